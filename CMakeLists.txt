@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(churnlab VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CHURNLAB_BUILD_TESTS "Build the tests and the benchmarks" OFF)
+option(CHURNLAB_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CHURNLAB_WARNINGS_AS_ERRORS}>:-Werror>)
+add_compile_definitions(CHURNLAB_VERSION="${PROJECT_VERSION}")
+
+include(cmake/dependencies.cmake)
+add_subdirectory(src)
+
+if(CHURNLAB_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "churnlab/context.h"
+#include "churnlab/table.h"
+
+namespace churnlab {
+
+// Overrules the guesses about how a table is written. Empty means guess.
+struct ReadOptions {
+  std::string sheet{};
+  // An iconv name. Text without one must be UTF-8 or start with a byte-order mark.
+  std::string encoding{};
+  std::optional<char> delimiter{};
+  // '.' or ','.
+  std::optional<char> decimal{};
+  std::optional<DateOrder> date_order{};
+  // The line or sheet row that holds the column names, from 1.
+  std::optional<size_t> header_row{};
+  // Cell texts that mean "missing", besides blanks.
+  std::vector<std::string> missing{};
+  // For databases.
+  std::string query{};
+  std::map<std::string, ColumnType> types{};
+};
+
+// A location is a file (delimited text, .gz, .zip, .xlsx, SPSS, Stata, SAS or SQLite), "-" for
+// standard input, or a postgresql:// URL. Bad input throws InputError.
+
+// Reads the whole table and infers its column types.
+Table ReadTable(const std::string& location, const ReadOptions& options, Context& context);
+
+// For reading in batches, through a saved schema. `context` must outlive the source.
+std::unique_ptr<TableSource> OpenTable(const std::string& location, const ReadOptions& options,
+                                       Context& context);
+
+// Writes a table as its name says: .xlsx, .tsv, or else CSV; .gz packs text, and "-" is standard
+// output. An earlier file of that name stays whole until Commit().
+class TableFile final : public TableSink {
+ public:
+  TableFile(const std::string& path, Context& context);
+  ~TableFile() override;
+
+  void Write(const Table& batch) override;
+  // Finishes writing. To replace several files together, close them all before committing any.
+  void Close();
+  void Commit();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace churnlab

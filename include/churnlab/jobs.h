@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "churnlab/context.h"
+#include "churnlab/options.h"
+#include "churnlab/results.h"
+#include "churnlab/table.h"
+
+// The things that churnlab does. Each throws InputError for bad input, and Interrupted if the
+// context's observer cancels it. Models are immutable, cheap to copy and safe to share by threads.
+// They hold real values, and are as confidential as their table.
+namespace churnlab {
+
+class ChurnModel {
+ public:
+  struct Parts;
+  explicit ChurnModel(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+  static ChurnModel Load(const std::string& path);
+
+  // The bytes of a model file.
+  [[nodiscard]] std::string Serialize() const;
+  // An earlier file at `path` stays whole if this fails.
+  void Save(const std::string& path) const;
+
+  // Writes one row for each row read, in order and in bounded memory.
+  ScoringSummary Score(TableSource& customers, TableSink& scores, Context& context) const;
+  [[nodiscard]] Metrics Evaluate(TableSource& customers, Context& context) const;
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+class Synthesizer {
+ public:
+  struct Parts;
+  explicit Synthesizer(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+  static Synthesizer Load(const std::string& path);
+
+  [[nodiscard]] std::string Serialize() const;
+  void Save(const std::string& path) const;
+
+  [[nodiscard]] GeneratorSummary summary() const;
+  // Row i depends on the context's seed, but not on how many rows are asked for.
+  void Sample(const SampleOptions& options, TableSink& rows, Context& context) const;
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+struct Training {
+  ChurnModel model;
+  TrainingSummary summary;
+};
+
+struct Analysis {
+  ChurnModel model;
+  // Each row's risk comes from a model that never saw it.
+  Table scores;
+  Table synthetic;
+  AnalysisSummary summary;
+};
+
+// Screens the table, and trains nothing.
+TableSummary Inspect(Table table, const RoleOptions& roles, Context& context);
+
+Training Train(Table table, const RoleOptions& roles, const TrainOptions& options,
+               Context& context);
+
+// Only an explicit target makes a column the generator's label.
+Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const GeneratorOptions& options,
+                           Context& context);
+
+Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context);
+
+// Telecom customers made up from a fixed formula, for trying churnlab out.
+Table SimulateCustomers(size_t rows, uint64_t seed);
+
+}  // namespace churnlab

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace churnlab {
+
+inline constexpr size_t kMaxTrainingCells = 500'000'000;
+inline constexpr size_t kMaxColumns = 5'000;
+inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
+// A zip entry larger than kLargeZipEntryBytes may expand at most kMaxZipExpansion-fold.
+inline constexpr size_t kLargeZipEntryBytes = size_t{16} << 20;
+inline constexpr size_t kMaxZipExpansion = 200;
+inline constexpr size_t kMinChurners = 10;
+inline constexpr size_t kFewChurners = 100;
+
+// Streaming work holds about this many cells at a time.
+inline constexpr size_t kBatchCells = size_t{1} << 18;
+
+}  // namespace churnlab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace churnlab {
+
+// Refuses a destination that cannot be written, or that is one of the job's inputs. "-" is
+// standard output.
+void CheckDestination(const std::string& path, std::span<const std::string> inputs);
+
+// The same for a folder, which need not exist yet, and the named files in it.
+void CheckDestinationFolder(const std::string& folder, std::span<const std::string> names,
+                            std::span<const std::string> inputs);
+
+// A file that is written under a temporary name, and takes its own only on Commit(). Until then an
+// earlier file of that name stays whole. Standard output, pipes and devices are written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  void Write(std::string_view bytes);
+  // Puts everything on the disk. Close all the files of a run before committing any of them.
+  void Close();
+  void Commit();
+
+ private:
+  [[noreturn]] void FailToWrite() const;
+
+  std::string path_;
+  std::filesystem::path destination_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+// Writes and commits an OutputFile.
+void WriteFile(const std::string& path, std::string_view bytes);
+
+}  // namespace churnlab

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "churnlab/context.h"
+
+namespace churnlab {
+
+// Runs task(0) ... task(count - 1) on the context's threads, and rethrows the failure of the
+// earliest task that failed. A call from inside a task stays on that task's thread.
+void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task);
+
+}  // namespace churnlab

@@ -1,0 +1,146 @@
+#include "base/text.h"
+
+#include <utf8proc.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "base/fail.h"
+#include "base/owned.h"
+
+namespace churnlab {
+namespace {
+
+const utf8proc_uint8_t* Bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+struct Character {
+  // Negative for a byte that is not valid UTF-8.
+  utf8proc_int32_t code;
+  size_t bytes;
+};
+
+Character FirstCharacter(std::string_view text) {
+  utf8proc_int32_t code = -1;
+  const auto bytes = utf8proc_iterate(Bytes(text), std::ssize(text), &code);
+  return bytes > 0 ? Character{code, static_cast<size_t>(bytes)} : Character{-1, 1};
+}
+
+size_t Width(Character character) {
+  return character.code < 0 ? 1 : utf8proc_charwidth(character.code);
+}
+
+}  // namespace
+
+std::string_view Trim(std::string_view text) {
+  static constexpr std::array<std::string_view, 9> kSpaces = {
+      " ", "\t", "\r", "\n", "\u00a0", "\u202f", "\u3000", "\u200b", "\ufeff"};
+  const auto is_visible_ascii = [](char c) { return c > ' ' && c <= '~'; };
+  for (size_t before = 0; !text.empty() && before != text.size();) {
+    if (is_visible_ascii(text.front()) && is_visible_ascii(text.back())) break;
+    before = text.size();
+    for (const std::string_view space : kSpaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string Fold(std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const auto size = utf8proc_map(
+      Bytes(text), std::ssize(text), &folded,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const Owned<utf8proc_uint8_t, std::free> owner(folded);
+  return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(folded), size);
+}
+
+size_t ValidUtf8Length(std::string_view text) {
+  unsigned char all_bits = 0;
+  for (const char c : text) all_bits |= static_cast<unsigned char>(c);
+  if (all_bits < 0x80) return text.size();
+  size_t length = 0;
+  while (length < text.size()) {
+    const Character character = FirstCharacter(text.substr(length));
+    if (character.code < 0) break;
+    length += character.bytes;
+  }
+  return length;
+}
+
+size_t DisplayWidth(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    const Character character = FirstCharacter(text);
+    width += Width(character);
+    text.remove_prefix(character.bytes);
+  }
+  return width;
+}
+
+std::string Shorten(std::string_view text, size_t width) {
+  if (DisplayWidth(text) <= width) return std::string(text);
+  size_t length = 0;
+  for (size_t used = 0;;) {
+    const Character character = FirstCharacter(text.substr(length));
+    used += Width(character);
+    if (used >= width) break;
+    length += character.bytes;
+  }
+  return std::string(text.substr(0, length)) + "…";
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const Character character = FirstCharacter(text);
+    const bool control =
+        character.code < 0 || utf8proc_category(character.code) == UTF8PROC_CATEGORY_CC;
+    printable += control ? " " : text.substr(0, character.bytes);
+    text.remove_prefix(character.bytes);
+  }
+  return printable;
+}
+
+std::string EscapeMarkup(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("&#{};", static_cast<int>(c));
+    }
+  }
+  return escaped;
+}
+
+std::string Quote(std::string_view text) { return '"' + Shorten(Printable(text), 160) + '"'; }
+
+std::string QuoteList(std::span<const std::string> texts, size_t most) {
+  std::string list;
+  for (size_t i = 0; i < std::min(most, texts.size()); ++i) {
+    if (i > 0) list += i + 1 == texts.size() ? " and " : ", ";
+    list += Quote(texts[i]);
+  }
+  if (texts.size() > most) list += fmt::format(" and {} more", Grouped(texts.size() - most));
+  return list;
+}
+
+std::string Grouped(size_t count) {
+  return count < 1000 ? std::to_string(count)
+                      : fmt::format("{},{:03}", Grouped(count / 1000), count % 1000);
+}
+
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", Grouped(count), noun, count == 1 ? "" : "s");
+}
+
+void RequireChoice(std::string_view option, const std::string& value,
+                   const std::vector<std::string>& choices) {
+  if (std::find(choices.begin(), choices.end(), value) != choices.end()) return;
+  Fail("{} {} is not available. The choices are {}.", option, Quote(value), QuoteList(choices));
+}
+
+}  // namespace churnlab

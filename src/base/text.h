@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace churnlab {
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsAsciiLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+inline bool HasDigit(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), IsDigit);
+}
+inline bool IsAllDigits(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), IsDigit);
+}
+inline bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::find(choices.begin(), choices.end(), text) != choices.end();
+}
+
+// Without white space at either end, no-break and ideographic spaces included.
+std::string_view Trim(std::string_view text);
+
+// A form in which texts that differ only in letter case or Unicode composition are equal.
+std::string Fold(std::string_view text);
+
+// The length of the longest prefix that is whole, valid UTF-8.
+size_t ValidUtf8Length(std::string_view text);
+
+// Columns that the text takes in a terminal.
+size_t DisplayWidth(std::string_view text);
+
+// The text, or its start and an ellipsis, in at most `width` terminal columns.
+std::string Shorten(std::string_view text, size_t width);
+
+// Control characters and invalid bytes become spaces, so that a cell cannot drive a terminal.
+std::string Printable(std::string_view text);
+
+// Escapes for HTML and XML, in content and in attributes.
+std::string EscapeMarkup(std::string_view text);
+
+// For messages: "fee"; "a", "b" and 3 more; 1,234; 1 row, 2 rows.
+std::string Quote(std::string_view text);
+std::string QuoteList(std::span<const std::string> texts, size_t most = 30);
+std::string Grouped(size_t count);
+std::string Counted(size_t count, std::string_view noun);
+
+// Refuses a `value` of `option` that is not among the choices, and lists them.
+void RequireChoice(std::string_view option, const std::string& value,
+                   const std::vector<std::string>& choices);
+
+}  // namespace churnlab

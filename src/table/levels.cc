@@ -1,0 +1,52 @@
+#include "table/levels.h"
+
+#include "base/text.h"
+
+namespace churnlab {
+
+std::string LevelKey(std::string_view level) {
+  std::string key = Fold(Trim(level));
+  const size_t mark = key.find_first_of(".,");
+  const size_t sign = key.starts_with('-') ? 1 : 0;
+  if (mark != std::string::npos && IsAllDigits(key.substr(sign, mark - sign)) &&
+      key.size() - mark <= 3 && key.find_first_not_of('0', mark + 1) == std::string::npos) {
+    key.resize(mark);
+  }
+  if (key == "true") return "t";
+  return key == "false" ? "f" : key;
+}
+
+std::optional<bool> TruthValue(std::string_view level) {
+  const std::string key = LevelKey(level);
+  if (IsOneOf(key, {"yes", "y", "t", "1", "是"})) return true;
+  if (IsOneOf(key, {"no", "n", "f", "0", "否"})) return false;
+  return std::nullopt;
+}
+
+bool IsPlaceholder(std::string_view text) {
+  if (text.size() > 9) return false;
+  return IsOneOf(Fold(text),
+                 {"na",      "n/a",     "n.a.",  "<na>",   "nan",   "nat",   "null", "(null)",
+                  "\\n",     "?",       "-",     "--",     "–",     "—",     ".",    "#n/a",
+                  "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"});
+}
+
+LevelIndex::LevelIndex(std::span<const std::string> levels) {
+  for (int32_t code = 0; code < std::ssize(levels); ++code) {
+    exact_.emplace(levels[code], code);
+    const auto [entry, fresh] = by_key_.emplace(LevelKey(levels[code]), code);
+    if (!fresh) entry->second = std::nullopt;
+    if (const auto truth = TruthValue(levels[code])) by_truth_.emplace(*truth, code);
+  }
+  if (levels.size() != 2 || by_truth_.size() != 2) by_truth_.clear();
+}
+
+std::optional<int32_t> LevelIndex::Find(const std::string& text) const {
+  if (const auto found = exact_.find(text); found != exact_.end()) return found->second;
+  if (const auto found = by_key_.find(LevelKey(text)); found != by_key_.end()) return found->second;
+  const std::optional<bool> truth = TruthValue(text);
+  if (truth && !by_truth_.empty()) return by_truth_.at(*truth);
+  return std::nullopt;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+namespace churnlab {
+
+// Equal for spellings that programs swap when they save a file again: "Yes" and "yes", "1" and
+// "1.0", "TRUE" and "t". Codes keep their leading zeros: "007" is not "7".
+std::string LevelKey(std::string_view level);
+
+// True for yes, true, 1 and their like; false for their opposites; otherwise nothing.
+std::optional<bool> TruthValue(std::string_view level);
+
+// What programs write in place of a value: NA, null, #DIV/0! and the like. Whether that means
+// "missing" depends on the column, since NA is also a country.
+bool IsPlaceholder(std::string_view text);
+
+// Finds a text among levels: as written, or else by the only level with its LevelKey, or else, in
+// a yes-or-no column, by its truth value.
+class LevelIndex {
+ public:
+  explicit LevelIndex(std::span<const std::string> levels);
+  [[nodiscard]] std::optional<int32_t> Find(const std::string& text) const;
+
+ private:
+  std::unordered_map<std::string, int32_t> exact_;
+  // Nothing where several levels share the key.
+  std::unordered_map<std::string, std::optional<int32_t>> by_key_;
+  std::unordered_map<bool, int32_t> by_truth_;
+};
+
+}  // namespace churnlab
