@@ -1,0 +1,64 @@
+#pragma once
+
+// Which random number serves what. Every engine follows this plan, so that for one seed they all
+// see the same rows, times and noise, and can be compared value by value.
+
+#include <algorithm>
+#include <cmath>
+
+#include "diffusion/engine.h"
+#include "random/stream.h"
+
+namespace churnlab::diffusion {
+
+// Each tile of rows shares a few times, so that the time MLP runs on a quarter of the rows.
+inline constexpr size_t kTileRows = 128;
+inline constexpr size_t kTileTimes = 32;
+
+// Probabilities are kept this far from 0 and 1, which bounds a clean number by 5.2.
+inline constexpr float kProbabilityMargin = 0x1p-23F;
+// Sampled numbers are held within this, so that an ill-trained network cannot overflow.
+inline constexpr float kLargestNumber = 30;
+
+// The training row at `position` in a batch.
+inline size_t BatchRow(const Batch& batch, size_t position, size_t rows) {
+  if (batch.in_order) return position % rows;
+  return RandomStream{batch.seed, Purpose::kBatchRows, batch.step}.Below(rows, position);
+}
+
+// Its place in [0, 1) along the schedule. A batch's times are evenly spaced, from a random start.
+inline double BatchTime(const Batch& batch, size_t position) {
+  const size_t slot = position / kTileRows * kTileTimes + position % kTileTimes;
+  const size_t slots =
+      batch.size / kTileRows * kTileTimes + std::min(batch.size % kTileRows, kTileTimes);
+  const double start = RandomStream{batch.seed, Purpose::kBatchTimes, batch.step}.Uniform(0);
+  return std::fmod(start + static_cast<double>(slot) / static_cast<double>(slots), 1.0);
+}
+
+// A row's uniforms in one step: one for each column, numbers first, and then a second for each.
+// The first makes the noise. The second spreads a number's ties in training, and draws a
+// category's x_0 in sampling.
+struct DrawIndex {
+  size_t numbers;
+  size_t categories;
+
+  explicit DrawIndex(const NetworkSpec& spec)
+      : numbers(spec.numbers), categories(spec.levels.size()) {}
+
+  [[nodiscard]] static uint32_t NumberNoise(size_t number) { return number; }
+  [[nodiscard]] uint32_t CategoryNoise(size_t category) const { return numbers + category; }
+  [[nodiscard]] uint32_t Second(size_t index) const { return numbers + categories + index; }
+  [[nodiscard]] size_t TrainingCount() const { return 2 * numbers + categories; }
+  [[nodiscard]] size_t SamplingCount() const { return 2 * (numbers + categories); }
+};
+
+inline RandomStream TrainingNoise(const Batch& batch) {
+  return {batch.seed, Purpose::kTrainingNoise, batch.step};
+}
+
+// Step 0 draws the pure noise that sampling starts from.
+inline RandomStream SamplingNoise(const SampleRequest& request, size_t step) {
+  return {request.seed, Purpose::kSamplingNoise, static_cast<uint32_t>(step)};
+}
+
+}  // namespace churnlab::diffusion

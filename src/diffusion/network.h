@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace churnlab::diffusion {
+
+// kTabDdpm is Kotelnikov et al. (2023); kDiffusion is our default. docs/methods.md compares them.
+enum class Recipe { kDiffusion, kTabDdpm };
+
+enum class Activation { kIdentity, kRelu, kSilu };
+
+inline constexpr size_t kSinusoids = 128;
+
+// What is generated, and by how large a network.
+struct NetworkSpec {
+  Recipe recipe = Recipe::kDiffusion;
+  size_t numbers = 0;
+  // The number of levels of each categorical column.
+  std::vector<int> levels{};
+  // The number of label values; 1 if there is no label.
+  size_t labels = 1;
+  // Widths of the hidden layers.
+  std::vector<int> layers{};
+};
+
+// A layer's place in the flat weight array: outputs x inputs row-major, then its biases.
+struct Layer {
+  size_t inputs = 0;
+  size_t outputs = 0;
+  size_t offset = 0;
+  Activation activation = Activation::kIdentity;
+  // Whether the layer's input is added to its activation.
+  bool residual = false;
+
+  [[nodiscard]] size_t bias_offset() const { return offset + inputs * outputs; }
+  [[nodiscard]] size_t end() const { return bias_offset() + outputs; }
+};
+
+// The denoiser. Its input and output hold the numbers, then each column's levels. With each layer
+// followed by its activation:
+//   h = trunk[0](row) + time_out(time_in(sinusoids)) + label(one-hot), summed before trunk[0]'s
+//   activation; then the rest of the trunk in turn, the last layer being the head.
+struct Network {
+  explicit Network(NetworkSpec network_spec);
+
+  [[nodiscard]] size_t row_width() const { return trunk.front().inputs; }
+  [[nodiscard]] size_t parameters() const { return trunk.back().end(); }
+  // PyTorch's defaults: uniform within 1/sqrt(inputs), and unit variance for the label embedding.
+  [[nodiscard]] std::vector<float> InitialWeights(uint64_t seed) const;
+
+  NetworkSpec spec;
+  Layer time_in;
+  Layer time_out;
+  Layer label;
+  std::vector<Layer> trunk;
+};
+
+}  // namespace churnlab::diffusion
