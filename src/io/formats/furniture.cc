@@ -1,0 +1,97 @@
+#include "io/formats/furniture.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "io/typing/date_parser.h"
+#include "io/typing/number_parser.h"
+
+namespace churnlab {
+namespace {
+
+size_t Filled(const Record& record) { return CountFilled(record.Cells()); }
+
+size_t CountValues(const Record& record) {
+  return std::count_if(record.texts.begin(), record.texts.end(), IsValue);
+}
+
+// Names do not come again lower in their column, as levels do.
+bool RecursBelow(const Record& record, std::span<const Record> below) {
+  return std::any_of(below.begin(), below.end(), [&](const Record& other) {
+    if (other.texts == record.texts) return false;
+    for (size_t i = 0; i < std::min(record.texts.size(), other.texts.size()); ++i) {
+      if (!record.texts[i].empty() && record.texts[i] == other.texts[i]) return true;
+    }
+    return false;
+  });
+}
+
+const Cell* FirstFilled(std::span<const Cell> cells) {
+  const auto found =
+      std::find_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.text.empty(); });
+  return found == cells.end() ? nullptr : &*found;
+}
+
+bool IsTotalsLabel(std::string_view text) {
+  constexpr size_t kLongestLabel = 32;
+  if (text.size() > kLongestLabel) return false;
+  // As in "Total:" and "Total (60 accounts)".
+  const std::string word =
+      Fold(Trim(text.substr(0, std::min(text.find_first_of(":("), text.find("：")))));
+  return IsOneOf(word, {"total", "totals", "grand total", "subtotal", "sum", "average", "mean",
+                        "count", "overall", "summe", "gesamt", "totale", "totaal", "合计", "总计",
+                        "總計", "合計", "小计"});
+}
+
+}  // namespace
+
+bool IsValue(std::string_view text) {
+  return ParseNumber(text, '.') || ParseNumber(text, ',') || ScanDate(text);
+}
+
+std::optional<size_t> FindHeader(std::span<const Record> records) {
+  size_t widest = 0;
+  for (const Record& record : records) widest = std::max(widest, Filled(record));
+  std::optional<size_t> best;
+  for (size_t i = 0; i < records.size(); ++i) {
+    const size_t filled = Filled(records[i]);
+    if (filled == 0) continue;
+    if (!best) best = i;
+    const Record& leader = records[*best];
+    const size_t leader_filled = Filled(leader);
+    // pandas and R leave the name of their row counter blank.
+    const bool only_counter_unnamed = leader.texts.size() == widest && leader.texts[0].empty();
+    if (leader_filled + (only_counter_unnamed ? 1 : 0) >= widest) break;
+    if (i == best) continue;
+    const bool leader_is_title = 2 * leader_filled <= widest;
+    const size_t values = CountValues(records[i]);
+    // Below a mere title, names may be years or months.
+    const bool named = leader_is_title ? values < filled : values == 0;
+    if (filled > leader_filled && named && !RecursBelow(records[i], records.subspan(i + 1))) {
+      best = i;
+    } else if (!leader_is_title && 2 * filled > widest && filled >= leader_filled &&
+               (values > CountValues(leader) || CountValues(leader) == 0)) {
+      break;  // The data has begun.
+    }
+  }
+  return best;
+}
+
+bool IsTotalsRow(std::span<const Cell> cells) {
+  const Cell* label = FirstFilled(cells);
+  if (label == nullptr || label->stored_number) return false;
+  const std::span<const Cell> rest(label + 1, cells.data() + cells.size());
+  const auto is_figure = [](const Cell& c) { return c.text.size() <= 1 || HasDigit(c.text); };
+  return !IsDigit(label->text[0]) && std::all_of(rest.begin(), rest.end(), is_figure) &&
+         IsTotalsLabel(label->text);
+}
+
+bool IsNote(std::span<const Cell> cells) {
+  if (CountFilled(cells) != 1) return false;
+  const std::string_view text = FirstFilled(cells)->text;
+  return text.starts_with('#') || text.starts_with('(') || text.starts_with('*') ||
+         text.find(": ") != std::string_view::npos ||
+         std::count(text.begin(), text.end(), ' ') >= 3;
+}
+
+}  // namespace churnlab

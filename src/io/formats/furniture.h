@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "io/formats/record.h"
+
+// Recognises what people put around a table: titles, totals and notes.
+namespace churnlab {
+
+// Which of a file's first records holds the column names. Nothing if all are blank.
+std::optional<size_t> FindHeader(std::span<const Record> records);
+
+// A label such as "Total", and nothing else but numbers.
+bool IsTotalsRow(std::span<const Cell> cells);
+
+// One cell of prose, such as "Source: CRM" or "(60 rows)".
+bool IsNote(std::span<const Cell> cells);
+
+// Whether the text is a number in any notation, or a date.
+bool IsValue(std::string_view text);
+
+}  // namespace churnlab

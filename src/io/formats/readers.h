@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "io/formats/text_input.h"
+#include "io/rows.h"
+
+namespace churnlab {
+
+class ZipReader;
+
+void ReadDelimited(ByteSource bytes, const ReadJob& job);
+void ReadWorkbook(const ZipReader& zip, const ReadJob& job);
+void ReadSqlite(const ReadJob& job);
+void ReadPostgres(const ReadJob& job);
+
+enum class StatFormat { kSpss, kSpssPortable, kStata, kSas, kSasTransport };
+
+std::optional<StatFormat> FindStatFormat(std::string_view first_bytes, std::string_view extension);
+void ReadStatFile(StatFormat format, const ReadJob& job);
+
+}  // namespace churnlab

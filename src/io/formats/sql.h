@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace churnlab {
+
+// The query to run when the user gave none. `tables` are names already quoted for SQL.
+inline std::string SelectOnlyTable(const std::vector<std::string>& tables,
+                                   const std::string& database) {
+  if (tables.size() == 1) return "SELECT * FROM " + tables.front();
+  if (tables.empty()) Fail("There is no table in {}.", database);
+  std::string list;
+  for (const std::string& table : tables) list += (list.empty() ? "" : ", ") + table;
+  Fail("There are {} tables in {}: {}. Choose with --query 'SELECT * FROM {}'.", tables.size(),
+       database, Shorten(Printable(list), 600), Printable(tables.front()));
+}
+
+}  // namespace churnlab

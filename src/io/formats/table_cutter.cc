@@ -1,0 +1,153 @@
+#include "io/formats/table_cutter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "io/formats/furniture.h"
+
+namespace churnlab {
+namespace {
+
+constexpr size_t kOpeningRecords = 100;
+constexpr size_t kMostHeldRows = 20;
+
+}  // namespace
+
+TableCutter::TableCutter(Origin origin, const ReadJob& job)
+    : origin_(std::move(origin)), job_(job) {}
+
+void TableCutter::Add(std::span<const Cell> cells, size_t position) {
+  if (!names_.empty()) return AddBelowHeader(cells, position);
+  if (position < job_.options.header_row.value_or(0)) return;
+  if (opening_.empty() && CountFilled(cells) == 0) return;
+  opening_.emplace_back(cells, position);
+  if (opening_.size() == kOpeningRecords) StartTable();
+}
+
+void TableCutter::StartTable() {
+  const std::optional<size_t> row = job_.options.header_row;
+  if (row && (opening_.empty() || opening_.front().position != *row)) {
+    Fail("{} is blank or past the end. Check --header-row.", origin_.At(*row));
+  }
+  if (opening_.empty()) Fail("{} is empty. It needs column names and rows.", origin_.name);
+  const size_t index = row ? 0 : FindHeader(opening_).value_or(0);
+  const Record& header = opening_[index];
+  const std::span<const Record> below = std::span(opening_).subspan(index + 1);
+  if (index > 0) {
+    WarnSkipped(header.position - 1, "",
+                fmt::format("above the column names on {} {} (--header-row overrules this)",
+                            origin_.unit, header.position));
+  }
+  if (!row &&
+      2 * static_cast<size_t>(std::count_if(header.texts.begin(), header.texts.end(), IsValue)) >
+          header.texts.size()) {
+    job_.context.Warn(fmt::format(
+        "{} is taken as the column names, but looks like data. Add a header, or pass --header-row.",
+        origin_.At(header.position)));
+  }
+
+  names_ = header.texts;
+  if (is_sheet()) {
+    for (const Record& record : below) names_.resize(std::max(names_.size(), record.texts.size()));
+  } else {
+    const auto all_data_rows = [&](const auto& holds) {
+      return std::all_of(below.begin(), below.end(), [&](const Record& record) {
+        return CountFilled(record.Cells()) <= 1 || holds(record.texts);
+      });
+    };
+    while (names_.back().empty() &&
+           all_data_rows([&](const auto& texts) { return texts.size() < names_.size(); })) {
+      names_.pop_back();
+    }
+    trailing_delimiter_ = below.size() > 1 && all_data_rows([&](const auto& texts) {
+                            return texts.size() == names_.size() + 1 && texts.back().empty();
+                          });
+  }
+  job_.handler.OnHeader({.origin = origin_, .names = names_});
+  for (const Record& record : below) AddBelowHeader(record.Cells(), record.position);
+  opening_.clear();
+}
+
+void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
+  const size_t filled = CountFilled(cells);
+  if (filled == 0) {
+    ++blank_run_;
+    return;
+  }
+  if (cells.size() == names_.size() &&
+      std::equal(cells.begin(), cells.end(), names_.begin(),
+                 [](const Cell& cell, const std::string& name) { return cell.text == name; })) {
+    ++repeated_headers_;
+    return;
+  }
+  const bool set_apart = blank_run_ > 0 || !held_.empty();
+  const bool note = names_.size() > 2 && filled == 1 && (set_apart || IsNote(cells));
+  const bool totals = names_.size() > 1 && (!totals_label_is_level_ || filled < names_.size()) &&
+                      IsTotalsRow(cells);
+  if ((note || totals) && held_.size() < kMostHeldRows) {
+    held_.emplace_back(cells, position);
+    return;
+  }
+  ReleaseHeld();
+  blanks_ += std::exchange(blank_run_, 0);
+  Emit(cells, position);
+}
+
+void TableCutter::ReleaseHeld() {
+  for (const Record& record : held_) {
+    const std::vector<Cell> cells = record.Cells();
+    if (IsTotalsRow(cells) && CountFilled(cells) < names_.size()) {
+      job_.context.Warn(fmt::format("{} looks like a totals row, and was skipped: {}.",
+                                    origin_.At(record.position), QuoteList(record.texts, 3)));
+      continue;
+    }
+    totals_label_is_level_ = totals_label_is_level_ || IsTotalsRow(cells);
+    Emit(cells, record.position);
+  }
+  held_.clear();
+}
+
+void TableCutter::Emit(std::span<const Cell> cells, size_t position) {
+  ++rows_;
+  if (trailing_delimiter_ && cells.size() == names_.size() + 1 && cells.back().text.empty()) {
+    cells = cells.first(names_.size());
+  }
+  if (cells.size() == names_.size()) return job_.handler.OnRow(cells, position);
+  if (!is_sheet()) {
+    Fail("{}: found {} where the header has {}. {}", origin_.At(position),
+         Counted(cells.size(), "cell"), names_.size(),
+         cells.size() > names_.size() ? "Put quotes around a cell that holds the delimiter, or "
+                                        "check --delimiter and --header-row."
+                                      : "Complete or remove the line; the file may be cut short.");
+  }
+  if (cells.size() > names_.size()) {
+    job_.context.Warn(
+        fmt::format("{}: cells to the right of the table were skipped.", origin_.name));
+  }
+  padded_.assign(cells.begin(), cells.end());
+  padded_.resize(names_.size());
+  job_.handler.OnRow(padded_, position);
+}
+
+void TableCutter::Finish() {
+  if (names_.empty()) StartTable();
+  if (rows_ == 0) ReleaseHeld();
+  for (const Record& record : held_) {
+    std::vector<std::string> texts = record.texts;
+    std::erase(texts, "");
+    job_.context.Warn(fmt::format("{} looks like a totals row or a note, and was skipped: {}.",
+                                  origin_.At(record.position), QuoteList(texts, 3)));
+  }
+  WarnSkipped(blanks_, "blank ", "inside the table");
+  WarnSkipped(repeated_headers_, "", "repeating the column names");
+}
+
+void TableCutter::WarnSkipped(size_t count, std::string_view kind, std::string_view detail) const {
+  if (count == 0) return;
+  job_.context.Warn(fmt::format("{}: skipped {} {}.", origin_.name,
+                                Counted(count, std::string(kind) + origin_.unit), detail));
+}
+
+}  // namespace churnlab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "io/formats/record.h"
+
+namespace churnlab {
+
+// Cuts the table out of a text file's or a sheet's records, and warns of all that it leaves out:
+// titles, blank rows, a repeated header, and totals and notes at the end. In a text file, a row of
+// the wrong width is refused.
+class TableCutter {
+ public:
+  TableCutter(Origin origin, const ReadJob& job);
+
+  void Add(std::span<const Cell> cells, size_t position);
+  void Finish();
+
+ private:
+  [[nodiscard]] bool is_sheet() const { return origin_.delimiter == '\0'; }
+  void StartTable();
+  void AddBelowHeader(std::span<const Cell> cells, size_t position);
+  void ReleaseHeld();
+  void Emit(std::span<const Cell> cells, size_t position);
+  void WarnSkipped(size_t count, std::string_view kind, std::string_view detail) const;
+
+  Origin origin_;
+  const ReadJob& job_;
+  // The first records, until the header is found among them.
+  std::vector<Record> opening_;
+  std::vector<std::string> names_;
+  // Rows that are totals or notes if the table ends here, and data if it goes on.
+  std::vector<Record> held_;
+  std::vector<Cell> padded_;
+  // Every row ends with a delimiter that the header lacks.
+  bool trailing_delimiter_ = false;
+  bool totals_label_is_level_ = false;
+  size_t rows_ = 0;
+  size_t blank_run_ = 0;
+  size_t blanks_ = 0;
+  size_t repeated_headers_ = 0;
+};
+
+}  // namespace churnlab

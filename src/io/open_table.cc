@@ -1,0 +1,141 @@
+#include <utility>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "churnlab/io.h"
+#include "io/typing/column_reader.h"
+#include "table/columns.h"
+
+namespace churnlab {
+namespace {
+
+// Gathers rows, and passes them on a batch at a time in the schema's types.
+class Batcher final : public RawTable {
+ public:
+  Batcher(const Schema& schema, const ReadOptions& options, Context& context, double& fraction_read,
+          const std::function<void(const Table&)>& consume)
+      : RawTable(context, [&fraction_read](double fraction) { fraction_read = fraction; }),
+        schema_(schema),
+        options_(options),
+        missing_(schema.missing),
+        consume_(consume) {
+    missing_.insert(missing_.end(), options.missing.begin(), options.missing.end());
+  }
+
+  void OnHeader(Header header) override {
+    RawTable::OnHeader(std::move(header));
+    std::vector<std::string> absent;
+    for (const ColumnSpec& spec : schema_.columns) {
+      if (const std::optional<size_t> index = FindName(names(), spec.name)) {
+        wanted_.push_back({.spec = spec, .index = *index});
+      } else if (spec.role == Role::kFeature) {
+        absent.push_back(spec.name);
+      }
+    }
+    if (!absent.empty()) {
+      Fail(
+          "{} lacks {}, which the model needs. It has {}. Add or rename the {}, or train again "
+          "with --drop.",
+          origin().name, QuoteList(absent), QuoteList(names()),
+          absent.size() == 1 ? "column" : "columns");
+    }
+  }
+
+  void OnRow(std::span<const Cell> cells, size_t position) override {
+    RawTable::OnRow(cells, position);
+    if (rows() * cells.size() >= kBatchCells) Flush();
+  }
+
+  void Finish() {
+    RequireRows();
+    if (rows() > 0) Flush();
+    for (const Wanted& column : wanted_) {
+      if (column.losses.rows == 0) continue;
+      const ColumnType type = column.spec.type;
+      context().Warn(column.losses.Describe(
+          column.spec.name, type == ColumnType::kCategory ? "a level seen in training"
+                                                          : fmt::format("a {}", Name(type))));
+    }
+  }
+
+ private:
+  struct Wanted {
+    // Its notation follows what the batches so far have shown.
+    ColumnSpec spec;
+    size_t index;
+    Losses losses{};
+    bool doubted = false;
+  };
+
+  void Flush() {
+    std::vector<std::optional<ColumnReader>> readers(wanted_.size());
+    for (size_t i = 0; i < wanted_.size(); ++i) {
+      readers[i].emplace(*this, wanted_[i].index, missing_);
+      readers[i]->Testify(wanted_[i].spec.type, evidence_);
+    }
+    Table batch{.name = origin().name, .columns = std::vector<Column>(wanted_.size())};
+    ParallelFor(context(), wanted_.size(), [&](size_t i) {
+      ColumnSpec& spec = wanted_[i].spec;
+      Column& column = batch.columns[i];
+      if (spec.type == ColumnType::kCategory && spec.role != Role::kTarget) {
+        column = readers[i]->ReadLevels(spec);
+        return;
+      }
+      column = readers[i]->Read(spec.type, options_, evidence_, &spec);
+      spec.decimal_comma = column.spec.decimal_comma;
+      spec.date_order = column.spec.date_order;
+      column.spec.name = spec.name;
+      column.spec.role = spec.role;
+    });
+    for (size_t i = 0; i < wanted_.size(); ++i) {
+      wanted_[i].losses.Merge(readers[i]->losses());
+      if (readers[i]->doubts().empty() || std::exchange(wanted_[i].doubted, true)) continue;
+      for (const std::string& doubt : readers[i]->doubts()) context().Warn(doubt);
+    }
+    Clear();
+    consume_(batch);
+  }
+
+  const Schema& schema_;
+  const ReadOptions& options_;
+  std::vector<std::string> missing_;
+  const std::function<void(const Table&)>& consume_;
+  std::vector<Wanted> wanted_;
+  FileEvidence evidence_;
+};
+
+class LocationSource final : public TableSource {
+ public:
+  LocationSource(std::string location, ReadOptions options, Context& context)
+      : location_(std::move(location)), options_(std::move(options)), context_(context) {}
+
+  [[nodiscard]] std::string name() const override { return LocationName(location_); }
+
+  [[nodiscard]] double FractionRead() const override { return fraction_read_; }
+
+  void ForEachBatch(const Schema& schema,
+                    const std::function<void(const Table&)>& consume) override {
+    if (!options_.types.empty())
+      context_.Warn("--type is ignored: the model fixes each column's type.");
+    Batcher batcher(schema, options_, context_, fraction_read_, consume);
+    ReadRows({location_, options_, context_, batcher});
+    batcher.Finish();
+  }
+
+ private:
+  std::string location_;
+  ReadOptions options_;
+  Context& context_;
+  double fraction_read_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<TableSource> OpenTable(const std::string& location, const ReadOptions& options,
+                                       Context& context) {
+  return std::make_unique<LocationSource>(location, options, context);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "churnlab/io.h"
+#include "io/typing/column_reader.h"
+#include "table/columns.h"
+
+namespace churnlab {
+namespace {
+
+// A totals row without a label: blank but for numbers, of which one is the sum of those above it.
+bool EndsWithSums(const Table& table) {
+  constexpr size_t kFewestRows = 5;
+  if (table.rows() < kFewestRows) return false;
+  const size_t last = table.rows() - 1;
+  bool sums = false;
+  bool blanks = false;
+  for (const Column& column : table.columns) {
+    if (column.IsMissing(last)) {
+      blanks = true;
+      continue;
+    }
+    if (column.spec.type != ColumnType::kNumber) return false;
+    double sum = 0;
+    size_t terms = 0;
+    for (size_t row = 0; row < last; ++row) {
+      if (column.IsMissing(row) || column.numbers[row] == 0) continue;
+      sum += column.numbers[row];
+      ++terms;
+    }
+    const double tolerance =
+        std::max(0.51 * std::pow(10.0, -column.spec.decimals), 1e-9 * std::abs(sum));
+    sums = sums || (terms + 1 >= kFewestRows && sum != 0 &&
+                    std::abs(sum - column.numbers[last]) <= tolerance);
+  }
+  return sums && blanks;
+}
+
+std::vector<std::optional<ColumnType>> ChosenTypes(const RawTable& raw,
+                                                   const ReadOptions& options) {
+  std::vector<std::optional<ColumnType>> types(raw.names().size());
+  for (const auto& [name, type] : options.types)
+    types[RequireName(raw.names(), name, raw.origin().name, "")] = type;
+  return types;
+}
+
+void ReportReading(const ColumnReader& reader, const Column& column, Context& context) {
+  for (const std::string& doubt : reader.doubts()) context.Warn(doubt);
+  if (reader.losses().rows == 0) return;
+  const std::string kind = fmt::format("a {}", Name(column.spec.type));
+  const auto is_blank = [](double value) { return std::isnan(value); };
+  if (std::all_of(column.numbers.begin(), column.numbers.end(), is_blank)) {
+    Fail("{}, column {}: expected {}, found {}. Check --type, --decimal and --date-order.",
+         reader.losses().first_place, Quote(column.spec.name), kind,
+         Quote(reader.losses().examples.front()));
+  }
+  context.Warn(fmt::format("{} --type {} keeps them.",
+                           reader.losses().Describe(column.spec.name, kind),
+                           Quote(column.spec.name + "=category")));
+}
+
+}  // namespace
+
+Table ReadTable(const std::string& location, const ReadOptions& options, Context& context) {
+  const Stage stage(context, "read", "Reading");
+  RawTable raw(context, [&](double fraction) { stage.Advance(fraction); });
+  ReadRows({location, options, context, raw});
+  raw.RequireRows();
+
+  const size_t count = raw.names().size();
+  std::vector<std::optional<ColumnType>> types = ChosenTypes(raw, options);
+  std::vector<std::optional<ColumnReader>> readers(count);
+  ParallelFor(context, count, [&](size_t i) {
+    readers[i].emplace(raw, i, options.missing);
+    if (!types[i]) types[i] = readers[i]->InferType();
+  });
+  FileEvidence evidence;
+  for (size_t i = 0; i < count; ++i) readers[i]->Testify(*types[i], evidence);
+  std::vector<Column> columns(count);
+  ParallelFor(context, count, [&](size_t i) {
+    columns[i] = readers[i]->Read(*types[i], options, evidence);
+    raw.column(i) = {};
+  });
+
+  Table table{.name = raw.origin().name, .missing = options.missing};
+  for (size_t i = 0; i < count; ++i) {
+    ReportReading(*readers[i], columns[i], context);
+    // Margins of a sheet, and delimiters at the ends of lines.
+    if (raw.was_unnamed(i) && FindDistinct(columns[i]).size() == 0) continue;
+    table.columns.push_back(std::move(columns[i]));
+  }
+  if (!EndsWithSums(table)) return table;
+  context.Warn(
+      fmt::format("{} is a Totals row, holding the sums of the rows above, and was skipped.",
+                  raw.RowPlace(table.rows() - 1)));
+  return Take(table, AllRows(table.rows() - 1));
+}
+
+}  // namespace churnlab

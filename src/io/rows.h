@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "churnlab/io.h"
+
+// Every format is reduced to a header and rows of text cells, so that one set of rules types them.
+namespace churnlab {
+
+struct Cell {
+  // Trimmed; empty if blank. A format's own dates arrive in ISO form.
+  std::string_view text{};
+  // The format stored a number, so its decimal mark is a point whatever the column's text uses.
+  bool stored_number = false;
+};
+
+// Value labels of SPSS, Stata and SAS files, by the value's text.
+using ValueLabels = std::map<std::string, std::string, std::less<>>;
+
+// Where rows come from, for messages and for hints about notation.
+struct Origin {
+  std::string name{};
+  // What positions count: "line" or "row".
+  std::string unit = "row";
+  char delimiter = '\0';
+
+  [[nodiscard]] std::string At(size_t position) const {
+    return name + ", " + unit + " " + std::to_string(position);
+  }
+};
+
+struct Header {
+  Origin origin{};
+  // As written: they may be empty or repeat.
+  std::vector<std::string> names{};
+  // Empty, or one for each column.
+  std::vector<ValueLabels> labels{};
+};
+
+class RowHandler {
+ public:
+  virtual ~RowHandler() = default;
+  virtual void OnHeader(Header header) = 0;
+  // One cell for each name, valid during the call only.
+  virtual void OnRow(std::span<const Cell> cells, size_t position) = 0;
+  // The share of the source read so far, from formats that can tell.
+  virtual void OnProgress(double fraction) = 0;
+};
+
+struct ReadJob {
+  const std::string& location;
+  const ReadOptions& options;
+  Context& context;
+  RowHandler& handler;
+};
+
+// Recognises the format and reads it to the end.
+void ReadRows(const ReadJob& job);
+
+// What messages call a location. It never holds a password.
+std::string LocationName(const std::string& location);
+
+}  // namespace churnlab

@@ -1,0 +1,202 @@
+#include "io/typing/column_reader.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "io/typing/date_parser.h"
+#include "io/typing/number_parser.h"
+#include "table/levels.h"
+
+namespace churnlab {
+namespace {
+
+constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
+constexpr size_t kMostExamples = 4;
+
+}  // namespace
+
+void Losses::Merge(const Losses& other) {
+  if (rows == 0) first_place = other.first_place;
+  rows += other.rows;
+  for (const std::string& example : other.examples) {
+    if (examples.size() < kMostExamples &&
+        std::find(examples.begin(), examples.end(), example) == examples.end()) {
+      examples.push_back(example);
+    }
+  }
+}
+
+std::string Losses::Describe(const std::string& column, std::string_view kind) const {
+  return fmt::format("Column {}: read as missing {} that {} not {}, such as {} (first at {}).",
+                     Quote(column), Counted(rows, "cell"), rows == 1 ? "is" : "are", kind,
+                     QuoteList(examples), first_place);
+}
+
+ColumnReader::ColumnReader(RawTable& table, size_t index, std::span<const std::string> missing)
+    : table_(table), index_(index), entries_(table.Entries(index, missing)) {}
+
+const NumberSurvey& ColumnReader::numbers() {
+  if (!numbers_) numbers_ = SurveyNumbers(entries_);
+  return *numbers_;
+}
+
+const DateSurvey& ColumnReader::dates() {
+  if (!dates_) dates_ = SurveyDates(entries_);
+  return *dates_;
+}
+
+ColumnType ColumnReader::InferType() {
+  Tally present;
+  Tally labelled;
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    if (entries_[i].text.empty()) continue;
+    present.Add(i, entries_[i]);
+    if (table_.labels(index_).contains(entries_[i].text)) labelled.Add(i, entries_[i]);
+  }
+  // A scale with labels on its ends alone stays a number.
+  if (2 * labelled.entries > present.entries) return ColumnType::kCategory;
+
+  // Dates come first, since 20230131 is a number too. A sample spares most columns the full survey.
+  constexpr size_t kSample = 200;
+  if (SurveyDates(std::span(entries_).first(std::min(kSample, entries_.size()))).fit.values.any()) {
+    const Fit& fit = dates().fit;
+    const bool digits_alone = IsAllDigits(entries_[fit.values.first].text);
+    if (digits_alone ? !fit.strays.any() && fit.values.entries > 1 : fit.Convincing())
+      return ColumnType::kDate;
+  }
+  const NumberSurvey& survey = numbers();
+  if (survey.fit.Convincing() && (!survey.codes.any() || survey.fractions))
+    return ColumnType::kNumber;
+  constexpr size_t kFewLevels = 20;
+  const bool mostly_unique =
+      present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;
+  return raw().overflowed() || mostly_unique ? ColumnType::kText : ColumnType::kCategory;
+}
+
+void ColumnReader::Testify(ColumnType type, FileEvidence& file) {
+  if (type == ColumnType::kNumber) file.marks.Merge(numbers().marks);
+  if (type == ColumnType::kDate) file.orders.Merge(dates().orders);
+}
+
+Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const FileEvidence& file,
+                          const ColumnSpec* saved) {
+  Column column{.spec = {.name = name(), .type = type}};
+  if (type == ColumnType::kNumber) {
+    ReadNumbers(ChooseDecimalMark(options, file.marks, saved), options.decimal.has_value(), column);
+  } else if (type == ColumnType::kDate) {
+    ReadDates(ChooseDateOrder(options, file.orders, saved), column);
+  } else if (type == ColumnType::kCategory) {
+    ReadCategory(column);
+  } else {
+    column.texts.reserve(raw().codes().size());
+    for (const int32_t code : raw().codes())
+      column.texts.emplace_back(code == kMissingCode ? "" : entries_[code].text);
+  }
+  return column;
+}
+
+Column ColumnReader::ReadLevels(const ColumnSpec& saved) {
+  const LevelIndex levels(saved.levels);
+  std::vector<int32_t> codes(entries_.size(), kMissingCode);
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    const Entry& entry = entries_[i];
+    if (entry.text.empty()) continue;
+    std::optional<int32_t> code = levels.Find(std::string(Labelled(entry)));
+    if (!code) code = levels.Find(std::string(entry.text));
+    codes[i] = code.value_or(kMissingCode);
+    if (!code && !IsPlaceholder(entry.text)) Lose(i);
+  }
+  return {.spec = saved, .codes = raw().Expand(codes, kMissingCode)};
+}
+
+std::string_view ColumnReader::Labelled(const Entry& entry) const {
+  const ValueLabels& labels = table_.labels(index_);
+  const auto label = labels.find(entry.text);
+  return label == labels.end() || entry.text.empty() ? entry.text : label->second;
+}
+
+std::string ColumnReader::Example(const Tally& tally) const {
+  return fmt::format("{} ({})", Quote(entries_[tally.first].text),
+                     table_.EntryPlace(index_, tally.first));
+}
+
+void ColumnReader::Lose(size_t entry) {
+  losses_.Merge({.rows = entries_[entry].count,
+                 .first_place = losses_.rows == 0 ? table_.EntryPlace(index_, entry) : "",
+                 .examples = {Shorten(entries_[entry].text, 40)}});
+}
+
+void ColumnReader::ReadNumbers(char mark, bool strict, Column& column) {
+  ColumnSpec& spec = column.spec;
+  spec.decimal_comma = mark == ',';
+  std::optional<int> written;
+  std::vector<double> values(entries_.size(), kBlank);
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    const Entry& entry = entries_[i];
+    if (entry.text.empty()) continue;
+    std::optional<ParsedNumber> number = ParseNumber(entry.text, entry.stored_number ? '.' : mark);
+    if (!number && !strict) number = ParseNumber(entry.text, mark == '.' ? ',' : '.');
+    // A flag that one format keeps as 0 and 1, another keeps as FALSE and TRUE.
+    if (!number && !numbers().fit.values.any()) {
+      if (const std::optional<bool> truth = TruthValue(entry.text)) number = {*truth ? 1.0 : 0.0};
+    }
+    if (!number) {
+      if (!IsPlaceholder(entry.text)) Lose(i);
+      continue;
+    }
+    values[i] = number->value;
+    spec.decimals = std::max(spec.decimals, number->needed_decimals);
+    written = written.value_or(number->written_decimals) == number->written_decimals
+                  ? number->written_decimals
+                  : 0;
+  }
+  spec.padded_decimals = written.value_or(0);
+  column.numbers = raw().Expand(values, kBlank);
+}
+
+void ColumnReader::ReadDates(DateOrder order, Column& column) {
+  DateHabits habits;
+  // The rows of each form, and an entry that has it.
+  std::map<std::string, Tally> forms;
+  std::vector<double> values(entries_.size(), kBlank);
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    const std::optional<WrittenDate> date = ScanDate(entries_[i].text);
+    if (const std::optional<double> seconds = date ? ResolveDate(*date, order) : std::nullopt) {
+      values[i] = *seconds;
+      habits.Observe(*date, order);
+      forms[DatePattern(*date, order, {})].Add(i, entries_[i]);
+    } else if (!entries_[i].text.empty() && !IsPlaceholder(entries_[i].text)) {
+      Lose(i);
+    }
+  }
+  column.spec.date_order = order;
+  column.numbers = raw().Expand(values, kBlank);
+  if (forms.empty()) return;
+  const auto commonest =
+      std::max_element(forms.begin(), forms.end(),
+                       [](const auto& a, const auto& b) { return a.second.rows < b.second.rows; });
+  column.spec.date_pattern =
+      DatePattern(ScanDate(entries_[commonest->second.first].text).value(), order, habits);
+}
+
+// Levels are sorted, so that their codes depend on neither the rows' order nor the file's format.
+void ColumnReader::ReadCategory(Column& column) const {
+  std::vector<std::string>& levels = column.spec.levels;
+  for (const Entry& entry : entries_) {
+    if (!entry.text.empty()) levels.emplace_back(Labelled(entry));
+  }
+  std::sort(levels.begin(), levels.end());
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  std::vector<int32_t> codes;
+  for (const Entry& entry : entries_) {
+    const auto level = std::lower_bound(levels.begin(), levels.end(), Labelled(entry));
+    codes.push_back(entry.text.empty() ? kMissingCode
+                                       : static_cast<int32_t>(level - levels.begin()));
+  }
+  column.codes = raw().Expand(codes, kMissingCode);
+}
+
+}  // namespace churnlab

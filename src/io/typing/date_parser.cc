@@ -1,0 +1,200 @@
+#include "io/typing/date_parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+
+#include "base/text.h"
+#include "table/cell_format.h"
+
+namespace churnlab {
+namespace {
+
+using Field = WrittenDate::Field;
+
+template <typename Predicate>
+std::string_view TakeWhile(std::string_view& text, Predicate holds) {
+  const std::string_view taken(text.begin(), std::find_if_not(text.begin(), text.end(), holds));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+bool Take(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+int ToInt(std::string_view digits) {
+  int value = -1;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+// From 1; 0 if the word is no month.
+int MonthOf(std::string_view word) {
+  const auto same_letter = [](char a, char b) { return std::tolower(a) == std::tolower(b); };
+  for (size_t i = 0; i < kMonthNames.size(); ++i) {
+    const std::string_view name = kMonthNames.at(i);
+    const bool usual_length =
+        word.size() == 3 || word.size() == name.size() || (i == 8 && word.size() == 4);
+    if (usual_length && std::equal(word.begin(), word.end(), name.begin(), same_letter))
+      return static_cast<int>(i) + 1;
+  }
+  return 0;
+}
+
+bool ScanField(std::string_view& text, Field& field) {
+  field.month_name = IsAsciiLetter(text.front());
+  field.text = TakeWhile(text, field.month_name ? IsAsciiLetter : IsDigit);
+  field.value = field.month_name ? MonthOf(field.text) : ToInt(field.text);
+  if (field.value < (field.month_name ? 1 : 0)) return false;
+  for (const std::string_view ordinal : {"st", "nd", "rd", "th"}) Take(text, ordinal);
+  const char* const start = text.data();
+  for (const std::string_view unit : {"年", "月", "日"}) Take(text, unit);
+  TakeWhile(text,
+            [](char c) { return std::string_view("-/., :").find(c) != std::string_view::npos; });
+  if (text.size() > 1 && text[0] == 'T' && IsDigit(text[1])) text.remove_prefix(1);
+  field.separator = {start, text.data()};
+  return field.separator.size() <= 4;
+}
+
+bool IsZone(std::string_view text) {
+  text = Trim(text);
+  for (const std::string_view name : {"Z", "UTC", "GMT"}) Take(text, name);
+  return text.empty() ||
+         ((Take(text, "+") || Take(text, "-")) && text.size() >= 2 && text.size() <= 5 &&
+          text.find_first_not_of("0123456789:") == std::string_view::npos);
+}
+
+bool ScanTime(std::string_view text, WrittenDate& date) {
+  date.hour_text = TakeWhile(text, IsDigit);
+  int hour = ToInt(date.hour_text);
+  const int minute = Take(text, ":") ? ToInt(TakeWhile(text, IsDigit)) : -1;
+  double second = 0;
+  date.time_pattern = ":%M";
+  if (Take(text, ":")) {
+    second = ToInt(TakeWhile(text, IsDigit));
+    date.time_pattern += ":%S";
+    if (Take(text, ".")) {
+      const std::string_view digits = TakeWhile(text, IsDigit).substr(0, 9);
+      if (digits.empty()) return false;
+      second += std::stod("0." + std::string(digits));
+      date.time_pattern += ".%" + std::to_string(digits.size()) + "f";
+    }
+  }
+  const std::string half = text.size() <= 5 ? Fold(Trim(text)) : "";
+  if (half == "am" || half == "pm") {
+    if (hour > 12) return false;
+    hour = hour % 12 + (half == "pm" ? 12 : 0);
+    date.time_pattern += text.size() == 2 ? "%p" : " %p";
+  } else if (IsZone(text)) {
+    date.time_pattern += text;
+  } else {
+    return false;
+  }
+  date.seconds_of_day = hour * 3600.0 + minute * 60.0 + second;
+  return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 61;
+}
+
+// Which field is the year, the month and the day: "ymd", "dmy", "my" and so on.
+std::string_view Layout(const WrittenDate& date, DateOrder order) {
+  const auto& fields = date.fields;
+  const bool year_first = !fields[0].month_name && fields[0].text.size() == 4;
+  if (date.count == 2) return year_first ? "ym" : "my";
+  if (year_first) return "ymd";
+  if (fields[0].month_name) return "mdy";
+  if (fields[1].month_name) return "dmy";
+  if (order == DateOrder::kYearFirst) return "ymd";
+  return order == DateOrder::kDayFirst ? "dmy" : "mdy";
+}
+
+// Rules out 1.5, 10-12 and 12 34 56, which a scan of fields alone would let through.
+bool HasDateShape(const WrittenDate& date) {
+  const auto& fields = date.fields;
+  if (date.count < 2 || fields[2].month_name || (fields[0].month_name && fields[1].month_name))
+    return false;
+  const std::string_view separator = fields[0].separator;
+  if (fields[0].month_name || fields[1].month_name || separator == "年") return true;
+  if (date.count == 3)
+    return IsOneOf(separator, {"-", "/", ".", ". "}) && separator == fields[1].separator;
+  const Field& year = fields.at(fields[0].text.size() == 4 ? 0 : 1);
+  return IsOneOf(separator, {"-", "/"}) && year.value >= 1900 && year.value <= 2100;
+}
+
+std::optional<WrittenDate> ScanCompact(std::string_view digits) {
+  const auto field = [&](size_t at, size_t size) {
+    return Field{ToInt(digits.substr(at, size)), digits.substr(at, size), "", false};
+  };
+  WrittenDate date;
+  date.fields = {field(0, 4), field(4, 2), field(6, 2)};
+  date.count = 3;
+  return date.fields[0].value >= 1900 && date.fields[0].value <= 2100 ? std::optional(date)
+                                                                      : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<WrittenDate> ScanDate(std::string_view text) {
+  if (text.size() < 6 || text.size() > 48) return std::nullopt;
+  if (text.size() == 8 && IsAllDigits(text)) return ScanCompact(text);
+  WrittenDate date;
+  while (!text.empty() && date.count < 3) {
+    if (!ScanField(text, date.fields.at(date.count++))) return std::nullopt;
+  }
+  if (!HasDateShape(date) || (!text.empty() && !ScanTime(text, date))) return std::nullopt;
+  return date;
+}
+
+std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order) {
+  const std::string_view layout = Layout(date, order);
+  const Field& year = date.fields.at(layout.find('y'));
+  const Field& month = date.fields.at(layout.find('m'));
+  const Field day = date.count == 3 ? date.fields.at(layout.find('d')) : Field{1, "1", "", false};
+  if (year.month_name || (year.text.size() != 2 && year.text.size() != 4) || day.text.size() > 2 ||
+      (!month.month_name && month.text.size() > 2)) {
+    return std::nullopt;
+  }
+  const int century = year.text.size() == 4 ? 0 : year.value < 69 ? 2000 : 1900;
+  const std::chrono::year_month_day civil =
+      std::chrono::year(century + year.value) / month.value / day.value;
+  if (!civil.ok()) return std::nullopt;
+  return static_cast<double>(std::chrono::sys_days(civil).time_since_epoch().count()) *
+             kSecondsPerDay +
+         date.seconds_of_day;
+}
+
+void DateHabits::Observe(const WrittenDate& date, DateOrder order) {
+  const std::string_view layout = Layout(date, order);
+  const Field& month = date.fields.at(layout.find('m'));
+  bare_day = bare_day || (date.count == 3 && date.fields.at(layout.find('d')).text.size() == 1);
+  bare_month = bare_month || month.text.size() == 1;
+  bare_hour = bare_hour || date.hour_text.size() == 1;
+  long_month = long_month || (month.month_name && month.text.size() > 3 &&
+                              month.text.size() == kMonthNames.at(month.value - 1).size());
+}
+
+std::string DatePattern(const WrittenDate& date, DateOrder order, const DateHabits& habits) {
+  const std::string_view layout = Layout(date, order);
+  std::string pattern;
+  for (size_t i = 0; i < date.count; ++i) {
+    const Field& field = date.fields.at(i);
+    if (layout[i] == 'y') {
+      pattern += field.text.size() == 4 ? "%Y" : "%y";
+    } else if (layout[i] == 'd') {
+      pattern += habits.bare_day ? "%-d" : "%d";
+    } else if (field.month_name) {
+      pattern += std::isupper(field.text[1]) != 0 ? "%^" : "%";
+      pattern += habits.long_month ? 'B' : 'b';
+    } else {
+      pattern += habits.bare_month ? "%-m" : "%m";
+    }
+    pattern += field.separator;
+  }
+  if (date.time_pattern.empty()) return pattern;
+  pattern += habits.bare_hour ? "%-" : "%";
+  pattern += date.time_pattern.ends_with("%p") ? 'I' : 'H';
+  return pattern + date.time_pattern;
+}
+
+}  // namespace churnlab

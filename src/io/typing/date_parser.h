@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "churnlab/table.h"
+
+namespace churnlab {
+
+// A date as written, before anything says which of 01/02/03 is the day. It points into its text.
+struct WrittenDate {
+  struct Field {
+    int value = 0;
+    // The digits, or the month's name.
+    std::string_view text;
+    // What comes between it and the next field, or the time.
+    std::string_view separator;
+    bool month_name = false;
+  };
+
+  std::array<Field, 3> fields{};
+  size_t count = 0;
+  double seconds_of_day = 0;
+  // The time's part of the pattern; empty if there is none.
+  std::string time_pattern;
+  std::string_view hour_text;
+};
+
+// Recognises 2023-01-31, 31/01/2023, 1/31/23, 31 Jan 2023, January 31, 2023, 31JAN2023,
+// 2023年1月31日, 20230131 and months such as 2023-01, with or without a time. A time zone is kept
+// in the pattern and otherwise ignored.
+std::optional<WrittenDate> ScanDate(std::string_view text);
+
+// Seconds since 1970, if the date exists when read in that order. A date that shows its own order
+// ignores `order`. Two-digit years are 1969 to 2068.
+std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order);
+
+// What a whole column shows about its form, where one cell may not: 12/11 hides the padding, and
+// May the length of month names.
+struct DateHabits {
+  bool bare_day = false;
+  bool bare_month = false;
+  bool bare_hour = false;
+  bool long_month = false;
+
+  void Observe(const WrittenDate& date, DateOrder order);
+};
+
+// The pattern for FormatDate that writes dates as this one is written.
+std::string DatePattern(const WrittenDate& date, DateOrder order, const DateHabits& habits);
+
+}  // namespace churnlab

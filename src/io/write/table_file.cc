@@ -1,0 +1,50 @@
+#include <filesystem>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "churnlab/io.h"
+#include "io/write/writers.h"
+
+namespace churnlab {
+
+struct TableFile::Parts {
+  explicit Parts(const std::string& path) : file(path) {}
+
+  OutputFile file;
+  std::unique_ptr<FormatWriter> writer;
+};
+
+TableFile::TableFile(const std::string& path, Context& context) {
+  std::filesystem::path name = Fold(path);
+  const bool gzip = name.extension() == ".gz";
+  if (gzip) name.replace_extension();
+  const std::string extension = name.extension();
+  // CSV under such a name would fail later, in another program.
+  if ((gzip && extension == ".xlsx") ||
+      IsOneOf(extension, {".xls", ".ods", ".parquet", ".json", ".zip", ".sav", ".dta", ".sas7bdat",
+                          ".sqlite", ".db"})) {
+    Fail("Cannot write {}: tables are written as .csv, .tsv, .csv.gz or .xlsx.", path);
+  }
+  parts_ = std::make_unique<Parts>(path);
+  parts_->writer =
+      extension == ".xlsx"
+          ? MakeXlsxWriter(parts_->file)
+          : MakeDelimitedWriter(parts_->file, extension == ".tsv" ? '\t' : ',', gzip, context);
+}
+
+TableFile::~TableFile() = default;
+
+void TableFile::Write(const Table& batch) { parts_->writer->Write(batch); }
+
+void TableFile::Close() {
+  if (parts_->writer) parts_->writer->Finish();
+  parts_->writer.reset();
+  parts_->file.Close();
+}
+
+void TableFile::Commit() {
+  Close();
+  parts_->file.Commit();
+}
+
+}  // namespace churnlab

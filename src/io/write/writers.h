@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "base/output_file.h"
+#include "churnlab/context.h"
+#include "churnlab/table.h"
+
+namespace churnlab {
+
+// Puts batches into an OutputFile, which must outlive it, in one format.
+class FormatWriter : public TableSink {
+ public:
+  virtual void Finish() = 0;
+};
+
+std::unique_ptr<FormatWriter> MakeDelimitedWriter(OutputFile& file, char delimiter, bool gzip,
+                                                  Context& context);
+std::unique_ptr<FormatWriter> MakeXlsxWriter(OutputFile& file);
+
+}  // namespace churnlab
