@@ -1,0 +1,117 @@
+#include "encode/features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace churnlab {
+
+FeatureEncoder::FeatureEncoder(const Table& table, std::span<const size_t> rows) {
+  for (const Column& column : table.columns) {
+    if (column.spec.role != Role::kFeature) continue;
+    features_.push_back(column.IsNumeric() ? FitNumber(column, rows) : FitCategory(column, rows));
+  }
+}
+
+FeatureEncoder::Feature FeatureEncoder::FitNumber(const Column& column,
+                                                  std::span<const size_t> rows) {
+  const std::vector<double> sorted = SortedNumbers(column, rows);
+  return {.name = column.spec.name,
+          .centre = sorted.empty() ? 0 : sorted[sorted.size() / 2],
+          .fills_blanks = sorted.size() == rows.size()};
+}
+
+// Levels are numbered from the commonest. Those too rare or too many share the last index.
+FeatureEncoder::Feature FeatureEncoder::FitCategory(const Column& column,
+                                                    std::span<const size_t> rows) {
+  constexpr size_t kLeastRows = 5;
+  Feature feature{.name = column.spec.name, .levels = 1, .fills_blanks = true};
+  std::vector<size_t> counts(column.spec.levels.size());
+  for (const size_t row : rows) {
+    if (column.IsMissing(row)) {
+      feature.fills_blanks = false;
+    } else {
+      ++counts[column.codes[row]];
+    }
+  }
+  std::vector<size_t> codes = AllRows(counts.size());
+  std::stable_sort(codes.begin(), codes.end(),
+                   [&](size_t a, size_t b) { return counts[a] > counts[b]; });
+  feature.indices.assign(counts.size(), -1);
+  int next = 0;
+  for (const size_t code : codes) {
+    if (counts[code] == 0) break;
+    feature.indices[code] = next;
+    feature.levels = next + 1;
+    if (counts[code] >= kLeastRows && next + 1 < static_cast<int>(kMostFeatureLevels)) ++next;
+  }
+  return feature;
+}
+
+FeatureEncoder::FeatureEncoder(const ModelReader& in, const Schema& schema) {
+  const std::vector<ModelReader> saved = in.List("features");
+  for (const ColumnSpec& spec : schema.columns) {
+    if (spec.role != Role::kFeature) continue;
+    in.Require(features_.size() < saved.size() && spec.type != ColumnType::kText, "features");
+    const ModelReader& item = saved[features_.size()];
+    Feature feature{.name = spec.name, .fills_blanks = item.Get<bool>("fills_blanks")};
+    if (spec.type == ColumnType::kCategory) {
+      feature.levels = static_cast<int>(item.GetIndex("levels", kMostFeatureLevels + 1));
+      feature.indices = item.GetArray<int32_t>("indices");
+      const auto valid = [&](int32_t index) { return index >= -1 && index < feature.levels; };
+      in.Require(feature.levels > 0 && feature.indices.size() == spec.levels.size() &&
+                     std::all_of(feature.indices.begin(), feature.indices.end(), valid),
+                 "indices");
+    } else {
+      feature.centre = item.Get<double>("centre");
+    }
+    features_.push_back(std::move(feature));
+  }
+  in.Require(!features_.empty() && features_.size() == saved.size(), "features");
+}
+
+void FeatureEncoder::Save(ModelWriter out) const {
+  for (const Feature& feature : features_) {
+    ModelWriter item = out.Append("features");
+    item.Put("fills_blanks", feature.fills_blanks);
+    if (feature.levels > 0) {
+      item.Put("levels", feature.levels);
+      item.PutArray("indices", feature.indices);
+    } else {
+      item.Put("centre", feature.centre);
+    }
+  }
+}
+
+std::vector<int> FeatureEncoder::Levels() const {
+  std::vector<int> levels;
+  levels.reserve(features_.size());
+  for (const Feature& feature : features_) levels.push_back(feature.levels);
+  return levels;
+}
+
+FeatureMatrix FeatureEncoder::Encode(const Table& table, std::span<const size_t> rows) const {
+  // XGBoost refuses infinity, and its bins' edges overflow near the largest float.
+  constexpr double kLargest = 1e37;
+  FeatureMatrix matrix{Levels(), std::vector<float>(rows.size() * features_.size())};
+  const std::vector<std::string> names = ColumnNames(table);
+  for (size_t f = 0; f < features_.size(); ++f) {
+    const Feature& feature = features_[f];
+    const Column& column = table.columns[RequireName(names, feature.name, table.name, "")];
+    const float blank = feature.fills_blanks ? 0 : std::numeric_limits<float>::quiet_NaN();
+    for (size_t i = 0; i < rows.size(); ++i) {
+      float& value = matrix.values[i * features_.size() + f];
+      value = blank;
+      if (column.IsMissing(rows[i])) continue;
+      if (feature.levels == 0) {
+        value = static_cast<float>(
+            std::clamp(column.numbers[rows[i]] - feature.centre, -kLargest, kLargest));
+      } else if (const int32_t index = feature.indices[column.codes[rows[i]]]; index >= 0) {
+        value = static_cast<float>(index);
+      }
+    }
+  }
+  return matrix;
+}
+
+}  // namespace churnlab

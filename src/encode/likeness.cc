@@ -1,0 +1,89 @@
+#include "encode/likeness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "encode/bins.h"
+
+namespace churnlab {
+
+LikenessIndex::LikenessIndex(std::span<const Column* const> columns,
+                             std::span<const DistinctValues* const> values, RowList order)
+    : order_(std::move(order)), places_(order_.size()), surprise_(order_.size() + 1) {
+  constexpr size_t kMostBins = 1024;
+  for (size_t place = 0; place < order_.size(); ++place) {
+    places_[order_[place]] = place;
+    surprise_[place + 1] = static_cast<float>(
+        std::log(static_cast<double>(order_.size()) / static_cast<double>(place + 1)));
+  }
+  for (size_t c = 0; c < columns.size(); ++c) {
+    const DistinctValues& distinct = *values[c];
+    const bool numeric = columns[c]->IsNumeric();
+    const std::vector<int32_t> bin_of =
+        EqualFrequencyBins(distinct, numeric ? kMostBins : distinct.size());
+    const uint32_t blank = bin_of.empty() ? 0 : bin_of.back() + 1;
+    Coded coded{columns[c], {}, std::vector<size_t>(blank + 2), {}};
+    for (const size_t row : order_) {
+      coded.bins.push_back(distinct.codes[row] == kMissingCode ? blank
+                                                               : bin_of[distinct.codes[row]]);
+      ++coded.rows_before[coded.bins.back() + 1];
+    }
+    std::partial_sum(coded.rows_before.begin(), coded.rows_before.end(), coded.rows_before.begin());
+    for (size_t code = 0; numeric && code < bin_of.size(); ++code) {
+      if (bin_of[code] == std::ssize(coded.least))
+        coded.least.push_back(columns[c]->numbers[distinct.first_rows[code]]);
+    }
+    columns_.push_back(std::move(coded));
+  }
+}
+
+void LikenessIndex::AddColumn(const Coded& coded, size_t row, double shift, size_t first,
+                              std::span<float> likeness, std::vector<float>& by_bin) const {
+  const uint32_t* const bins = &coded.bins[first];
+  uint32_t own = coded.bins[places_[row]];
+  const auto between = [&](size_t a, size_t b) {
+    return surprise_[coded.rows_before[std::max(a, b) + 1] - coded.rows_before[std::min(a, b)]];
+  };
+  if (coded.least.empty() || coded.column->IsMissing(row)) {
+    const float weight = between(own, own);
+    for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += bins[i] == own ? weight : 0;
+    return;
+  }
+  if (shift != 0) {
+    // The nudge keeps a rounded sum from falling just short of its bin.
+    const double value = coded.column->numbers[row] + shift;
+    own = std::upper_bound(coded.least.begin() + 1, coded.least.end(),
+                           value + 1e-12 * std::abs(value)) -
+          coded.least.begin() - 1;
+  }
+  by_bin.assign(coded.least.size() + 1, 0);
+  for (size_t bin = 0; bin < coded.least.size(); ++bin) by_bin[bin] = between(own, bin);
+  for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += by_bin[bins[i]];
+}
+
+std::vector<LikenessIndex::Neighbour> LikenessIndex::Nearest(size_t row,
+                                                             std::span<const double> shifts,
+                                                             size_t count, size_t reach) const {
+  reach = std::min(reach, order_.size());
+  const size_t first =
+      std::min(places_[row] - std::min(places_[row], reach / 2), order_.size() - reach);
+  std::vector<float> likeness(reach);
+  std::vector<float> by_bin;
+  for (size_t c = 0; c < columns_.size(); ++c)
+    AddColumn(columns_[c], row, shifts.empty() ? 0 : shifts[c], first, likeness, by_bin);
+
+  std::vector<Neighbour> best;
+  for (size_t i = 0; i < reach; ++i) {
+    if ((best.size() == count && likeness[i] <= best.back().likeness) || order_[first + i] == row)
+      continue;
+    const auto place = std::find_if(best.begin(), best.end(),
+                                    [&](const Neighbour& n) { return n.likeness < likeness[i]; });
+    best.insert(place, {order_[first + i], likeness[i]});
+    if (best.size() > count) best.pop_back();
+  }
+  return best;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,120 @@
+#include "learn/booster.h"
+
+#include <fmt/core.h>
+#include <xgboost/c_api.h>
+
+#include <algorithm>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "metrics/logistic.h"
+
+namespace churnlab {
+namespace {
+
+void Check(int status) {
+  if (status != 0) throw std::runtime_error(std::string("XGBoost: ") + XGBGetLastError());
+}
+
+DMatrixHandle MakeMatrix(const FeatureMatrix& features) {
+  DMatrixHandle matrix = nullptr;
+  Check(XGDMatrixCreateFromMat_omp(features.values.data(), features.rows(), features.width(),
+                                   std::numeric_limits<float>::quiet_NaN(), &matrix,
+                                   /*nthread=*/1));
+  std::vector<const char*> types;
+  for (const int levels : features.levels) types.push_back(levels > 0 ? "c" : "q");
+  Check(XGDMatrixSetStrFeatureInfo(matrix, "feature_type", types.data(), types.size()));
+  return matrix;
+}
+
+void AppendTree(const nlohmann::json& tree, Forest& forest) {
+  const auto first = static_cast<int32_t>(forest.nodes.size());
+  forest.roots.push_back(first);
+  const nlohmann::json& lefts = tree.at("left_children");
+  for (size_t i = 0; i < lefts.size(); ++i) {
+    Forest::Node node{.value = tree.at("split_conditions").at(i),
+                      .cover = tree.at("sum_hessian").at(i)};
+    if (lefts[i] != -1) {
+      node.feature = tree.at("split_indices").at(i);
+      node.left = first + lefts[i].get<int32_t>();
+      node.right = first + tree.at("right_children").at(i).get<int32_t>();
+      node.missing_left = tree.at("default_left").at(i) != 0;
+    }
+    forest.nodes.push_back(node);
+  }
+  // XGBoost lists, for each split on a category, the levels that go right.
+  for (size_t i = 0; i < tree.at("categories_nodes").size(); ++i) {
+    Forest::Node& node = forest.nodes.at(first + tree.at("categories_nodes").at(i).get<size_t>());
+    const size_t begin = tree.at("categories_segments").at(i);
+    const size_t size = tree.at("categories_sizes").at(i);
+    for (size_t k = begin; k < begin + size; ++k) {
+      node.right_levels |= uint64_t{1} << tree.at("categories").at(k).get<unsigned>();
+    }
+    // With no level going right, the split only parts blanks from the rest.
+    node.value = std::numeric_limits<float>::max();
+  }
+}
+
+}  // namespace
+
+Booster::Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
+                 const FeatureMatrix* watched, uint64_t seed)
+    : training_(MakeMatrix(features)),
+      watched_(watched == nullptr ? nullptr : MakeMatrix(*watched)),
+      base_rate_((static_cast<float>(std::count(labels.begin(), labels.end(), 1)) + 0.5F) /
+                 static_cast<float>(labels.size() + 1)) {
+  const std::vector<float> targets(labels.begin(), labels.end());
+  Check(XGDMatrixSetFloatInfo(training_.get(), "label", targets.data(), targets.size()));
+  // XGBoost keeps running logits for the matrices named here, so watching costs one tree a round.
+  const std::array<DMatrixHandle, 2> cached = {training_.get(), watched_.get()};
+  BoosterHandle booster = nullptr;
+  Check(XGBoosterCreate(cached.data(), watched_ ? 2 : 1, &booster));
+  booster_.reset(booster);
+  const std::vector<std::pair<const char*, std::string>> settings = {
+      {"objective", "binary:logistic"},
+      {"tree_method", "hist"},
+      {"max_depth", "6"},
+      {"eta", "0.05"},
+      {"subsample", "0.8"},
+      {"colsample_bynode", "0.5"},
+      {"lambda", "5"},
+      {"base_score", fmt::format("{}", base_rate_)},
+      {"seed", std::to_string((seed ^ seed >> 32) & std::numeric_limits<int32_t>::max())},
+      {"nthread", "1"},
+      {"verbosity", "0"}};
+  for (const auto& [name, value] : settings) Check(XGBoosterSetParam(booster, name, value.c_str()));
+}
+
+void Booster::AddTree() {
+  Check(XGBoosterUpdateOneIter(booster_.get(), trees_++, training_.get()));
+}
+
+std::span<const float> Booster::WatchedLogits() const {
+  constexpr const char* kMargins =
+      R"({"type": 1, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false})";
+  const bst_ulong* shape = nullptr;
+  bst_ulong dimensions = 0;
+  const float* logits = nullptr;
+  Check(XGBoosterPredictFromDMatrix(booster_.get(), watched_.get(), kMargins, &shape, &dimensions,
+                                    &logits));
+  return {logits, shape[0]};
+}
+
+Forest Booster::ToForest(int count) const {
+  // Not JSON: that of XGBoost 1.7 holds a bare NaN.
+  bst_ulong size = 0;
+  const char* bytes = nullptr;
+  Check(XGBoosterSaveModelToBuffer(booster_.get(), R"({"format": "ubj"})", &size, &bytes));
+  const nlohmann::json model = nlohmann::json::from_ubjson(bytes, bytes + size);
+  const nlohmann::json& trees = model.at("learner").at("gradient_booster").at("model").at("trees");
+  Forest forest;
+  forest.base_logit = Logit(base_rate_);
+  for (int i = 0; i < count; ++i) AppendTree(trees.at(i), forest);
+  return forest;
+}
+
+void Booster::FreeMatrix(void* handle) { XGDMatrixFree(handle); }
+void Booster::FreeBooster(void* handle) { XGBoosterFree(handle); }
+
+}  // namespace churnlab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/owned.h"
+#include "learn/forest.h"
+
+namespace churnlab {
+
+// Grows trees with XGBoost, on the calling thread alone. It must stay on that thread, where
+// XGBoost keeps its random state.
+class Booster {
+ public:
+  // `watched`, if given, holds rows whose logits are wanted as the trees grow.
+  Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
+          const FeatureMatrix* watched, uint64_t seed);
+
+  void AddTree();
+  [[nodiscard]] int trees() const { return trees_; }
+  // Valid until the next call.
+  [[nodiscard]] std::span<const float> WatchedLogits() const;
+  // The first `count` trees.
+  [[nodiscard]] Forest ToForest(int count) const;
+
+ private:
+  static void FreeMatrix(void* handle);
+  static void FreeBooster(void* handle);
+
+  Owned<void, FreeMatrix> training_;
+  Owned<void, FreeMatrix> watched_;
+  Owned<void, FreeBooster> booster_;
+  float base_rate_;
+  int trees_ = 0;
+};
+
+}  // namespace churnlab

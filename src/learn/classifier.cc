@@ -1,0 +1,34 @@
+#include "learn/classifier.h"
+
+#include "base/registry.h"
+#include "learn/stack.h"
+
+namespace churnlab {
+namespace {
+
+struct Kind {
+  std::string_view name;
+  FittedClassifier (*fit)(const LearningTask&);
+  std::unique_ptr<Classifier> (*load)(const ModelReader&, const Schema&);
+};
+
+constexpr std::array kKinds = {
+    Kind{"stack", FitStack, LoadStack},
+    Kind{"xgboost", FitTreesAlone, LoadStack},
+};
+
+}  // namespace
+
+std::vector<std::string> ClassifierNames() { return NamesOf(kKinds); }
+
+FittedClassifier FitClassifier(const std::string& name, const LearningTask& task) {
+  return Choose(kKinds, "--classifier", name).fit(task);
+}
+
+std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,
+                                           const Schema& schema) {
+  in.Require(FindNamed(kKinds, name) != nullptr, "classifier " + name);
+  return FindNamed(kKinds, name)->load(in, schema);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,92 @@
+#include "learn/forest.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace churnlab {
+namespace {
+
+using Node = Forest::Node;
+
+bool GoesLeft(const Node& node, float value) {
+  if (std::isnan(value)) return node.missing_left;
+  if (node.right_levels == 0) return value < node.value;
+  return (node.right_levels >> static_cast<unsigned>(value) & 1) == 0;
+}
+
+template <typename Stored, typename Field>
+void SaveField(const std::vector<Node>& nodes, Field Node::*field, const std::string& key,
+               ModelWriter& out) {
+  std::vector<Stored> values;
+  values.reserve(nodes.size());
+  for (const Node& node : nodes) values.push_back(node.*field);
+  out.PutArray(key, values);
+}
+
+template <typename Stored, typename Field>
+void LoadField(const ModelReader& in, const std::string& key, Field Node::*field,
+               std::vector<Node>& nodes) {
+  const std::vector<Stored> values = in.GetArray<Stored>(key);
+  in.Require(values.size() == nodes.size(), key);
+  for (size_t i = 0; i < nodes.size(); ++i) nodes[i].*field = values[i];
+}
+
+}  // namespace
+
+void Forest::Save(ModelWriter out) const {
+  out.Put("base_logit", base_logit);
+  out.PutArray("roots", roots);
+  SaveField<int32_t>(nodes, &Node::feature, "features", out);
+  SaveField<int32_t>(nodes, &Node::left, "lefts", out);
+  SaveField<int32_t>(nodes, &Node::right, "rights", out);
+  SaveField<float>(nodes, &Node::value, "values", out);
+  SaveField<uint64_t>(nodes, &Node::right_levels, "right_levels", out);
+  SaveField<float>(nodes, &Node::cover, "covers", out);
+  SaveField<uint8_t>(nodes, &Node::missing_left, "missing_left", out);
+}
+
+Forest Forest::Load(const ModelReader& in, const std::vector<int>& levels) {
+  Forest forest{in.Get<double>("base_logit"), in.GetArray<int32_t>("roots"),
+                std::vector<Node>(in.GetArray<int32_t>("features").size())};
+  LoadField<int32_t>(in, "features", &Node::feature, forest.nodes);
+  LoadField<int32_t>(in, "lefts", &Node::left, forest.nodes);
+  LoadField<int32_t>(in, "rights", &Node::right, forest.nodes);
+  LoadField<float>(in, "values", &Node::value, forest.nodes);
+  LoadField<uint64_t>(in, "right_levels", &Node::right_levels, forest.nodes);
+  LoadField<float>(in, "covers", &Node::cover, forest.nodes);
+  LoadField<uint8_t>(in, "missing_left", &Node::missing_left, forest.nodes);
+
+  const auto size = std::ssize(forest.nodes);
+  for (const int32_t root : forest.roots) in.Require(root >= 0 && root < size, "roots");
+  for (int32_t i = 0; i < size; ++i) {
+    const Node& node = forest.nodes[i];
+    in.Require(std::isfinite(node.value), "values");
+    if (node.feature == Node::kLeaf) continue;
+    in.Require(node.feature >= 0 && node.feature < std::ssize(levels) &&
+                   (node.right_levels == 0 || levels[node.feature] > 0),
+               "features");
+    in.Require(std::min(node.left, node.right) > i && std::max(node.left, node.right) < size,
+               "tree links");
+  }
+  return forest;
+}
+
+std::vector<double> Forest::Logits(const FeatureMatrix& features) const {
+  // A block of rows and one tree stay in the cache together.
+  constexpr size_t kBlockRows = 256;
+  std::vector<double> logits(features.rows(), base_logit);
+  for (size_t first = 0; first < logits.size(); first += kBlockRows) {
+    for (const int32_t root : roots) {
+      for (size_t row = first; row < std::min(first + kBlockRows, logits.size()); ++row) {
+        const float* values = features.Row(row);
+        const Node* node = &nodes[root];
+        while (node->feature != Node::kLeaf)
+          node = &nodes[GoesLeft(*node, values[node->feature]) ? node->left : node->right];
+        logits[row] += node->value;
+      }
+    }
+  }
+  return logits;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "encode/features.h"
+
+namespace churnlab {
+
+// Boosted trees in our own form. XGBoost only trains: its versions misread each other's files.
+struct Forest {
+  struct Node {
+    static constexpr int32_t kLeaf = -1;
+
+    int32_t feature = kLeaf;
+    // Children always come later in `nodes`.
+    int32_t left = 0;
+    int32_t right = 0;
+    // A leaf's logit, or the threshold below which a number goes left.
+    float value = 0;
+    // For a category, the levels that go right; 0 for a number.
+    uint64_t right_levels = 0;
+    // The training weight that reached the node, which explanations need.
+    float cover = 0;
+    bool missing_left = false;
+  };
+
+  // `levels` is that of the FeatureMatrix that it will score.
+  static Forest Load(const ModelReader& in, const std::vector<int>& levels);
+  void Save(ModelWriter out) const;
+  [[nodiscard]] std::vector<double> Logits(const FeatureMatrix& features) const;
+
+  double base_logit = 0;
+  std::vector<int32_t> roots;
+  std::vector<Node> nodes;
+};
+
+}  // namespace churnlab

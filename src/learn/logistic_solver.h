@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "churnlab/context.h"
+
+namespace churnlab {
+
+// A sparse matrix, row by row.
+struct SparseRows {
+  std::vector<int64_t> starts = {0};
+  std::vector<int64_t> columns{};
+  std::vector<double> values{};
+
+  // Columns must rise within a row.
+  void Add(size_t column, double value) {
+    columns.push_back(static_cast<int64_t>(column));
+    values.push_back(value);
+  }
+  void EndRow() { starts.push_back(std::ssize(values)); }
+};
+
+// Minimises the summed log loss of design * w, plus strength * |penalty * w|^2 / 2, starting from
+// `weights` and leaving the result there.
+void SolveLogistic(const SparseRows& design, std::span<const int8_t> labels,
+                   const SparseRows& penalty, double strength, std::vector<double>& weights,
+                   const Context& context);
+
+}  // namespace churnlab

@@ -1,0 +1,182 @@
+#include "metrics/metrics.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "base/parallel.h"
+#include "random/stream.h"
+
+namespace churnlab {
+namespace {
+
+constexpr std::array kMetrics = {
+    &Metrics::auc, &Metrics::pr_auc, &Metrics::log_loss,       &Metrics::accuracy,
+    &Metrics::f1,  &Metrics::brier,  &Metrics::top_decile_lift};
+using Values = std::array<double, kMetrics.size()>;
+
+// Rows that share a score.
+struct Tie {
+  double score = 0;
+  double positives = 0;
+  double negatives = 0;
+
+  [[nodiscard]] double rows() const { return positives + negatives; }
+};
+
+// Scores sorted once, highest first, and then counted under any weights.
+class Ranking {
+ public:
+  Ranking(std::span<const double> scores, std::span<const int8_t> labels)
+      : scores_(scores), labels_(labels), order_(scores.size()) {
+    std::iota(order_.begin(), order_.end(), 0);
+    std::sort(order_.begin(), order_.end(),
+              [&](size_t a, size_t b) { return scores[a] > scores[b]; });
+  }
+
+  template <typename Weight>
+  [[nodiscard]] std::vector<Tie> Ties(const Weight& weight_of_row) const {
+    std::vector<Tie> ties;
+    for (const size_t row : order_) {
+      const double weight = weight_of_row(row);
+      if (weight == 0) continue;
+      if (ties.empty() || ties.back().score != scores_[row]) ties.push_back({scores_[row]});
+      (labels_[row] == 1 ? ties.back().positives : ties.back().negatives) += weight;
+    }
+    return ties;
+  }
+
+  [[nodiscard]] std::vector<Tie> Ties() const {
+    return Ties([](size_t) { return 1.0; });
+  }
+
+ private:
+  std::span<const double> scores_;
+  std::span<const int8_t> labels_;
+  std::vector<size_t> order_;
+};
+
+Tie Total(const std::vector<Tie>& ties) {
+  Tie total;
+  for (const Tie& tie : ties)
+    total = {0, total.positives + tie.positives, total.negatives + tie.negatives};
+  return total;
+}
+
+double AucOf(const std::vector<Tie>& ties, const Tie& total) {
+  double above = 0;
+  double pairs = 0;
+  for (const Tie& tie : ties) {
+    pairs += tie.negatives * (above + tie.positives / 2);
+    above += tie.positives;
+  }
+  return pairs / (total.positives * total.negatives);
+}
+
+// The share of churners in the top `share` of rows. A tie across the cut counts in proportion.
+double Gain(const std::vector<Tie>& ties, const Tie& total, double share) {
+  double room = share * total.rows();
+  double found = 0;
+  for (auto tie = ties.begin(); tie != ties.end() && room > 0; room -= tie->rows(), ++tie) {
+    found += tie->positives * std::min(1.0, room / tie->rows());
+  }
+  return found / total.positives;
+}
+
+// In the order of kMetrics. Nothing if a class is absent.
+std::optional<Values> Compute(const std::vector<Tie>& ties) {
+  constexpr double kSurest = 1e-15;
+  const Tie total = Total(ties);
+  if (total.positives == 0 || total.negatives == 0) return std::nullopt;
+  Tie above;
+  Tie flagged;
+  double precision = 0;
+  double loss = 0;
+  double squares = 0;
+  for (const Tie& tie : ties) {
+    above = {0, above.positives + tie.positives, above.negatives + tie.negatives};
+    if (tie.score >= 0.5) flagged = above;
+    precision += tie.positives * above.positives / above.rows();
+    if (tie.positives > 0) loss -= tie.positives * std::log(std::max(tie.score, kSurest));
+    if (tie.negatives > 0) loss -= tie.negatives * std::log(std::max(1 - tie.score, kSurest));
+    squares +=
+        tie.positives * (1 - tie.score) * (1 - tie.score) + tie.negatives * tie.score * tie.score;
+  }
+  return Values{AucOf(ties, total),
+                precision / total.positives,
+                loss / total.rows(),
+                (flagged.positives + total.negatives - flagged.negatives) / total.rows(),
+                2 * flagged.positives / (flagged.rows() + total.positives),
+                squares / total.rows(),
+                Gain(ties, total, 0.1) / 0.1};
+}
+
+// How often a customer is drawn into a resample. Independent Poisson counts of mean 1 stand in for
+// the multinomial (Hanley and MacGibbon 2006), and need no list of the customers.
+double PoissonCount(double uniform) {
+  double count = 0;
+  double mass = 0.36787944117144233;
+  while (uniform >= mass) {
+    uniform -= mass;
+    mass /= ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
+  const std::vector<Tie> ties = Ranking(scores, labels).Ties();
+  return AucOf(ties, Total(ties));
+}
+
+double AucStandardError(double auc, size_t positives, size_t negatives) {
+  const auto p = static_cast<double>(positives);
+  const auto n = static_cast<double>(negatives);
+  const double square = auc * auc;
+  const double variance = auc * (1 - auc) + (p - 1) * (auc / (2 - auc) - square) +
+                          (n - 1) * (2 * square / (1 + auc) - square);
+  return std::sqrt(std::max(variance, 0.0) / (p * n));
+}
+
+Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> labels,
+                std::span<const size_t> groups, const Context& context) {
+  const Ranking ranking(probabilities, labels);
+  const std::vector<Tie> ties = ranking.Ties();
+  const Tie total = Total(ties);
+  const Values values = Compute(ties).value();
+  const Values baselines =
+      Compute({{total.positives / total.rows(), total.positives, total.negatives}}).value();
+
+  // A large table's intervals are narrow, so their ends need fewer resamples.
+  std::vector<std::optional<Values>> resamples(labels.size() <= 100'000 ? 1000 : 200);
+  ParallelFor(context, resamples.size(), [&](size_t i) {
+    const RandomStream stream{context.seed(), Purpose::kBootstrap, static_cast<uint32_t>(i)};
+    resamples[i] = Compute(
+        ranking.Ties([&](size_t row) { return PoissonCount(stream.Uniform(groups[row])); }));
+  });
+
+  Metrics metrics;
+  metrics.rows = labels.size();
+  metrics.positives = static_cast<size_t>(total.positives);
+  for (size_t m = 0; m < kMetrics.size(); ++m) {
+    std::vector<double> spread;
+    for (const std::optional<Values>& resample : resamples) {
+      if (resample) spread.push_back(resample->at(m));
+    }
+    std::sort(spread.begin(), spread.end());
+    const size_t tail = spread.size() / 40;
+    const double value = values.at(m);
+    metrics.*kMetrics.at(m) = {{value, std::min(value, spread.at(tail)),
+                                std::max(value, spread.at(spread.size() - 1 - tail))},
+                               baselines.at(m)};
+  }
+  for (int percent = 0; percent <= 100; ++percent)
+    metrics.gains.push_back(Gain(ties, total, percent / 100.0));
+  return metrics;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "churnlab/context.h"
+#include "churnlab/results.h"
+
+// Labels are 0 or 1, and both must occur.
+namespace churnlab {
+
+// The chance that a churner scores above a stayer, a tie counting half.
+double Auc(std::span<const double> scores, std::span<const int8_t> labels);
+
+// Hanley and McNeil (1982).
+double AucStandardError(double auc, size_t positives, size_t negatives);
+
+// Intervals come from a bootstrap over customers: rows with the same `groups` value are drawn
+// together.
+Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> labels,
+                std::span<const size_t> groups, const Context& context);
+
+}  // namespace churnlab
