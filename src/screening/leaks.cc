@@ -1,0 +1,97 @@
+#include "screening/leaks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "encode/bins.h"
+#include "metrics/metrics.h"
+
+namespace churnlab {
+namespace {
+
+constexpr double kLeakAuc = 0.90;
+// The best single honest column in 21 public churn tables.
+constexpr double kStrongestHonestAuc = 0.87;
+
+struct Count {
+  double rows = 0;
+  double churners = 0;
+
+  void Add(int8_t label, double times) {
+    rows += times;
+    churners += times * label;
+  }
+};
+
+// By row: 0 for a blank, and then its level or its number's bin. Text is only blank or not.
+std::vector<int32_t> Cells(const Column& column, const DistinctValues& values, size_t labelled) {
+  const auto most = static_cast<size_t>(std::clamp(std::sqrt(labelled), 4.0, 64.0));
+  const std::vector<int32_t> bins =
+      column.IsNumeric() ? EqualFrequencyBins(values, most) : std::vector<int32_t>();
+  std::vector<int32_t> cells;
+  cells.reserve(values.codes.size());
+  for (const int32_t code : values.codes) {
+    cells.push_back(code == kMissingCode ? 0
+                    : column.spec.type == ColumnType::kText
+                        ? 1
+                        : 1 + (bins.empty() ? code : bins[code]));
+  }
+  return cells;
+}
+
+}  // namespace
+
+std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& values,
+                                  const Labels& labels, const std::vector<RowList>& folds) {
+  size_t labelled = 0;
+  for (const RowList& fold : folds) labelled += fold.size();
+  const std::vector<int32_t> cells = Cells(column, values, labelled);
+  std::vector<Count> counts(values.size() + 2);
+  const auto tally = [&](const RowList& rows, double times) {
+    for (const size_t row : rows) counts[cells[row]].Add(labels[row], times);
+  };
+  Count all;
+  for (const RowList& fold : folds) {
+    tally(fold, 1);
+    for (const size_t row : fold) all.Add(labels[row], 1);
+  }
+  if (all.churners == 0 || all.churners == all.rows) return std::nullopt;
+
+  // Each row is scored by its cell's churn rate in the other folds.
+  std::vector<double> scores;
+  Labels outcomes;
+  for (const RowList& fold : folds) {
+    tally(fold, -1);
+    for (const size_t row : fold) {
+      scores.push_back((counts[cells[row]].churners + all.churners / all.rows) /
+                       (counts[cells[row]].rows + 1));
+      outcomes.push_back(labels[row]);
+    }
+    tally(fold, 1);
+  }
+  const double auc = Auc(scores, outcomes);
+  if (auc >= kLeakAuc) {
+    const auto churners = static_cast<size_t>(all.churners);
+    const bool beyond_chance =
+        auc - 1.645 * AucStandardError(auc, churners, labelled - churners) > kStrongestHonestAuc;
+    return Suspicion{
+        beyond_chance,
+        fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows",
+                    auc)};
+  }
+
+  // A column filled in for only some of those who left has a modest AUC, and leaks all the same.
+  const Count filled{all.rows - counts[0].rows, all.churners - counts[0].churners};
+  const bool only_churners = filled.churners >= 0.99 * filled.rows &&
+                             filled.rows * std::log(all.churners / all.rows) < -20;
+  if (!only_churners) return std::nullopt;
+  return Suspicion{true,
+                   fmt::format("it is filled in almost only for customers who left ({} of {})",
+                               Grouped(static_cast<size_t>(filled.churners)),
+                               Counted(static_cast<size_t>(filled.rows), "cell"))};
+}
+
+}  // namespace churnlab

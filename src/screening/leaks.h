@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "table/splits.h"
+
+namespace churnlab {
+
+struct Suspicion {
+  // Strong enough to set the column aside, and not only to warn of it.
+  bool is_leak;
+  // Completes "..., because".
+  std::string evidence;
+};
+
+// Asks whether one column tells too much about the target, as one does that is filled in after the
+// customer has left. `folds` hold the labelled rows.
+std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& values,
+                                  const Labels& labels, const std::vector<RowList>& folds);
+
+}  // namespace churnlab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace churnlab {
+
+// A column's name as lower-case words: "customerID" and "Customer Id" are both customer, id.
+class ColumnName {
+ public:
+  using Choices = std::initializer_list<std::string_view>;
+
+  explicit ColumnName(std::string_view name);
+
+  [[nodiscard]] bool HasWord(Choices words) const;
+  [[nodiscard]] bool EndsWithWord(Choices words) const;
+  // These compare the words run together, so "first_name" and "FIRSTNAME" are alike.
+  [[nodiscard]] bool Is(Choices names) const;
+  [[nodiscard]] bool Contains(Choices parts) const;
+  // Whether it is a word for a customer, such as "account", followed by one of the endings.
+  [[nodiscard]] bool IsCustomerThen(Choices endings) const;
+  [[nodiscard]] size_t size() const { return joined_.size(); }
+
+ private:
+  std::vector<std::string> words_;
+  std::string joined_;
+};
+
+}  // namespace churnlab

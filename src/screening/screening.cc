@@ -1,0 +1,300 @@
+#include "screening/screening.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "screening/identifiers.h"
+#include "screening/leaks.h"
+#include "screening/near_copies.h"
+#include "screening/summary.h"
+#include "screening/target.h"
+
+namespace churnlab {
+namespace {
+
+// Runs the rules in order. A column keeps the first role that it is given.
+class Screener {
+ public:
+  Screener(Table table, const RoleOptions& options, Context& context)
+      : result_{std::move(table)},
+        options_(options),
+        context_(context),
+        values_(width()),
+        reasons_(width()),
+        kept_(width()),
+        groups_(result_.table.rows()) {
+    ParallelFor(context, width(), [&](size_t i) {
+      column(i).spec.role = Role::kFeature;
+      values_[i] = FindDistinct(column(i));
+    });
+  }
+
+  ScreenedTable Run(TargetNeed need) {
+    ApplyOptions();
+    if (!result_.target && need != TargetNeed::kOnlyIfNamed) GuessTheTarget(need);
+    if (result_.target) Label(*result_.target, need);
+    if (!result_.target && !options_.positive.empty())
+      Fail("--positive needs a target. Name it with --target.");
+    FindNames();
+    if (!result_.labels.empty()) FindLeaks();
+    FindUnusable();
+    FindCopies();
+    return Finish();
+  }
+
+ private:
+  [[nodiscard]] size_t width() const { return result_.table.columns.size(); }
+  Column& column(size_t i) { return result_.table.columns[i]; }
+  std::string name(size_t i) { return Quote(column(i).spec.name); }
+  bool IsOpen(size_t i) { return column(i).spec.role == Role::kFeature && !kept_[i]; }
+
+  void Assign(size_t i, Role role, std::string reason) {
+    column(i).spec.role = role;
+    reasons_[i] = std::move(reason);
+  }
+
+  // A guess that --keep overrules.
+  void SetAside(size_t i, Role role, std::string_view verdict, const std::string& evidence) {
+    Assign(i, role, evidence);
+    const std::string text =
+        fmt::format("Column {} {}, because {}. --keep overrules this.", name(i), verdict, evidence);
+    if (role == Role::kLeak) return context_.Warn(text);
+    context_.Note(text);
+  }
+
+  size_t Named(const std::string& column_name, std::string_view option) {
+    return RequireName(ColumnNames(result_.table), column_name, result_.table.name, option);
+  }
+
+  size_t Claim(const std::string& column_name, std::string_view option, Role role) {
+    const size_t i = Named(column_name, option);
+    if (!IsOpen(i) && column(i).spec.role != role) {
+      Fail("Column {} is given to {} and to another option. Choose one role for it.", name(i),
+           option);
+    }
+    Assign(i, role, fmt::format("{} names it", option));
+    return i;
+  }
+
+  void ApplyOptions() {
+    for (const std::string& kept : options_.keep) kept_[Named(kept, "--keep")] = true;
+    if (!options_.target.empty())
+      result_.target = Claim(options_.target, "--target", Role::kTarget);
+    if (!options_.time.empty()) result_.time = Claim(options_.time, "--time", Role::kTime);
+    if (!options_.id.empty()) result_.id = Claim(options_.id, "--id", Role::kId);
+    for (const std::string& dropped : options_.drop) Claim(dropped, "--drop", Role::kDropped);
+    if (options_.group.empty()) return;
+    group_ = Named(options_.group, "--group");
+    if (group_ == result_.target)
+      Fail("Column {} cannot be both --group and --target.", name(*group_));
+    groups_.JoinEqual(values_[*group_]);
+  }
+
+  void GuessTheTarget(TargetNeed need) {
+    if (const std::optional<Guess> guess = GuessTarget(result_.table, values_)) {
+      result_.target = guess->index;
+      Assign(guess->index, Role::kTarget, guess->evidence);
+      return context_.Note(fmt::format("The target is {}, because {}. --target overrules this.",
+                                       name(guess->index), guess->evidence));
+    }
+    const std::string text =
+        fmt::format("{} has no column that plainly says who left. Pass --target one of {}.",
+                    result_.table.name, QuoteList(ColumnNames(result_.table), 60));
+    if (need == TargetNeed::kRequired) throw InputError(text);
+    context_.Warn(text);
+  }
+
+  void Label(size_t i, TargetNeed need) {
+    Column& target = column(i) = TidyTarget(column(i));
+    values_[i] = FindDistinct(target);
+    if (need == TargetNeed::kOnlyIfNamed && options_.positive.empty() && values_[i].size() != 2) {
+      constexpr size_t kMostLabels = 64;
+      if (values_[i].size() <= kMostLabels) return;
+      Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
+           name(i), Grouped(values_[i].size()), kMostLabels);
+    }
+    Guess positive{};
+    try {
+      positive = ChoosePositive(target, options_.positive, result_.table.name);
+    } catch (const InputError& error) {
+      if (need == TargetNeed::kRequired || (!options_.positive.empty() && values_[i].size() > 1))
+        throw;
+      return context_.Warn(error.what());
+    }
+    result_.summary.positive = target.spec.levels[positive.index];
+    if (options_.positive.empty()) {
+      context_.Note(
+          fmt::format("{} means that a customer left, because {}. --positive overrules this.",
+                      Quote(result_.summary.positive), positive.evidence));
+    }
+    for (const int32_t code : target.codes) {
+      result_.labels.push_back(code == kMissingCode
+                                   ? kUnknownLabel
+                                   : static_cast<int8_t>(std::cmp_equal(code, positive.index)));
+    }
+    result_.summary.labelled = values_[i].present();
+    result_.summary.positives = values_[i].counts[positive.index];
+    if (values_[i].missing > 0) {
+      context_.Warn(
+          fmt::format("The target {} is blank in {}, which count as neither left nor stayed, and "
+                      "train no churn model.",
+                      name(i), Counted(values_[i].missing, "row")));
+    }
+  }
+
+  void FindNames() {
+    if (result_.id) GroupRepeats(*result_.id);
+    std::optional<Identifier::Rank> best_rank;
+    for (size_t i = 0; i < width(); ++i) {
+      if (!IsOpen(i)) continue;
+      const std::optional<Identifier> id = FindIdentifier(result_.table, values_, i);
+      const std::optional<std::string> personal = FindPersonal(column(i), values_[i]);
+      if (personal && !(id && id->rank == Identifier::Rank::kNamedCustomer)) {
+        SetAside(i, Role::kPersonal, "is personal, and never a feature", *personal);
+        // One e-mail address or phone number in several rows is one customer.
+        if (id && values_[i].size() < values_[i].present()) GroupRepeats(i);
+      } else if (id) {
+        SetAside(i, Role::kId, "is an identifier", id->evidence);
+        if (group_ != i) GroupRepeats(i);
+        if (options_.id.empty() && (!best_rank || id->rank > *best_rank))
+          std::tie(best_rank, result_.id) = std::pair(id->rank, i);
+      }
+    }
+    if (group_ && IsOpen(*group_)) Assign(*group_, Role::kId, "--group names it");
+  }
+
+  void GroupRepeats(size_t i) {
+    if (values_[i].size() == values_[i].present()) return;
+    GroupBuilder joined = groups_;
+    joined.JoinEqual(values_[i]);
+    size_t largest = 0;
+    for (const size_t row : values_[i].first_rows) largest = std::max(largest, joined.SizeAt(row));
+    // Such as an id of 0 for every unknown customer.
+    if (5 * largest > result_.table.rows() && largest > 12) {
+      return context_.Warn(
+          fmt::format("Column {} repeats, but does not group its rows, because one group would "
+                      "hold {}. --group overrules this.",
+                      name(i), Counted(largest, "row")));
+    }
+    groups_ = std::move(joined);
+    context_.Note(fmt::format(
+        "Rows with the same {} stay on one side of every split: it has {} values in {} rows.",
+        name(i), Grouped(values_[i].size()), Grouped(values_[i].present())));
+  }
+
+  void FindLeaks() {
+    const std::vector<RowList> folds =
+        DealFolds(LabelledRows(result_.labels), groups_.Build(), result_.labels, 5,
+                  {context_.seed(), Purpose::kScreening});
+    std::vector<std::optional<Suspicion>> suspicions(width());
+    ParallelFor(context_, width(), [&](size_t i) {
+      if (IsOpen(i)) suspicions[i] = FindLeak(column(i), values_[i], result_.labels, folds);
+    });
+    for (size_t i = 0; i < width(); ++i) {
+      const std::optional<Suspicion>& suspicion = suspicions[i];
+      if (!suspicion) continue;
+      if (suspicion->is_leak) {
+        SetAside(i, Role::kLeak, "is set aside as a leak", suspicion->evidence);
+      } else {
+        context_.Warn(fmt::format(
+            "Column {} may be a leak, because {}; the table is too small to be sure. If it was not "
+            "known before the customer left, pass it to --drop.",
+            name(i), suspicion->evidence));
+      }
+    }
+  }
+
+  void FindUnusable() {
+    for (size_t i = 0; i < width(); ++i) {
+      if (!IsOpen(i)) continue;
+      if (values_[i].size() == 0 || (values_[i].size() == 1 && values_[i].missing == 0)) {
+        SetAside(i, Role::kConstant, "is not used",
+                 values_[i].size() == 0 ? "it is empty" : "it never varies");
+      } else if (const std::optional<std::string> evidence = FindFreeText(column(i), values_[i])) {
+        SetAside(i, Role::kFreeText, "is not used", *evidence);
+      }
+    }
+  }
+
+  void FindCopies() {
+    std::vector<const Column*> features;
+    std::vector<const DistinctValues*> feature_values;
+    std::vector<const DistinctValues*> described;
+    for (size_t i = 0; i < width(); ++i) {
+      const Role role = column(i).spec.role;
+      if (role != Role::kId && role != Role::kPersonal) described.push_back(&values_[i]);
+      if (role != Role::kFeature) continue;
+      features.push_back(&column(i));
+      feature_values.push_back(&values_[i]);
+    }
+    result_.summary.duplicate_rows = CountRepeats(described);
+    if (const size_t joined = JoinExactCopies(feature_values, context_.seed(), groups_)) {
+      const std::string text = fmt::format(
+          "Exact copies: {} the features of another row, more than chance gives. Copies stay on "
+          "one side of every split.",
+          joined == 1 ? "1 row has" : Grouped(joined) + " rows have");
+      if (50 * joined >= result_.table.rows()) {
+        context_.Warn(text);
+      } else {
+        context_.Note(text);
+      }
+    }
+    const NearCopies near =
+        JoinNearCopies(features, feature_values, result_.labels, groups_, context_);
+    if (near.joined == 0) return;
+    context_.Warn(
+        fmt::format("{} rows are near copies of other rows: they differ in the target {:.2f} times "
+                    "as often as merely similar rows do. "
+                    "They stay on one side of every split, but some may have been missed, so the "
+                    "scores may remain optimistic. "
+                    "If a column names the customer, pass it to --group.",
+                    Grouped(near.joined), near.disagreement));
+  }
+
+  ScreenedTable Finish() {
+    TableSummary& summary = result_.summary;
+    for (size_t i = 0; i < width(); ++i) {
+      const Role role = column(i).spec.role;
+      if (role == Role::kId || role == Role::kPersonal || role == Role::kFreeText) {
+        column(i) = ToText(std::move(column(i)));
+      } else if (column(i).spec.type == ColumnType::kText && role != Role::kLeak &&
+                 role != Role::kDropped) {
+        column(i) = ToCategory(column(i));
+      }
+      summary.columns.push_back(Summarize(column(i), values_[i]));
+      summary.columns.back().reason = reasons_[i];
+    }
+    result_.groups = groups_.Build();
+    for (size_t row = 0; row < result_.groups.size(); ++row)
+      summary.groups += result_.groups[row] == row ? 1 : 0;
+    summary.name = result_.table.name;
+    summary.rows = result_.table.rows();
+    if (result_.target) summary.target = column(*result_.target).spec.name;
+    summary.warnings = context_.warnings();
+    return std::move(result_);
+  }
+
+  ScreenedTable result_;
+  const RoleOptions& options_;
+  Context& context_;
+  // By column.
+  std::vector<DistinctValues> values_;
+  std::vector<std::string> reasons_;
+  std::vector<bool> kept_;
+  std::optional<size_t> group_;
+  GroupBuilder groups_;
+};
+
+}  // namespace
+
+ScreenedTable Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context) {
+  const Stage stage(context, "screen");
+  if (table.rows() == 0) Fail("{} has no rows.", table.name);
+  return Screener(std::move(table), options, context).Run(need);
+}
+
+}  // namespace churnlab

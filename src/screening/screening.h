@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "churnlab/context.h"
+#include "churnlab/options.h"
+#include "churnlab/results.h"
+#include "table/splits.h"
+
+namespace churnlab {
+
+enum class TargetNeed {
+  // Guess it, and refuse a table without one.
+  kRequired,
+  // Guess it, and warn if there is none.
+  kWanted,
+  // Use only one that was named. It may have any number of levels.
+  kOnlyIfNamed,
+};
+
+// A table whose columns have their roles. The target is a category; identifiers, personal columns
+// and free text are text.
+struct ScreenedTable {
+  Table table;
+  std::optional<size_t> target{};
+  // The identifier that names a customer in the scores.
+  std::optional<size_t> id{};
+  std::optional<size_t> time{};
+  // Empty without a positive value.
+  Labels labels{};
+  Groups groups{};
+  TableSummary summary{};
+};
+
+// Decides which columns and rows to distrust. Each guess goes to the context with its evidence and
+// the option that overrules it.
+ScreenedTable Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context);
+
+}  // namespace churnlab
