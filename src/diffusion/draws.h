@@ -15,8 +15,9 @@ namespace churnlab::diffusion {
 inline constexpr size_t kTileRows = 128;
 inline constexpr size_t kTileTimes = 32;
 
-// Probabilities are kept this far from 0 and 1, which bounds a clean number by 5.2.
+// Probabilities are kept this far from 0 and 1, which bounds a clean number.
 inline constexpr float kProbabilityMargin = 0x1p-23F;
+inline constexpr float kLargestClean = 5.2F;
 // Sampled numbers are held within this, so that an ill-trained network cannot overflow.
 inline constexpr float kLargestNumber = 30;
 

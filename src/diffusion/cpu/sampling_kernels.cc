@@ -45,14 +45,22 @@ HWY_INLINE Vec DrawEarlier(const NoiseLevel& level, Vec uniform, size_t levels, 
 void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseLevel& level,
                     Tile& tile) {
   const DrawIndex index(tile.spec);
-  const bool draws_clean = tile.spec.recipe == Recipe::kDiffusion;
-  FillUniforms<kTileRows>(stream, first_row, draws_clean ? index.SamplingCount() : index.Second(0),
+  const bool paper = tile.spec.recipe == Recipe::kTabDdpm;
+  FillUniforms<kTileRows>(stream, first_row, paper ? index.Second(0) : index.SamplingCount(),
                           tile.uniforms.data());
   for (size_t row = 0; row < kTileRows; row += Lanes()) {
     const float* uniforms = &tile.uniforms[row];
     size_t at = row;
     for (size_t n = 0; n < index.numbers; ++n, at += kTileRows) {
-      Vec x = Splat(level.carry) * Get(&tile.noisy[at]) + Splat(level.pull) * Get(&tile.output[at]);
+      Vec x = Get(&tile.noisy[at]);
+      Vec output = Get(&tile.output[at]);
+      if (paper) {
+        // Holds the implied x_0 within kLargestClean.
+        const Vec reach = Splat(level.signal * kLargestClean);
+        const Vec noise = Splat(level.noise);
+        output = hn::Min(hn::Max(output, (x - reach) / noise), (x + reach) / noise);
+      }
+      x = Splat(level.carry) * x + Splat(level.pull) * output;
       if (level.jitter != 0) {
         const Vec eps = NormalQuantile(Get(uniforms + DrawIndex::NumberNoise(n) * kTileRows));
         x = hn::MulAdd(Splat(level.jitter), eps, x);
@@ -64,7 +72,7 @@ void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseL
       const uint32_t draw = index.CategoryNoise(c);
       float* const clean = &tile.output[at];
       SoftmaxInPlace(levels, clean);
-      if (draws_clean) {
+      if (!paper) {
         PutOneHot(DrawLevel(levels, clean, Get(uniforms + index.Second(draw) * kTileRows)), levels,
                   clean);
       }

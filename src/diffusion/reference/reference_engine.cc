@@ -159,8 +159,16 @@ class ReferenceEngine final : public Engine {
     const DenoiserPass pass(network_, weights_, Flatten(row), level.time, label);
     for (size_t n = 0; n < spec().numbers; ++n) {
       const double noise = NormalQuantile(stream.Uniform(number, DrawIndex::NumberNoise(n)));
+      double output = pass.output()[n];
+      if (paper()) {
+        // Unlike TabDDPM's code, hold the implied x_0 to the range that it was trained on. The
+        // first steps magnify errors thirtyfold, which throws a briefly trained network far off.
+        const double reach = level.signal * kLargestClean;
+        output = std::clamp(output, (row.numbers[n] - reach) / level.noise,
+                            (row.numbers[n] + reach) / level.noise);
+      }
       row.numbers[n] = std::clamp<double>(
-          level.carry * row.numbers[n] + level.pull * pass.output()[n] + level.jitter * noise,
+          level.carry * row.numbers[n] + level.pull * output + level.jitter * noise,
           -kLargestNumber, kLargestNumber);
     }
     size_t offset = spec().numbers;

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "churn/churn_model.h"
+#include "churn/distributions.h"
+#include "churn/synthesizer.h"
+#include "churn/training.h"
+#include "synth/generator.h"
+#include "table/collector.h"
+
+namespace churnlab {
+namespace {
+
+// The riskiest tenth of the customers who have not left. One with several rows has left if any row
+// says so, and otherwise counts once: by the latest row, or without a time column by the last.
+std::vector<double> ChooseContacts(const ScreenedTable& screened, const std::vector<double>& risks,
+                                   AnalysisSummary& summary) {
+  const size_t rows = risks.size();
+  GroupBuilder customers(rows);
+  if (screened.id) customers.JoinEqual(FindDistinct(screened.table.columns[*screened.id]));
+  const std::vector<int32_t> periods =
+      screened.time ? FindDistinct(screened.table.columns[*screened.time]).codes
+                    : std::vector<int32_t>(rows);
+  RowList latest = AllRows(rows);
+  std::vector<bool> left(rows);
+  for (size_t row = 0; row < rows; ++row) {
+    const size_t customer = customers.Find(row);
+    if (periods[row] >= periods[latest[customer]]) latest[customer] = row;
+    if (screened.labels[row] == 1) left[customer] = true;
+  }
+  RowList remaining;
+  for (size_t row = 0; row < rows; ++row) {
+    if (customers.Find(row) == row && !left[row]) remaining.push_back(latest[row]);
+  }
+  std::stable_sort(remaining.begin(), remaining.end(),
+                   [&](size_t a, size_t b) { return risks[a] > risks[b]; });
+  summary.remaining = remaining.size();
+  summary.contacts = (remaining.size() + 9) / 10;
+  std::vector<double> contacts(rows);
+  for (size_t i = 0; i < summary.contacts; ++i) contacts[remaining[i]] = 1;
+  return contacts;
+}
+
+}  // namespace
+
+Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
+  CheckTrainOptions(options.train);
+  CheckGeneratorOptions(options.generator);
+  const ScreenedTable screened =
+      Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  auto [training, risks] = TrainScreened(screened, options.train, context);
+  AnalysisSummary summary{.training = std::move(training.summary)};
+  std::vector<double> contacts = ChooseContacts(screened, risks, summary);
+  Table scores = MakeScores(screened.id ? &screened.table.columns[*screened.id] : nullptr, 0,
+                            std::move(risks), std::move(contacts));
+
+  const Synthesizer synthesizer = FitScreenedSynthesizer(screened, options.generator, context);
+  TableCollector synthetic;
+  synthesizer.Sample({.rows = screened.table.rows()}, synthetic, context);
+  summary.generator = synthesizer.summary();
+  summary.distributions = CompareDistributions(screened.table, synthetic.table);
+  summary.training.table.warnings = context.warnings();
+  return {std::move(training.model), std::move(scores), std::move(synthetic.table),
+          std::move(summary)};
+}
+
+}  // namespace churnlab

@@ -1,0 +1,90 @@
+#include "churn/validation_plan.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+constexpr size_t kFolds = 5;
+
+// Text sorts into time order only if it is all of one shape and leads with its largest unit, as
+// 2023-Q1 and W07 do, and Q1 2023 and Jan do not.
+bool SortsByTime(const std::vector<std::string>& levels) {
+  const auto shape = [](std::string text) {
+    std::replace_if(text.begin(), text.end(), IsDigit, '0');
+    return text;
+  };
+  const std::string first = shape(levels.front());
+  const size_t year = first.find("0000");
+  return HasDigit(first) && (year == std::string::npos || year == first.find('0')) &&
+         std::all_of(levels.begin(), levels.end(),
+                     [&](const std::string& level) { return shape(level) == first; });
+}
+
+// The first of the latest periods, which together hold a fifth of the labelled rows.
+int32_t FirstTestedPeriod(const DistinctValues& periods, const RowList& labelled) {
+  std::vector<size_t> counts(periods.size());
+  for (const size_t row : labelled) {
+    if (periods.codes[row] != kMissingCode) ++counts[periods.codes[row]];
+  }
+  auto first = static_cast<int32_t>(periods.size());
+  for (size_t tested = 0; first > 1 && kFolds * tested < labelled.size();)
+    tested += counts[--first];
+  return first;
+}
+
+void RequireChurners(const RowList& rows, const ScreenedTable& screened, size_t least,
+                     std::string_view when) {
+  const auto churners = static_cast<size_t>(std::count_if(
+      rows.begin(), rows.end(), [&](size_t row) { return screened.labels[row] == 1; }));
+  if (std::min(churners, rows.size() - churners) >= least) return;
+  Fail("{} has {} who left and {} who stayed{}. At least {} of each are needed; add more history.",
+       screened.table.name, Counted(churners, "customer"), Grouped(rows.size() - churners), when,
+       least);
+}
+
+void ValidateForward(const ScreenedTable& screened, const Column& time, ValidationPlan& plan) {
+  const DistinctValues periods = FindDistinct(time);
+  if (periods.size() < 2 || !(time.IsNumeric() || SortsByTime(time.spec.levels))) {
+    Fail(
+        "--time needs two or more periods in a known order: dates, numbers, or text such as "
+        "2023-Q1. Column {} has {}.",
+        Quote(time.spec.name),
+        time.IsNumeric() || periods.size() < 2 ? Counted(periods.size(), "value")
+                                               : QuoteList(time.spec.levels, 4));
+  }
+  const int32_t first = FirstTestedPeriod(periods, plan.tested);
+  plan.tested_from = time.Text(periods.first_rows[first]);
+  const auto not_earlier = [&](size_t row) {
+    return periods.codes[row] == kMissingCode || periods.codes[row] >= first;
+  };
+  RowList earlier = plan.tested;
+  std::erase_if(earlier, not_earlier);
+  RequireChurners(earlier, screened, kMinChurners, " before " + Printable(plan.tested_from));
+  std::erase_if(plan.tested, [&](size_t row) { return periods.codes[row] < first; });
+  RequireChurners(plan.tested, screened, 2,
+                  fmt::format(" from {} on", Printable(plan.tested_from)));
+  for (Split& split : plan.splits) std::erase_if(split.train, not_earlier);
+}
+
+}  // namespace
+
+ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed) {
+  ValidationPlan plan;
+  plan.tested = LabelledRows(screened.labels);
+  RequireChurners(plan.tested, screened, kMinChurners, "");
+  const std::vector<RowList> folds = DealFolds(AllRows(screened.table.rows()), screened.groups,
+                                               screened.labels, kFolds, {seed, Purpose::kFolds});
+  for (size_t fold = 0; fold < kFolds; ++fold) {
+    Split& split = plan.splits.emplace_back(HoldOut(folds, fold));
+    std::erase_if(split.train, [&](size_t row) { return screened.labels[row] == kUnknownLabel; });
+  }
+  if (screened.time) ValidateForward(screened, screened.table.columns[*screened.time], plan);
+  return plan;
+}
+
+}  // namespace churnlab

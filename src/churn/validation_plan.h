@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "screening/screening.h"
+
+namespace churnlab {
+
+// Which models to fit so that every row is scored by one that never saw its customer.
+struct ValidationPlan {
+  // Each row is held out once, whether or not it has a label. Only labelled rows train.
+  std::vector<Split> splits;
+  // The rows on which the metrics are measured.
+  RowList tested;
+  // With a time column, the first tested period. The splits then train on earlier ones alone.
+  std::string tested_from;
+};
+
+ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed);
+
+}  // namespace churnlab

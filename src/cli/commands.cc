@@ -1,0 +1,166 @@
+#include "cli/commands.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+
+#include "base/fail.h"
+#include "base/output_file.h"
+#include "base/text.h"
+#include "churnlab/jobs.h"
+#include "cli/console.h"
+#include "report/analysis_page.h"
+#include "report/terminal.h"
+
+namespace churnlab::cli {
+namespace {
+
+class Runner {
+ public:
+  explicit Runner(const Arguments& arguments)
+      : arguments_(arguments),
+        inputs_{arguments.table, arguments.model},
+        console_(arguments.quiet),
+        context_(arguments.seed, arguments.threads, &console_) {}
+
+  void Run() {
+    switch (arguments_.command) {
+      case Command::kDemo:
+      case Command::kAnalyze:
+        return RunAnalyze();
+      case Command::kInspect:
+        return Print(Inspect(Read(), arguments_.job.roles, context_), {});
+      case Command::kTrain:
+        return RunTrain();
+      case Command::kScore:
+        return RunScore();
+      case Command::kEvaluate:
+        return Print(ChurnModel::Load(arguments_.model).Evaluate(*Open(), context_), {});
+      case Command::kSynthFit:
+        return RunFit();
+      case Command::kSynthSample:
+        return RunSample();
+    }
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Table Read() {
+    constexpr size_t kDemoRows = 5000;
+    if (arguments_.command == Command::kDemo) return SimulateCustomers(kDemoRows, arguments_.seed);
+    ReadOptions options = arguments_.read;
+    // An identifier must come back exactly as written.
+    if (!arguments_.job.roles.id.empty())
+      options.types[arguments_.job.roles.id] = ColumnType::kText;
+    return ReadTable(arguments_.table, options, context_);
+  }
+
+  std::unique_ptr<TableSource> Open() {
+    return OpenTable(arguments_.table, arguments_.read, context_);
+  }
+
+  const std::string& CheckedOutput() {
+    if (arguments_.json && arguments_.output == "-")
+      Fail("--json and -o - both need standard output. Write to a file.");
+    CheckDestination(arguments_.output, inputs_);
+    return arguments_.output;
+  }
+
+  void RunAnalyze() {
+    const std::array<std::string, 5> names = {"report.html", "report.json", "scores.csv",
+                                              "synthetic.csv", "model.churn"};
+    const std::filesystem::path folder = arguments_.output;
+    CheckDestinationFolder(folder, names, inputs_);
+    const Analysis analysis = Analyze(Read(), arguments_.job, context_);
+
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) Fail("Cannot create {}: {}.", arguments_.output, error.message());
+    std::vector<std::string> paths(names.size());
+    std::transform(names.begin(), names.end(), paths.begin(),
+                   [&](const std::string& name) { return folder / name; });
+    OutputFile page(paths[0]);
+    OutputFile json(paths[1]);
+    TableFile scores(paths[2], context_);
+    TableFile synthetic(paths[3], context_);
+    OutputFile model(paths[4]);
+    scores.Write(analysis.scores);
+    synthetic.Write(analysis.synthetic);
+    model.Write(analysis.model.Serialize());
+    page.Write(ToHtml(analysis.summary));
+    const RunRecord run = Record();
+    json.Write(ToJson(analysis.summary, run));
+    Commit(scores, synthetic, model, json, page);
+    Print(analysis.summary, paths, run);
+  }
+
+  void RunTrain() {
+    const std::string& path = CheckedOutput();
+    const Training training = Train(Read(), arguments_.job.roles, arguments_.job.train, context_);
+    training.model.Save(path);
+    Print(training.summary, {path});
+  }
+
+  void RunScore() {
+    TableFile scores(CheckedOutput(), context_);
+    const ScoringSummary summary =
+        ChurnModel::Load(arguments_.model).Score(*Open(), scores, context_);
+    Commit(scores);
+    Print(summary, {arguments_.output});
+  }
+
+  void RunFit() {
+    const std::string& path = CheckedOutput();
+    const Synthesizer synthesizer =
+        FitSynthesizer(Read(), arguments_.job.roles, arguments_.job.generator, context_);
+    synthesizer.Save(path);
+    Print(synthesizer.summary(), {path});
+  }
+
+  void RunSample() {
+    TableFile rows(CheckedOutput(), context_);
+    Synthesizer::Load(arguments_.model).Sample(arguments_.sample, rows, context_);
+    Commit(rows);
+    Print(SamplingSummary{arguments_.sample.rows}, {arguments_.output});
+  }
+
+  // No file replaces an earlier one until all are safely on the disk.
+  template <typename... Files>
+  void Commit(Files&... files) {
+    (files.Close(), ...);
+    context_.ThrowIfCancelled();
+    (files.Commit(), ...);
+  }
+
+  [[nodiscard]] RunRecord Record() const {
+    RunRecord run{context_.seconds(), context_.warnings()};
+    run.seconds["total"] = std::chrono::duration<double>(Clock::now() - started_).count();
+    return run;
+  }
+
+  template <typename Summary>
+  void Print(const Summary& summary, const std::vector<std::string>& written,
+             const std::optional<RunRecord>& run = std::nullopt) {
+    if (arguments_.json) return WriteFile("-", ToJson(summary, run.value_or(Record())));
+    if (arguments_.quiet) return;
+    if (arguments_.output == "-" || arguments_.output == "/dev/stdout")
+      return console_.OnNote(Trim(ToText(summary, std::string::npos)));
+    std::string text = ToText(summary, TerminalWidth(STDOUT_FILENO));
+    for (const std::string& path : written) text += fmt::format("Wrote {}\n", Printable(path));
+    WriteFile("-", text);
+  }
+
+  const Arguments& arguments_;
+  std::array<std::string, 2> inputs_;
+  Clock::time_point started_ = Clock::now();
+  Console console_;
+  Context context_;
+};
+
+}  // namespace
+
+void RunCommand(const Arguments& arguments) { Runner(arguments).Run(); }
+
+}  // namespace churnlab::cli

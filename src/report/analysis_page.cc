@@ -1,0 +1,123 @@
+#include "report/analysis_page.h"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "base/text.h"
+#include "report/charts.h"
+#include "report/findings.h"
+#include "report/page.h"
+
+namespace churnlab {
+namespace {
+
+// Keeps a very wide table's page small enough to send.
+constexpr size_t kMostCharts = 150;
+
+std::string Section(std::string_view question, std::string_view how_to_read,
+                    const std::string& body) {
+  return fmt::format("<h2>{}</h2>\n<p class=\"soft\">{}</p>\n{}\n", Html(question),
+                     Html(how_to_read), body);
+}
+
+std::string List(std::span<const std::string> items) {
+  std::string html = "<ul>\n";
+  for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", Html(item));
+  return html + "</ul>";
+}
+
+std::string MetricsSection(const TrainingSummary& training) {
+  std::string rows;
+  for (const MetricInfo& info : kMetricInfos) {
+    const Metric& metric = training.metrics.*info.metric;
+    rows += fmt::format(
+        R"(<tr><td>{}<small>{}</small></td><td class="number"><b>{:.3f}</b></td>)"
+        R"(<td class="number">{:.3f} to {:.3f}</td><td class="number">{:.3f}</td></tr>)"
+        "\n",
+        info.title, Html(info.meaning), metric.value, metric.low, metric.high, metric.baseline);
+  }
+  return Section(
+      "How good are the risk scores?",
+      "The last column is what giving every customer the average risk would score.",
+      R"(<table><tr><th>Measure</th><th class="number">Model</th><th class="number">95% interval</th>)"
+      R"(<th class="number">No model</th></tr>)" +
+          rows + "</table>");
+}
+
+std::string SetAsideSection(const TableSummary& table) {
+  std::string rows;
+  size_t features = 0;
+  for (const ColumnSummary& column : table.columns) {
+    if (column.role == Role::kFeature) {
+      ++features;
+    } else {
+      rows += fmt::format("<tr><td>{}</td><td class=\"word\">{}</td><td>{}</td></tr>\n",
+                          Html(column.name), Name(column.role), Html(column.reason));
+    }
+  }
+  return Section(
+      "Which columns were not used to predict?",
+      fmt::format("The model uses the other {}. The options --target, --id, --keep and --drop "
+                  "change these roles.",
+                  Counted(features, "column")),
+      "<table><tr><th>Column</th><th>Role</th><th>Because</th></tr>\n" + rows + "</table>");
+}
+
+std::string DistributionsSection(std::span<const Distribution> distributions) {
+  std::string how_to_read =
+      "In each pair the solid bar is the share of real rows, and the outlined bar that of "
+      "synthetic rows. "
+      "Matching bars say nothing about how columns go together, or about privacy.";
+  if (distributions.size() > kMostCharts) {
+    how_to_read += fmt::format(" These are the first {} of {} columns.", kMostCharts,
+                               Grouped(distributions.size()));
+    distributions = distributions.first(kMostCharts);
+  }
+  std::string figures;
+  for (const Distribution& distribution : distributions) {
+    figures += fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n",
+                           Html(distribution.column), DistributionChart(distribution));
+  }
+  return Section("Does each synthetic column look like the real one?", how_to_read,
+                 "<div class=\"columns\">\n" + figures + "</div>");
+}
+
+}  // namespace
+
+std::string ToHtml(const AnalysisSummary& analysis) {
+  const TrainingSummary& training = analysis.training;
+  const TableSummary& table = training.table;
+  const std::vector<std::string> findings = Findings(analysis);
+  const std::string title =
+      "Churn report: " + table.name.substr(table.name.rfind('/', table.name.find(" (sheet ")) + 1);
+
+  std::string body = fmt::format(
+      "<h1>{}</h1>\n<p class=\"soft\">{}</p>\n<div class=\"findings\"><p "
+      "class=\"lead\">{}</p>\n{}</div>\n",
+      Html(title), Html(DescribeTable(table)), Html(findings.front()),
+      List(std::span(findings).subspan(1)));
+  if (!table.warnings.empty())
+    body += Section("What needs a second look?", "Warnings from reading and screening the table.",
+                    List(table.warnings));
+  body += Section("How many churners does a call list reach?",
+                  "Go along to the share of customers that you can contact, and up to the share of "
+                  "all churners that they include. "
+                  "The further the line is above the dashes, the more the model helps.",
+                  "<figure class=\"gains\">" + GainsChart(training.metrics) + "</figure>");
+  body += MetricsSection(training) + SetAsideSection(table) +
+          DistributionsSection(analysis.distributions);
+  body += Section(
+      "How was this made?",
+      fmt::format("churnlab {}. The classifier is {}, calibrated on held-out rows. Intervals come "
+                  "from resampling customers. "
+                  "The synthetic rows are from the {} generator, trained for {}. This page and the "
+                  "model file hold real "
+                  "values, and are as confidential as the table.",
+                  CHURNLAB_VERSION, Quote(training.classifier), Quote(analysis.generator.generator),
+                  Counted(analysis.generator.steps, "step")),
+      "");
+  return Page(title, body);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,90 @@
+#include "report/charts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "report/findings.h"
+
+namespace churnlab {
+namespace {
+
+std::string Svg(double width, double height, std::string_view description,
+                const std::string& body) {
+  return fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width,
+                     height, EscapeMarkup(description), body);
+}
+
+// `style` is a class: "end", "middle" or none.
+std::string Label(double x, double y, std::string_view style, std::string_view text) {
+  return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" class="{}">{}</text>)", x, y, style,
+                     EscapeMarkup(text));
+}
+
+}  // namespace
+
+std::string GainsChart(const Metrics& metrics) {
+  constexpr double kLeft = 58;
+  constexpr double kTop = 12;
+  constexpr double kWidth = 380;
+  constexpr double kHeight = 250;
+  const auto x = [](double share) { return kLeft + share * kWidth; };
+  const auto y = [](double share) { return kTop + (1 - share) * kHeight; };
+  const auto point = [&](double across, double up) {
+    return fmt::format("{:.1f},{:.1f} ", x(across), y(up));
+  };
+  const auto line = [](std::string_view style, const std::string& points) {
+    return fmt::format(R"(<polyline class="{}" points="{}"/>)", style, points);
+  };
+
+  std::string body;
+  for (const double tick : {0.0, 0.2, 0.4, 0.6, 0.8, 1.0}) {
+    body += line("grid", point(0, tick) + point(1, tick)) +
+            Label(kLeft - 6, y(tick) + 4, "end", Percent(tick)) +
+            Label(x(tick), y(0) + 17, "middle", Percent(tick));
+  }
+  std::string curve;
+  for (size_t percent = 0; percent < metrics.gains.size(); ++percent)
+    curve += point(static_cast<double>(percent) / 100, metrics.gains[percent]);
+  body += line("chance", point(0, 0) + point(1, 1)) + line("curve", curve);
+  body += fmt::format(R"(<circle class="real" cx="{:.1f}" cy="{:.1f}" r="4"/>)", x(0.1),
+                      y(metrics.gains[10]));
+  body += Label(x(0.1) + 9, y(metrics.gains[10]) + 12, "strong",
+                Percent(metrics.gains[10]) + " in the top tenth");
+  body += Label(x(0.72), y(0.64), "", "at random");
+  body += Label(x(0.5), y(0) + 37, "middle", "Customers contacted, riskiest first");
+  body += fmt::format(R"svg(<g transform="rotate(-90)">{}</g>)svg",
+                      Label(-y(0.5), 13, "middle", "Churners reached"));
+  return Svg(kLeft + kWidth + 20, kTop + kHeight + 44,
+             "Share of churners reached, by share of customers contacted", body);
+}
+
+std::string DistributionChart(const Distribution& distribution) {
+  constexpr double kLeft = 128;
+  constexpr double kLongestBar = 112;
+  constexpr double kRow = 24;
+  constexpr size_t kLabelColumns = 19;
+  double largest = 0;
+  for (const Distribution::Bin& bin : distribution.bins)
+    largest = std::max({largest, bin.real, bin.synthetic});
+  const auto bar = [&](double top, std::string_view style, double share) {
+    const double length = share / largest * kLongestBar;
+    return fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{:.1f}" height="8"/>)", style,
+                       kLeft, top, length) +
+           Label(kLeft + length + 4, top + 8, "small", Percent(share));
+  };
+  std::string body;
+  double top = 2;
+  for (const Distribution::Bin& bin : distribution.bins) {
+    const std::string label = Printable(bin.label);
+    body += fmt::format("<g><title>{}</title>{}{}{}</g>", EscapeMarkup(Shorten(label, 200)),
+                        Label(kLeft - 6, top + 13, "end", Shorten(label, kLabelColumns)),
+                        bar(top, "real", bin.real), bar(top + 10, "synthetic", bin.synthetic));
+    top += kRow;
+  }
+  return Svg(kLeft + kLongestBar + 32, top,
+             "Real and synthetic shares of " + Printable(distribution.column), body);
+}
+
+}  // namespace churnlab

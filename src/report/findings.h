@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "churnlab/results.h"
+
+// The words that the terminal and the page share. They are plain text, to be escaped by the caller.
+namespace churnlab {
+
+struct MetricInfo {
+  // Its key in JSON.
+  std::string_view key;
+  std::string_view title;
+  std::string_view meaning;
+  Metric Metrics::*metric;
+};
+
+inline constexpr std::array<MetricInfo, 7> kMetricInfos = {{
+    {"auc", "AUC", "How often a customer who left ranks above one who stayed", &Metrics::auc},
+    {"pr_auc", "PR-AUC", "The share who left among those flagged, averaged over all cut-offs",
+     &Metrics::pr_auc},
+    {"top_decile_lift", "Top-decile lift", "The riskiest tenth's churn rate over the average",
+     &Metrics::top_decile_lift},
+    {"accuracy", "Accuracy", "The share called rightly, cutting at a risk of 0.5",
+     &Metrics::accuracy},
+    {"f1", "F1", "Balances churners found against false alarms, at the same cut", &Metrics::f1},
+    {"log_loss", "Log loss", "The error of the probabilities; lower is better", &Metrics::log_loss},
+    {"brier", "Brier score", "Their mean squared error; lower is better", &Metrics::brier},
+}};
+
+std::string Percent(double share);
+std::string DescribeTable(const TableSummary& table);
+std::string DescribeSkill(const Metrics& metrics);
+std::string DescribeValidation(const TrainingSummary& training);
+
+// The most important first.
+std::vector<std::string> Findings(const TrainingSummary& training);
+std::vector<std::string> Findings(const AnalysisSummary& analysis);
+
+}  // namespace churnlab

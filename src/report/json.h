@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "churnlab/results.h"
+
+namespace churnlab {
+
+// What every document says about the run that made it.
+struct RunRecord {
+  std::map<std::string, double> seconds;
+  std::vector<std::string> warnings;
+};
+
+struct SamplingSummary {
+  size_t rows;
+};
+
+// One JSON document each, ending with a line break.
+std::string ToJson(const TableSummary& table, const RunRecord& run);
+std::string ToJson(const TrainingSummary& training, const RunRecord& run);
+std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run);
+std::string ToJson(const ScoringSummary& scoring, const RunRecord& run);
+std::string ToJson(const Metrics& metrics, const RunRecord& run);
+std::string ToJson(const GeneratorSummary& generator, const RunRecord& run);
+std::string ToJson(const SamplingSummary& sampling, const RunRecord& run);
+
+}  // namespace churnlab

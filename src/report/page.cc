@@ -1,0 +1,71 @@
+#include "report/page.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+constexpr std::string_view kStyle = R"css(
+:root { color-scheme: light dark; --ink: #1c2430; --soft: #566273; --paper: #fff; --panel: #f3f6fa;
+  --rule: #d9dfe8; --real: #1f63b4; --synthetic: #c2570c; }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --ink: #e6eaf0; --soft: #a3aebd; --paper: #14181f; --panel: #1e2530; --rule: #333d4b;
+    --real: #6aa9f4; --synthetic: #f5a25d; } }
+body { margin: 0 auto; padding: 1.5rem 1rem 3rem; max-width: 58rem; color: var(--ink);
+  background: var(--paper); font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 1.7rem; line-height: 1.25; }
+h2 { margin: 2.2rem 0 .3rem; font-size: 1.2rem; break-after: avoid; }
+.soft, figcaption small, td small { color: var(--soft); }
+p { margin: .3rem 0 .8rem; }
+li { margin: .35rem 0; }
+.findings { margin-top: 1.2rem; padding: .8rem 1.1rem; background: var(--panel);
+  border-left: 4px solid var(--real); }
+.lead { font-size: 1.15rem; font-weight: 600; }
+ul { margin: 0; padding-left: 1.2rem; }
+table { width: 100%; border-collapse: collapse; font-size: .93rem; }
+th, td { padding: .4rem .5rem .4rem 0; border-bottom: 1px solid var(--rule); text-align: left;
+  vertical-align: top; }
+th, .number, .word { overflow-wrap: normal; }
+td small { display: block; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+figure { margin: 0; break-inside: avoid; }
+figcaption { font-weight: 600; font-size: .93rem; }
+.gains { max-width: 36rem; }
+.columns { display: grid; gap: 1.2rem; grid-template-columns: repeat(auto-fill, minmax(16rem, 1fr)); }
+svg { display: block; width: 100%; height: auto; }
+text { fill: var(--soft); font-size: 11px; }
+.end { text-anchor: end; } .middle { text-anchor: middle; } .small { font-size: 9px; }
+.strong { fill: var(--ink); font-weight: 600; }
+polyline { fill: none; }
+.grid { stroke: var(--rule); }
+.chance { stroke: var(--soft); stroke-dasharray: 5 4; }
+.curve { stroke: var(--real); stroke-width: 2.5; stroke-linejoin: round; }
+.real { fill: var(--real); }
+.synthetic { fill: none; stroke: var(--synthetic); stroke-width: 1.3; }
+)css";
+
+}  // namespace
+
+std::string Html(std::string_view text) { return EscapeMarkup(Printable(text)); }
+
+std::string Page(std::string_view title, std::string_view body) {
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body>
+{}</body>
+</html>
+)",
+                     Html(title), kStyle, body);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "report/json.h"
+
+namespace churnlab {
+
+// For people, in lines of at most `width` terminal columns.
+std::string ToText(const TableSummary& table, size_t width);
+std::string ToText(const TrainingSummary& training, size_t width);
+std::string ToText(const AnalysisSummary& analysis, size_t width);
+std::string ToText(const ScoringSummary& scoring, size_t width);
+std::string ToText(const Metrics& metrics, size_t width);
+std::string ToText(const GeneratorSummary& generator, size_t width);
+std::string ToText(const SamplingSummary& sampling, size_t width);
+
+}  // namespace churnlab

@@ -1,0 +1,145 @@
+#include "synth/diffusion_training.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/stage.h"
+
+namespace churnlab {
+namespace {
+
+using diffusion::Recipe;
+using diffusion::TrainingRows;
+
+struct Plan {
+  int steps;
+  size_t batch;
+  int warm_up;
+  // With the peak rate.
+  diffusion::Update update;
+  bool stops_early;
+};
+
+Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
+  Plan plan{.steps = 30'000, .batch = 4096, .warm_up = 0, .update = {}, .stops_early = false};
+  if (recipe == Recipe::kDiffusion) {
+    plan = {.steps = static_cast<int>(std::clamp<size_t>(rows / 2, 4000, 12'000)),
+            .batch = 512,
+            .warm_up = 100,
+            .update = {.rate = 0.003F, .beta2 = 0.99F, .weight_decay = 0.1F},
+            .stops_early = options.steps == 0};
+  }
+  if (options.steps > 0) plan.steps = options.steps;
+  if (options.batch > 0) plan.batch = options.batch;
+  return plan;
+}
+
+TrainingRows Select(const TrainingRows& all, const diffusion::NetworkSpec& spec,
+                    const RowList& rows) {
+  const auto take = [&](const auto& values, size_t width) {
+    std::remove_cvref_t<decltype(values)> taken;
+    for (const size_t row : rows)
+      taken.insert(taken.end(), values.data() + row * width, values.data() + (row + 1) * width);
+    return taken;
+  };
+  return {take(all.lower, spec.numbers), take(all.upper, spec.numbers),
+          take(all.codes, spec.levels.size()), take(all.labels, 1)};
+}
+
+// A tenth of the customers, or fewer of a large table, by their place among the task's rows.
+Split ChooseWatchedRows(const GeneratorTask& task) {
+  constexpr size_t kEnoughRows = 2000;
+  const size_t folds = std::clamp<size_t>(task.rows.size() / kEnoughRows, 10, 100);
+  GroupBuilder groups(task.rows.size());
+  std::vector<size_t> first_place(task.groups.size(), task.rows.size());
+  for (size_t place = 0; place < task.rows.size(); ++place) {
+    size_t& first = first_place[task.groups[task.rows[place]]];
+    first = std::min(first, place);
+    groups.Join(first, place);
+  }
+  return HoldOut(DealFolds(AllRows(task.rows.size()), groups.Build(), {}, folds,
+                           {task.context.seed(), Purpose::kHeldOutLoss}),
+                 folds - 1);
+}
+
+class Trainer {
+ public:
+  Trainer(diffusion::Engine& engine, Plan plan, Context& context)
+      : engine_(engine),
+        plan_(plan),
+        seed_(context.seed()),
+        stage_(context, "train", "Training the generator") {}
+
+  [[nodiscard]] int steps() const { return step_; }
+
+  // The planned rate, falling in a straight line to 0 at the last planned step.
+  [[nodiscard]] double Rate() const { return plan_.update.rate * (1 - 1.0 * step_ / plan_.steps); }
+
+  // Follows the plan until the loss on `watched` stops falling, or most of the steps are spent.
+  void TrainWhileImproving(const TrainingRows& rows, const TrainingRows& watched) {
+    // Each check sees the same times and noise, so that only the weights differ.
+    const diffusion::Batch check{.seed = seed_,
+                                 .step = std::numeric_limits<uint32_t>::max(),
+                                 .size = 8192,
+                                 .in_order = true};
+    // Memorising goes by passes over the table, so a small one is checked more often.
+    const int interval =
+        static_cast<int>(std::clamp<size_t>(10 * rows.size() / plan_.batch, 20, 250));
+    constexpr int kPatience = 4;
+    double best = std::numeric_limits<double>::infinity();
+    for (int stale = 0; stale < kPatience && step_ + interval <= plan_.steps * 4 / 5;) {
+      for (int i = 0; i < interval; ++i) Step(rows, Rate(), plan_.steps);
+      const double loss = engine_.Loss(watched, check);
+      stale = loss < best || step_ <= plan_.warm_up ? 0 : stale + 1;
+      best = std::min(best, loss);
+    }
+  }
+
+  // Takes the rate from where it is to 0, by `last_step`.
+  void Finish(const TrainingRows& rows, int last_step) {
+    const double slope = Rate() / (last_step - step_);
+    while (step_ < last_step) Step(rows, slope * (last_step - step_), last_step);
+  }
+
+ private:
+  void Step(const TrainingRows& rows, double rate, int last_step) {
+    stage_.Advance(1.0 * step_ / last_step);
+    diffusion::Update update = plan_.update;
+    update.count = step_ + 1;
+    update.rate = static_cast<float>(
+        update.count < plan_.warm_up ? rate * update.count / plan_.warm_up : rate);
+    engine_.Train(
+        rows, {.seed = seed_, .step = static_cast<uint32_t>(step_++), .size = plan_.batch}, update);
+  }
+
+  diffusion::Engine& engine_;
+  Plan plan_;
+  uint64_t seed_;
+  Stage stage_;
+  int step_ = 0;
+};
+
+}  // namespace
+
+int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec,
+                   const TrainingRows& rows, const GeneratorTask& task) {
+  const Plan plan = MakePlan(spec.recipe, rows.size(), task.options);
+  Trainer trainer(engine, plan, task.context);
+  int last_step = plan.steps;
+  if (plan.stops_early) {
+    const Split split = ChooseWatchedRows(task);
+    // Too few customers to watch any: train briefly.
+    constexpr int kBlindSteps = 300;
+    last_step = kBlindSteps;
+    if (!split.held_out.empty()) {
+      trainer.TrainWhileImproving(Select(rows, spec, split.train),
+                                  Select(rows, spec, split.held_out));
+      // Half as long again, with the watched rows too, lets the weights settle.
+      last_step = std::min(plan.steps, trainer.steps() * 3 / 2);
+    }
+  }
+  trainer.Finish(rows, last_step);
+  return trainer.steps();
+}
+
+}  // namespace churnlab

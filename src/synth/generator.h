@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "churnlab/context.h"
+#include "churnlab/options.h"
+#include "churnlab/results.h"
+#include "store/model_file.h"
+#include "table/splits.h"
+
+namespace churnlab {
+
+// A generator models a table's numbers, dates and categories, and treats the target, if there is
+// one, as its label. Identifiers, personal columns and free text are not its concern.
+bool IsGenerated(const ColumnSpec& spec);
+
+struct RowRange {
+  uint64_t first = 0;
+  size_t count = 0;
+};
+
+class Generator {
+ public:
+  virtual ~Generator() = default;
+  // The generated columns, in the training table's order. A row depends only on its number and the
+  // context's seed. Safe to call from several threads.
+  [[nodiscard]] virtual Table Sample(RowRange rows, const SampleOptions& options,
+                                     const Context& context) const = 0;
+  [[nodiscard]] virtual GeneratorSummary summary() const = 0;
+  virtual void Save(ModelWriter out) const = 0;
+};
+
+// All that a generator may learn from. Other rows of `table` are not its to read.
+struct GeneratorTask {
+  const Table& table;
+  std::span<const size_t> rows;
+  const Groups& groups;
+  const GeneratorOptions& options;
+  Context& context;
+};
+
+// Refuses options that no table could satisfy, so that a job can fail before it starts.
+void CheckGeneratorOptions(const GeneratorOptions& options);
+
+std::unique_ptr<Generator> FitGenerator(const GeneratorTask& task);
+std::unique_ptr<Generator> LoadGenerator(const std::string& name, const ModelReader& in,
+                                         const Schema& schema);
+
+}  // namespace churnlab
