@@ -1,0 +1,33 @@
+# The Debian packages that churnlab needs, and how to install them. Sourced by ./run and .ci/run.
+
+build_packages=(
+  cmake g++ ninja-build
+  libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev libpq-dev libpugixml-dev
+  libreadstat-dev libsqlite3-dev libutf8proc-dev libxgboost-dev libzip-dev nlohmann-json3-dev
+  zlib1g-dev
+)
+test_packages=(libbenchmark-dev libgmock-dev libgtest-dev postgresql)
+lint_packages=(clang-format clang-tidy git libomp-dev)
+
+install_missing() {
+  # Elsewhere the libraries are the user's to install, and CMake names any that are absent.
+  command -v apt-get >/dev/null || return 0
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query -W -f='${db:Status-Abbrev}${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF -e "ii $package" -e "hi $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  if ((EUID == 0)) || { command -v sudo >/dev/null && sudo true; }; then
+    # One unreachable source fails the update, and need not stop the install.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq -y --no-install-recommends "${missing[@]}" && return 0
+  fi
+  echo "Some packages are missing. Have an administrator run:"
+  echo "  apt-get install --no-install-recommends ${missing[*]}"
+  exit 2
+} >&2 </dev/null

@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_test(NAME Layers.IncludeOnlyWhatTheyMay
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
+set(tangled ${CMAKE_CURRENT_BINARY_DIR}/tangled)
+file(CONFIGURE OUTPUT ${tangled}/src/table/upward.h CONTENT "#include \"io/rows.h\"\n")
+add_test(NAME Layers.CheckCatchesAnUpwardInclude
+  COMMAND ${CMAKE_COMMAND} -DROOT=${tangled} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+set_tests_properties(Layers.CheckCatchesAnUpwardInclude PROPERTIES
+  PASS_REGULAR_EXPRESSION "src/table/upward.h may not")
+
+# The reference engine and its tests must build with nothing but a compiler and GoogleTest.
+add_subdirectory(${PROJECT_SOURCE_DIR}/src/diffusion/reference reference)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/diffusion/reference_test\\.cc$")
+add_executable(churnlab_tests ${sources})
+target_include_directories(churnlab_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(churnlab_tests PRIVATE churnlab_cli GTest::gmock GTest::gtest_main)
+# The tests' own code is not worth optimising: it halves their build.
+target_compile_options(churnlab_tests PRIVATE -O0)
+target_compile_definitions(churnlab_tests PRIVATE
+  CHURNLAB_BINARY="$<TARGET_FILE:churnlab>"
+  CHURNLAB_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+add_dependencies(churnlab_tests churnlab)
+# Tests run side by side, and an OpenMP thread that spins would take the other test's core.
+gtest_discover_tests(churnlab_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -1,0 +1,136 @@
+#include <nlohmann/json.hpp>
+
+#include "support/support.h"
+
+namespace churnlab {
+namespace {
+
+using nlohmann::json;
+
+class Commands : public TableTest {
+ protected:
+  void SetUp() override { WriteTable(SimulateCustomers(400, 1), scratch_.Path("t.csv")); }
+
+  Outcome Run(const std::string& command) { return RunShell(scratch_, command); }
+
+  json Document(const std::string& arguments) {
+    const Outcome outcome = Run("churnlab " + arguments + " --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    json document = json::parse(outcome.out);
+    EXPECT_GT(document.at("seconds").at("total"), 0);
+    return document;
+  }
+};
+
+TEST_F(Commands, DemoWritesFiveFilesAndSaysThatItIsSimulated) {
+  const json report = Document("demo --out a/b --steps 10");
+  EXPECT_THAT(scratch_.List("a/b"), ElementsAre("model.churn", "report.html", "report.json",
+                                                "scores.csv", "synthetic.csv"));
+  EXPECT_EQ(json::parse(scratch_.Read("a/b/report.json")), report);
+  EXPECT_THAT(scratch_.Read("a/b/report.html"), HasSubstr("Simulated"));
+}
+
+TEST_F(Commands, EachCommandGivesItsKeys) {
+  const json table = Document("inspect t.csv");
+  EXPECT_EQ(table.at("rows"), 400);
+  EXPECT_EQ(table.at("target"), "churned");
+  EXPECT_EQ(table.at("positive"), "Yes");
+  EXPECT_EQ(table.at("columns").at(0).at("role"), "id");
+  EXPECT_EQ(table.at("columns").at(2).at("min"), 1);
+  EXPECT_EQ(
+      Document("train t.csv -o m --strategy real --classifier xgboost").at("table").at("positives"),
+      table.at("positives"));
+  EXPECT_EQ(Document("score m t.csv -o s.xlsx").at("rows"), 400);
+  const json metrics = Document("evaluate m t.csv").at("metrics");
+  for (const char* key :
+       {"auc", "pr_auc", "log_loss", "accuracy", "f1", "brier", "top_decile_lift"}) {
+    EXPECT_LT(metrics.at(key).at("low"), metrics.at(key).at("value")) << key;
+    EXPECT_GT(metrics.at(key).at("high"), metrics.at(key).at("value")) << key;
+  }
+  const json fit =
+      Document("synth fit t.csv -o g --steps 7 --layers 16,16 --batch 50 --device cpu");
+  EXPECT_EQ(fit.at("steps"), 7);
+  EXPECT_GT(fit.at("parameters"), 0);
+  EXPECT_TRUE(fit.at("seconds").contains("train"));
+  const json sample = Document("synth sample g --rows 12 -o rows.csv --sampling-steps 3");
+  EXPECT_EQ(sample.at("rows"), 12);
+  EXPECT_TRUE(sample.at("seconds").contains("sample"));
+}
+
+TEST_F(Commands, OneSeedGivesTheSameBytesOnAnyThreadCount) {
+  ASSERT_EQ(Run("churnlab analyze t.csv --layers 32 --out one --threads 1 && churnlab analyze "
+                "t.csv --layers 32 --out two --threads 2 && "
+                "churnlab analyze t.csv --layers 32 --out other --seed 1")
+                .status,
+            0);
+  for (const std::string name : {"model.churn", "report.html", "scores.csv", "synthetic.csv"}) {
+    EXPECT_TRUE(scratch_.Read("one/" + name) == scratch_.Read("two/" + name)) << name;
+    EXPECT_FALSE(scratch_.Read("one/" + name) == scratch_.Read("other/" + name)) << name;
+  }
+}
+
+TEST_F(Commands, GuessesArePrintedWithTheirOptionsUnlessQuiet) {
+  EXPECT_THAT(Run("churnlab inspect t.csv").err,
+              AllOf(HasSubstr("\"churned\""), HasSubstr("--target"), HasSubstr("--positive"),
+                    HasSubstr("\"customer_id\"")));
+  const Outcome quiet = Run("churnlab train t.csv -o m --quiet --positive no");
+  EXPECT_EQ(quiet.out + quiet.err, "");
+}
+
+TEST_F(Commands, StandardInputAndOutputCarryTables) {
+  const Outcome piped =
+      Run("gzip <t.csv | churnlab train - -o m --quiet && churnlab score m t.csv -o s.csv --quiet "
+          "&& churnlab score m - -o - <t.csv");
+  EXPECT_EQ(piped.out, scratch_.Read("s.csv"));
+  EXPECT_THAT(piped.out,
+              testing::StartsWith("customer_id,churn_probability,contact\nSIM-00001,0."));
+}
+
+TEST_F(Commands, BadInputExitsTwoSaysWhatToDoAndLeavesEarlierOutputs) {
+  ASSERT_EQ(Run("churnlab analyze t.csv --steps 1 --out out && cp -r out before && (cat t.csv; "
+                "echo a,b) >ragged.csv && grep -v 'Yes$' t.csv >one.csv")
+                .status,
+            0);
+  const std::vector<std::array<const char*, 3>> cases = {
+      {"analyze nope.csv --out out", "nope.csv", "Check the path"},
+      {"analyze t.csv --out out --target gone", "\"gone\"", "\"churned\""},
+      {"analyze ragged.csv --out out", "ragged.csv, line 402", "Complete or remove"},
+      {"analyze one.csv --out out", "\"churned\"", "\"No\""},
+      {"analyze t.csv --out out --generator gan", "--generator", "\"tabddpm\""},
+      {"analyze out/synthetic.csv --out out", "out/synthetic.csv", "also an input"},
+      {"train one.csv -o out/model.churn", "one.csv", "needs both"},
+      {"train t.csv -o nowhere/m", "nowhere", "Create it"},
+      {"train t.csv -o out/model.churn --threads 0", "--threads", "from 1"},
+      {"train t.csv", "--output", "train --help"},
+      {"score out/model.churn ragged.csv -o out/scores.csv", "line 402", "cut short"},
+      {"score t.csv t.csv -o out/scores.csv", "t.csv", "not a churnlab model"},
+      {"score out/model.churn t.csv -o - --json", "--json", "Write to a file"},
+      {"synth sample out/model.churn --rows 5 -o out/synthetic.csv", "out/model.churn",
+       "synth fit"},
+      {"synth sample out/model.churn --rows -5 -o out/synthetic.csv", "--rows", "whole number"},
+      {"synth", "Name a command", "synth --help"}};
+  for (const auto& [arguments, where, remedy] : cases) {
+    const Outcome outcome = Run(std::string("churnlab ") + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(where), HasSubstr(remedy))) << arguments;
+    EXPECT_EQ(outcome.out + Run("diff -r before out").out, "") << arguments;
+  }
+}
+
+TEST_F(Commands, AnInterruptOrAFullDiskLeavesTheEarlierFileAndNoTemporary) {
+  ASSERT_EQ(
+      Run("churnlab synth fit t.csv -o g --steps 1 && mkdir out && echo earlier >out/rows.csv")
+          .status,
+      0);
+  const std::string endless = "churnlab synth sample g --rows 1000000000 -o out/rows.csv";
+  EXPECT_EQ(Run(endless + " & until [ -s out/.churnlab-*.tmp ] || ! kill -0 $!; do sleep 0.05; "
+                          "done; kill -INT $!; wait $!")
+                .status,
+            130);
+  EXPECT_EQ(Run("ulimit -f 100; " + endless).status, 2);
+  EXPECT_THAT(scratch_.List("out"), ElementsAre("rows.csv"));
+  EXPECT_EQ(scratch_.Read("out/rows.csv"), "earlier\n");
+}
+
+}  // namespace
+}  // namespace churnlab

@@ -1,0 +1,74 @@
+// Checks on tables that may not be redistributed. docs/results.md says where they come from; the
+// tests skip unless they lie in ../shared/data beside the repository.
+
+#include "metrics/metrics.h"
+#include "support/support.h"
+#include "table/splits.h"
+
+namespace churnlab {
+namespace {
+
+using testing::Ge;
+using testing::Le;
+using testing::StartsWith;
+
+class PublicTables : public TableTest {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(Path("telco.csv")))
+      GTEST_SKIP() << "The public tables are not in " << Path("");
+  }
+  static std::string Path(const std::string& name) { return CHURNLAB_SHARED "/data/" + name; }
+  Table Read(const std::string& name) { return ReadTable(Path(name), {}, context_); }
+
+  // Columns that are neither features nor the target.
+  Texts SetAside(const std::string& name) {
+    Texts names;
+    for (const ColumnSummary& column : Inspect(Read(name), {}, context_).columns) {
+      if (column.role != Role::kFeature && column.role != Role::kTarget)
+        names.push_back(column.name);
+    }
+    return names;
+  }
+};
+
+TEST_F(PublicTables, OnlyIdentifiersAndLeaksAreSetAside) {
+  EXPECT_THAT(SetAside("telco.csv"), ElementsAre("customerID"));
+  EXPECT_THAT(SetAside("bank.csv"),
+              ElementsAre("CLIENTNUM", StartsWith("Naive_Bayes_"), StartsWith("Naive_Bayes_")));
+  EXPECT_THAT(SetAside("ecommerce.xlsx"), ElementsAre("CustomerID"));
+  EXPECT_THAT(SetAside("default.csv"), ElementsAre("ID"));
+  EXPECT_THAT(SetAside("magic.csv"), ElementsAre("unnamed"));
+  for (const char* name : {"spss-telco.sav", "adult.csv", "shoppers.csv"})
+    EXPECT_THAT(SetAside(name), IsEmpty()) << name;
+  EXPECT_EQ(Inspect(Read("spss-telco.sav"), {}, context_).positives, 274);
+}
+
+TEST_F(PublicTables, TelcoScoresGiveTheReportedAuc) {
+  const Table table = Read("telco.csv");
+  EXPECT_EQ(FindDistinct(table.Get("TotalCharges")).missing, 11);
+  EXPECT_EQ(table.Get("TotalCharges").spec.type, ColumnType::kNumber);
+  const Analysis analysis = Analyze(table, {.generator = {.steps = 1}}, context_);
+  WriteTable(analysis.scores, scratch_.Path("scores.csv"));
+  Labels labels;
+  for (const std::string& cell : Cells(table.Get("Churn"))) labels.push_back(cell == "Yes" ? 1 : 0);
+  const double auc =
+      Auc(ReadTable(scratch_.Path("scores.csv"), {}, context_).Get("churn_probability").numbers,
+          labels);
+  EXPECT_THAT(auc, AllOf(Ge(0.845), Le(0.86)));
+  EXPECT_DOUBLE_EQ(auc, analysis.summary.training.metrics.auc.value);
+}
+
+TEST_F(PublicTables, BankScoresWellWithoutItsLeaks) {
+  EXPECT_THAT(Train(Read("bank.csv"), {}, {}, context_).summary.metrics.auc.value,
+              AllOf(Ge(0.991), Le(0.997)));
+}
+
+TEST_F(PublicTables, EcommerceCopiesDoNotInflateTheAuc) {
+  EXPECT_THAT(Train(Read("ecommerce.xlsx"), {}, {}, context_).summary.metrics.auc.value,
+              AllOf(Ge(0.87), Le(0.92)));
+  EXPECT_THAT(context_.warnings(), Contains(HasSubstr("near copies")));
+}
+
+}  // namespace
+}  // namespace churnlab

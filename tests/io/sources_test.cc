@@ -1,0 +1,122 @@
+#include "support/sources.h"
+
+#include <fmt/core.h>
+
+#include "table/cell_format.h"
+
+namespace churnlab {
+namespace {
+
+using Sources = TableTest;
+
+TEST_F(Sources, TheSameTableInEveryFormatGivesTheSameScores) {
+  Table table = SimulateCustomers(400, 3);
+  table.columns[4].spec.levels[1] = "光纤";
+  Column joined{{.name = "joined", .type = ColumnType::kDate}};
+  for (const double months : table.Get("tenure_months").numbers)
+    joined.numbers.push_back((19700 - 30 * months) * kSecondsPerDay);
+  table.columns.push_back(joined);
+
+  const PostgresServer server;
+  server.Run(ToSql(table));
+  RunSqlite(scratch_.Path("t.db"), ToSql(table));
+  WriteTable(table, scratch_.Path("t.csv"));
+  WriteTable(table, scratch_.Path("t.xlsx"));
+  WriteStatFile(table, StatFormat::kSpss, scratch_.Path("t.sav"));
+  WriteStatFile(table, StatFormat::kStata, scratch_.Path("t.dta"));
+  WriteStatFile(table, StatFormat::kSas, scratch_.Path("t.sas7bdat"));
+
+  const std::string csv = scratch_.Path("t.csv");
+  const auto train = [&](const std::string& location) {
+    return Train(ReadTable(location, {}, context_), {}, {}, context_).model;
+  };
+  const ChurnModel model = train(csv);
+  const Texts expected = Lines(Scores(model, csv));
+  ASSERT_EQ(expected.size(), 401);
+  for (const std::string& location :
+       {scratch_.Path("t.xlsx"), scratch_.Path("t.sav"), scratch_.Path("t.dta"),
+        scratch_.Path("t.sas7bdat"), scratch_.Path("t.db"), server.Url()}) {
+    EXPECT_EQ(ReadTable(location, {}, context_).Get("joined").numbers, joined.numbers) << location;
+    EXPECT_EQ(Lines(Scores(model, location)), expected) << "scoring " << location;
+    EXPECT_EQ(Lines(Scores(train(location), csv)), expected) << "training on " << location;
+  }
+}
+
+TEST_F(Sources, HalfAStatisticsFileIsRefused) {
+  for (const auto& [format, name] : {std::pair(StatFormat::kSpss, "t.sav"),
+                                     {StatFormat::kStata, "t.dta"},
+                                     {StatFormat::kSas, "t.sas7bdat"}}) {
+    WriteStatFile(SimulateCustomers(400, 3), format, scratch_.Path(name));
+    const std::string bytes = scratch_.Read(name);
+    const std::string half = scratch_.Write(name, bytes.substr(0, bytes.size() / 2));
+    EXPECT_THAT(Refusal([&] { ReadTable(half, {}, context_); }), HasSubstr(name));
+  }
+}
+
+TEST_F(Sources, SqliteRunsOneReadingQuery) {
+  const std::string path = scratch_.Path("t.db");
+  RunSqlite(
+      path,
+      R"(CREATE TABLE "odd ""name" (id INTEGER, fee REAL); INSERT INTO "odd ""name" VALUES (9007199254740993, 1.234))");
+  EXPECT_THAT(Lines(ReadTable(path, {}, context_)),
+              ElementsAre("id|fee", "9007199254740993|1.234"));
+  RunSqlite(path, "CREATE TABLE plans (name TEXT); INSERT INTO plans VALUES ('max')");
+  const auto refusal = [&](const std::string& query) {
+    return Refusal([&] { ReadTable(path, {.query = query}, context_); });
+  };
+  EXPECT_THAT(refusal(""), AllOf(HasSubstr("plans"), HasSubstr("--query")));
+  EXPECT_THAT(refusal("DELETE FROM plans RETURNING name"), HasSubstr("reads rows"));
+  EXPECT_THAT(refusal("SELECT * FROM plans; DROP TABLE plans"), HasSubstr("one statement"));
+  EXPECT_THAT(refusal(R"(SELECT "nmae" FROM plans)"), HasSubstr("no such column"));
+  EXPECT_THAT(Lines(ReadTable(path, {.query = "SELECT * FROM plans;"}, context_)),
+              ElementsAre("name", "max"));
+}
+
+TEST_F(Sources, PostgresReadsOnlyAndFailsCleanly) {
+  const PostgresServer server;
+  server.Run(
+      "CREATE TABLE a (ok boolean, fee numeric, at timestamp); INSERT INTO a VALUES (true, 1.250, "
+      "'2023-01-02 03:04:05')");
+  EXPECT_THAT(Lines(ReadTable(server.Url(), {}, context_)),
+              ElementsAre("ok|fee|at", "TRUE|1.250|2023-01-02 03:04:05"));
+  server.Run("CREATE TABLE b (n int)");
+  const auto refusal = [&](const std::string& query) {
+    return Refusal([&] { ReadTable(server.Url(), {.query = query}, context_); });
+  };
+  EXPECT_THAT(refusal(""), HasSubstr("public.a, public.b"));
+  EXPECT_THAT(refusal("SELECT * FROM b"), HasSubstr("no rows"));
+  EXPECT_THAT(refusal("DELETE FROM a RETURNING *"), HasSubstr("read-only"));
+  EXPECT_THAT(refusal("COMMIT; DELETE FROM a"), HasSubstr("multiple commands"));
+  // A failure after many rows must not pass for the end of the table.
+  EXPECT_THAT(refusal("SELECT 1 / (5000 - n) FROM generate_series(1, 9000) n"),
+              HasSubstr("division by zero"));
+  EXPECT_THAT(refusal("SELECT n < 5000 OR pg_terminate_backend(pg_backend_pid()) FROM "
+                      "generate_series(1, 9000) n"),
+              HasSubstr("Cannot read"));
+}
+
+TEST_F(Sources, APasswordReachesNoMessageReportOrModel) {
+  const PostgresServer server;
+  server.Run(ToSql(SimulateCustomers(300, 1)));
+  const Outcome done =
+      RunShell(scratch_,
+               fmt::format("churnlab analyze '{}' --steps 5 --out out && cat out/*", server.Url()));
+  EXPECT_EQ(done.status, 0) << done.err;
+  EXPECT_THAT(done.out + done.err, Not(HasSubstr("lily")));
+  const std::string url = server.Url();
+  for (const std::string& arguments :
+       {fmt::format("inspect '{}'", server.Url("wrong-lily")),
+        fmt::format("inspect '{}'", server.Url("x%lily")),
+        fmt::format("inspect '{}'", server.Url("x@lily")),
+        fmt::format("inspect '{}'", server.Url("x/lily")),
+        fmt::format("inspect '{}' --query nonsense", url),
+        fmt::format("inspect '{}' --target nope", url), fmt::format("inspect a.csv '{}'", url),
+        fmt::format("inspect 'x{}'", url), fmt::format("evaluate '{}' model", url)}) {
+    const Outcome failed = RunShell(scratch_, "churnlab " + arguments);
+    EXPECT_EQ(failed.status, 2) << arguments;
+    EXPECT_THAT(failed.out + failed.err, Not(HasSubstr("lily"))) << arguments;
+  }
+}
+
+}  // namespace
+}  // namespace churnlab

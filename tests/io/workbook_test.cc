@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include "store/zip.h"
+#include "support/support.h"
+
+namespace churnlab {
+namespace {
+
+class Workbooks : public TableTest {
+ protected:
+  // Each sheet is its name and its rows' XML. Styles: 1 a built-in date, 2 a custom date and time,
+  // 3 a padded code, 4 money whose text has date letters in it.
+  Table Read(const std::vector<std::pair<std::string, std::string>>& sheets,
+             const ReadOptions& options = {}, const std::string& properties = "") {
+    ZipWriter zip;
+    const auto add = [&](const std::string& name, const std::string& xml) {
+      zip.Add(name, xml, ZipWriter::Packing::kDeflated);
+    };
+    std::string list;
+    std::string relations = R"(<Relationship Id="s" Type="x/styles" Target="styles.xml"/>
+        <Relationship Id="t" Type="x/sharedStrings" Target="/xl/strings.xml"/>)";
+    for (const auto& [name, rows] : sheets) {
+      list += fmt::format(R"(<sheet name="{0}" r:id="{0}"/>)", name);
+      relations +=
+          fmt::format(R"(<Relationship Id="{0}" Type="x/worksheet" Target="{0}.xml"/>)", name);
+      add("xl/" + name + ".xml",
+          rows.starts_with("<x:") ? rows
+                                  : "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
+    }
+    add("xl/workbook.xml", "<workbook>" + properties + "<sheets>" + list + "</sheets></workbook>");
+    add("xl/_rels/workbook.xml.rels", "<Relationships>" + relations + "</Relationships>");
+    add("xl/strings.xml",
+        "<sst><si><t>套餐</t><rPh><t>guide</t></rPh></si><si/><si><r><t>ba</t></r><r><t>sic</t></"
+        "r></si></sst>");
+    add("xl/styles.xml",
+        R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="dd/mm/yy\ hh:mm"/>
+        <numFmt numFmtId="165" formatCode="000"/><numFmt numFmtId="166" formatCode="[Red]0 &quot;a day&quot;"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs></styleSheet>)");
+    return ReadTable(scratch_.Write("book.xlsx", zip.Finish()), options, context_);
+  }
+
+  static std::string Text(const std::string& text, const std::string& at = "") {
+    return fmt::format(R"(<c {} t="inlineStr"><is><t>{}</t></is></c>)",
+                       at.empty() ? "" : "r=\"" + at + "\"", text);
+  }
+  static std::string Value(const std::string& attributes, const std::string& value) {
+    return fmt::format("<c {}><v>{}</v></c>", attributes, value);
+  }
+  static std::string Row(const std::string& cells) { return "<row>" + cells + "</row>"; }
+};
+
+TEST_F(Workbooks, CellsOfEveryKind) {
+  const std::string rows = Row(Value(R"(t="s")", "0") + Text("day") + Text("at") + Text("code") +
+                               Text("fee") + Text("ok")) +
+                           Row(Value(R"(t="s")", "2") + Value(R"(s="1")", "45000") +
+                               Value(R"(s="2")", "45000.75") + Value(R"(s="3")", "7") +
+                               Value(R"(s="4")", "29.850000000000001") + Value(R"(t="b")", "1")) +
+                           Row(Value(R"(t="str")", "plus") + Value(R"(t="d")", "2023-03-16") +
+                               Value(R"(t="e")", "#N/A") + Text("120") + Text("1,5"));
+  EXPECT_THAT(
+      Lines(Read({{"a", rows}})),
+      ElementsAre("套餐|day|at|code|fee|ok", "basic|2023-03-15|2023-03-15 18:00:00|007|29.85|TRUE",
+                  "plus|2023-03-16||120|1.5|"));
+}
+
+TEST_F(Workbooks, BothDateSystems) {
+  const std::string rows =
+      Row(Text("day")) + Row(Value(R"(s="1")", "1")) + Row(Value(R"(s="1")", "61"));
+  EXPECT_THAT(Lines(Read({{"a", rows}})), ElementsAre("day", "1900-01-01", "1900-03-01"));
+  EXPECT_THAT(Lines(Read({{"a", rows}}, {}, R"(<workbookPr date1904="1"/>)")),
+              ElementsAre("day", "1904-01-02", "1904-03-02"));
+}
+
+TEST_F(Workbooks, ASparseTableUnderATitleAwayFromTheCorner) {
+  const std::string rows = R"(<row r="1">)" + Text("Export", "B1") + R"(</row><row r="3">)" +
+                           Text("id", "B3") + Text("plan") + Text("fee") + R"(</row><row r="4">)" +
+                           Text("a", "B4") + Value(R"(r="D4")", "3") + R"(</row><row r="5">)" +
+                           Text("b", "B5") + Text("max") +
+                           R"(</row><row r="1048576"><c r="XFD1048576" s="4"/></row>)";
+  EXPECT_THAT(Lines(Read({{"a", rows}})), ElementsAre("id|plan|fee", "a||3", "b|max|"));
+}
+
+TEST_F(Workbooks, ElementsMayHaveAPrefix) {
+  EXPECT_THAT(
+      Lines(Read({{"a", R"(<x:worksheet><x:sheetData><x:row><x:c t="s"><x:v>0</x:v></x:c></x:row>
+      <x:row><x:c><x:v>4</x:v></x:c></x:row></x:sheetData></x:worksheet>)"}})),
+      ElementsAre("套餐", "4"));
+}
+
+TEST_F(Workbooks, TheFullestSheetIsReadUnlessOneIsNamed) {
+  const std::vector<std::pair<std::string, std::string>> sheets = {
+      {"Notes", Row(Text("note")) + Row(Text("hello"))},
+      {"Data", Row(Text("n")) + Row(Value("", "1")) + Row(Value("", "2"))}};
+  EXPECT_EQ(Lines(Read(sheets))[0], "n");
+  EXPECT_EQ(Lines(Read(sheets, {.sheet = "notes"}))[0], "note");
+  EXPECT_THAT(Refusal([&] { Read(sheets, {.sheet = "Nope"}); }),
+              HasSubstr("\"Notes\" and \"Data\""));
+}
+
+TEST_F(Workbooks, DamageIsRefused) {
+  const auto refusal = [&](const std::string& row) {
+    return Refusal([&] { Read({{"a", Row(Text("n")) + Row(row)}}); });
+  };
+  EXPECT_THAT(refusal(Value(R"(t="s")", "99")), HasSubstr("row 2"));
+  EXPECT_THAT(refusal("<c><f>A1+1</f><v/></c>"), HasSubstr("no saved result"));
+  EXPECT_THAT(refusal("<c><v>1</c>"), HasSubstr("damaged"));
+  const std::string bytes = scratch_.Read("book.xlsx");
+  EXPECT_THAT(Refusal([&] {
+                ReadTable(scratch_.Write("half.xlsx", bytes.substr(0, bytes.size() / 2)), {},
+                          context_);
+              }),
+              HasSubstr("half.xlsx"));
+  EXPECT_THAT(refusal(std::string(20 << 20, ' ')), HasSubstr("200-fold"));
+}
+
+TEST_F(Workbooks, WrittenDatesAreDatesAndFormulasAreText) {
+  WriteTable(ReadText("id,day,code,fee\n=2+3,25/02/2023,007,1.50\n"), scratch_.Path("out.xlsx"));
+  EXPECT_THAT(Lines(ReadTable(scratch_.Path("out.xlsx"), {}, context_)),
+              ElementsAre("id|day|code|fee", "=2+3|2023-02-25|007|1.5"));
+  const ZipReader zip(scratch_.Path("out.xlsx"), "workbook");
+  EXPECT_THAT(zip.ReadAll("xl/worksheets/sheet1.xml"),
+              AllOf(HasSubstr("<v>44982</v>"), Not(HasSubstr("<f>"))));
+  EXPECT_THAT(zip.ReadAll("xl/styles.xml"),
+              AllOf(HasSubstr(R"("dd\/mm\/yyyy")"), HasSubstr(R"("0.00")")));
+}
+
+}  // namespace
+}  // namespace churnlab

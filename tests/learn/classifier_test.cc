@@ -1,0 +1,118 @@
+#include "learn/classifier.h"
+
+#include <fmt/core.h>
+
+#include "learn/booster.h"
+#include "learn/logistic_solver.h"
+#include "metrics/logistic.h"
+#include "metrics/metrics.h"
+#include "support/support.h"
+
+namespace churnlab {
+namespace {
+
+TEST(Forest, ScoresAsXgboostDoes) {
+  // A number, and categories small enough for one-hot splits and large enough for partitions.
+  FeatureMatrix features{{0, 3, 64}, {}};
+  Labels labels;
+  for (size_t row = 0; row < 3000; ++row) {
+    Dice dice(row);
+    const double number = dice.Normal();
+    const int few = dice.Below(3);
+    const int many = dice.Below(64);
+    double logit = number * (few - 1) + (many % 5 == 3 ? 2 : -1);
+    for (const double value : {number, 1.0 * few, 1.0 * many}) {
+      const bool blank = dice.Below(10) == 0;
+      features.values.push_back(blank ? NAN : static_cast<float>(value));
+      logit += blank ? 1 : 0;
+    }
+    labels.push_back(dice.Uniform() < Sigmoid(logit) ? 1 : 0);
+  }
+  Booster booster(features, labels, &features, 1);
+  for (int tree = 0; tree < 60; ++tree) booster.AddTree();
+  const Forest forest = booster.ToForest(60);
+  const std::vector<double> ours = forest.Logits(features);
+  const std::span<const float> theirs = booster.WatchedLogits();
+  ASSERT_EQ(theirs.size(), ours.size());
+  // XGBoost sums its trees in floats.
+  for (size_t row = 0; row < ours.size(); ++row) ASSERT_NEAR(ours[row], theirs[row], 1e-5) << row;
+  EXPECT_GT(Auc(ours, labels), 0.8);
+  const Forest::Node& root = forest.nodes[0];
+  EXPECT_NEAR(root.cover, forest.nodes[root.left].cover + forest.nodes[root.right].cover, 1e-2);
+}
+
+TEST(LogisticSolver, OneFlagGivesTheLogOddsOfEachGroup) {
+  SparseRows design;
+  Labels labels;
+  for (size_t row = 0; row < 200; ++row) {
+    design.Add(0, 1);
+    if (row >= 100) design.Add(1, 1);
+    design.EndRow();
+    labels.push_back(row % 100 < (row >= 100 ? 75 : 20) ? 1 : 0);
+  }
+  std::vector<double> weights(2);
+  SolveLogistic(design, labels, {}, 0, weights, Context());
+  EXPECT_NEAR(weights[0], std::log(0.25), 1e-4);
+  EXPECT_NEAR(weights[0] + weights[1], std::log(3), 1e-4);
+}
+
+// What every classifier must do.
+class ClassifierTest : public TableTest, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    table_ = ReadText(MakeCsv("big,curve,plan,gappy", 1500, [&](size_t, Dice& dice) {
+      const double big = dice.Normal();
+      const double curve = dice.Normal();
+      const int plan = dice.Below(3);
+      const bool gap = dice.Below(4) == 0;
+      truth_.push_back(1.2 * big + curve * curve - plan + (gap ? 1 : -1));
+      labels_.push_back(dice.Uniform() < Sigmoid(truth_.back()) ? 1 : 0);
+      // A float could not tell these numbers apart.
+      return fmt::format("{},{},p{},{}", 1e12 + big, curve, plan,
+                         gap ? "" : std::to_string(dice.Below(9)));
+    }));
+    for (size_t row = 0; row < 1500; ++row)
+      (row < 800 ? split_.train : row < 1000 ? split_.held_out : unseen_).push_back(row);
+  }
+
+  FittedClassifier Fit() {
+    return FitClassifier(GetParam(), {table_, labels_, split_, context_, [](double) {}});
+  }
+
+  Table table_;
+  Labels labels_;
+  std::vector<double> truth_;
+  Split split_;
+  RowList unseen_;
+};
+
+TEST_P(ClassifierTest, NearsTheBestPossibleAuc) {
+  const Labels labels = Take(labels_, unseen_);
+  EXPECT_GT(Auc(Fit().classifier->Logits(table_, unseen_), labels),
+            Auc(Take(truth_, unseen_), labels) - 0.035);
+}
+
+TEST_P(ClassifierTest, ReadsNoRowOutsideItsSplit) {
+  const std::vector<double> before = Fit().classifier->Logits(table_, split_.train);
+  for (const size_t row : unseen_) {
+    labels_[row] = 1;
+    table_.columns[1].numbers[row] = row % 2 == 0 ? 1e6 : NAN;
+    table_.columns[2].codes[row] = 2;
+  }
+  EXPECT_EQ(Fit().classifier->Logits(table_, split_.train), before);
+}
+
+TEST_P(ClassifierTest, SavingAndLoadingChangesNoScore) {
+  const FittedClassifier fitted = Fit();
+  const std::string path = scratch_.Write(
+      "model", ModelWriter::Pack("test", [&](ModelWriter out) { fitted.classifier->Save(out); }));
+  EXPECT_EQ(LoadClassifier(GetParam(), ModelReader::Open(path, "test"), SchemaOf(table_))
+                ->Logits(table_, unseen_),
+            fitted.classifier->Logits(table_, unseen_));
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, ClassifierTest, testing::ValuesIn(ClassifierNames()),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace
+}  // namespace churnlab

@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include "screening/screening.h"
+#include "support/support.h"
+
+namespace churnlab {
+namespace {
+
+class Roles : public TableTest {
+ protected:
+  using Maker = std::function<std::string(size_t row, bool left, Dice&)>;
+
+  // Screens one more column beside an honest feature and a target, and returns its role.
+  std::string RoleOf(const std::string& name, const Maker& cell, const RoleOptions& options = {},
+                     size_t rows = 400) {
+    const Table table = ReadText(MakeCsv(name + "\tfee\tchurn", rows, [&](size_t row, Dice& dice) {
+      const bool left = dice.Below(4) == 0;
+      const double fee = dice.Normal() + (left ? 1 : 0);
+      return fmt::format("{}\t{:.3f}\t{}", cell(row, left, dice), fee, left ? "yes" : "no");
+    }));
+    const TableSummary summary = Inspect(table, options, context_);
+    EXPECT_EQ(summary.columns[1].role, Role::kFeature);
+    return std::string(Name(summary.columns[0].role));
+  }
+
+  // Fills `pattern` with a number below `bound`.
+  static Maker Drawn(const std::string& pattern, int bound) {
+    return [=](size_t, bool, Dice& dice) {
+      return fmt::format(fmt::runtime(pattern), dice.Below(bound));
+    };
+  }
+
+  TableSummary Summary(const std::string& text, const RoleOptions& options = {}) {
+    return Screen(ReadText(text), options, TargetNeed::kRequired, context_).summary;
+  }
+};
+
+TEST_F(Roles, TheTargetIsGuessedByNameAndThenByPlace) {
+  EXPECT_EQ(Summary("churn_last_year,Churned,paid\n0,a,0\n1,b,1\n1,a,1\n").target, "Churned");
+  EXPECT_EQ(Summary("是否流失,paid\n是,0\n否,1\n否,1\n").target, "是否流失");
+  EXPECT_EQ(Summary("churn_score,y,paid\n1,a,0\n2,b,1\n3,a,1\n").target, "y");
+  EXPECT_EQ(Summary("a,paid\n1,0\n2,1\n3,1\n").target, "paid");
+  EXPECT_THAT(Refusal([&] { Summary("a,b\n1,1\n2,2\n2,3\n"); }), HasSubstr("--target"));
+}
+
+TEST_F(Roles, ThePositiveValueIsTheRarerUnlessTheWordsSayOtherwise) {
+  EXPECT_EQ(Summary("x,status\n1,open\n2,closed\n3,open\n").positive, "closed");
+  EXPECT_EQ(Summary("x,churn\n1,yes\n2,yes\n3,no\n").positive, "yes");
+  EXPECT_EQ(Summary("x,churn\n1,1\n2,1\n3,2\n").positive, "2");
+  EXPECT_EQ(Summary("x,status\n1,Churned\n2,Churned\n3,Not churned\n").positive, "Churned");
+  EXPECT_EQ(Summary("x,churn\n1,1.0\n2,0.0\n3,0.0\n", {.positive = "0"}).positives, 2);
+}
+
+TEST_F(Roles, TheTargetIgnoresLetterCaseAndBlanksAreNotStayers) {
+  const TableSummary summary =
+      Summary("x,churn\n1,Yes\n2,YES\n3,no\n4,No\n5,NO\n6,\n7,NA\n", {.positive = "yes"});
+  EXPECT_EQ(summary.positives, 2);
+  EXPECT_EQ(summary.labelled, 5);
+}
+
+TEST_F(Roles, ATargetWithoutTwoClassesIsRefusedWithItsValues) {
+  EXPECT_THAT(Refusal([&] { Summary("churn,paid\nno,0\nno,1\n"); }),
+              AllOf(HasSubstr("\"churn\""), HasSubstr("\"no\"")));
+  const std::string three = "x,status\n1,active\n2,paused\n3,closed\n";
+  EXPECT_THAT(Refusal([&] { Summary(three, {.target = "status"}); }),
+              AllOf(HasSubstr("\"active\", \"closed\" and \"paused\""), HasSubstr("--positive")));
+  EXPECT_EQ(Summary(three, {.target = "status", .positive = "closed"}).positives, 1);
+  EXPECT_THAT(Refusal([&] { Summary(three, {.target = "status", .positive = "gone"}); }),
+              HasSubstr("no row has the value \"gone\""));
+}
+
+TEST_F(Roles, Identifiers) {
+  EXPECT_EQ(RoleOf("x", Drawn("K{}", 8'000'000)), "id");
+  EXPECT_EQ(RoleOf("x", [](size_t row, bool, Dice&) { return std::to_string(5000 + row); }), "id");
+  EXPECT_EQ(RoleOf("CLIENTNUM", Drawn("{}", 8'000'000)), "id");
+  EXPECT_EQ(RoleOf("customerID", Drawn("{}", 100)), "id");
+  EXPECT_EQ(RoleOf("x", Drawn("{}", 8'000'000), {.id = "x"}), "id");
+}
+
+TEST_F(Roles, PersonalColumns) {
+  EXPECT_EQ(RoleOf("x", Drawn("u{}@example.com", 9000)), "personal");
+  EXPECT_EQ(RoleOf("x", Drawn("+1 555 010 {:04}", 9000)), "personal");
+  EXPECT_EQ(RoleOf("x", Drawn("{} Sample Street", 9000)), "personal");
+  EXPECT_EQ(RoleOf("Surname", Drawn("N{}", 60)), "personal");
+  EXPECT_EQ(RoleOf("姓名", Drawn("客{}", 9000)), "personal");
+  EXPECT_EQ(RoleOf("Phone Number", Drawn("555{:07}", 900'000)), "personal");
+  EXPECT_EQ(RoleOf("password", Drawn("pw{}", 9000)), "personal");
+}
+
+TEST_F(Roles, HonestColumnsWithSuspiciousNamesOrShapesStayFeatures) {
+  EXPECT_EQ(RoleOf("income", Drawn("{}", 8'000'000)), "feature");
+  EXPECT_EQ(RoleOf("amount_paid", Drawn("{}", 8'000'000)), "feature");
+  EXPECT_EQ(RoleOf("address", Drawn("{}", 50)), "feature");
+  EXPECT_EQ(RoleOf("PhoneService", Drawn("v{}", 2)), "feature");
+  EXPECT_EQ(RoleOf("mobile_minutes", Drawn("{}", 9000)), "feature");
+  EXPECT_EQ(RoleOf("plan_name", Drawn("plan {}", 30)), "feature");
+  EXPECT_EQ(RoleOf("store_id", Drawn("{}", 40)), "feature");
+  EXPECT_EQ(RoleOf(
+                "x",
+                [](size_t, bool, Dice& dice) {
+                  return std::to_string(dice.Below(2) * dice.Below(90'000));
+                },
+                {}, 5000),
+            "feature");
+  // An AUC of about 0.86.
+  EXPECT_EQ(
+      RoleOf("x", [](size_t, bool left,
+                     Dice& dice) { return std::to_string(dice.Normal() + (left ? 1.5 : 0)); }),
+      "feature");
+}
+
+TEST_F(Roles, LeaksAreSetAsideUnlessKept) {
+  const Maker flag = [](size_t row, bool left, Dice&) { return left != (row == 7) ? "1" : "0"; };
+  EXPECT_EQ(RoleOf("returned", flag), "leak");
+  EXPECT_THAT(context_.warnings(),
+              ElementsAre(AllOf(HasSubstr("\"returned\""), HasSubstr("AUC"), HasSubstr("--keep"))));
+  EXPECT_EQ(RoleOf("returned", flag, {.keep = {"returned"}}), "feature");
+  EXPECT_EQ(
+      RoleOf("note", [](size_t row, bool left,
+                        Dice&) { return left ? fmt::format("said goodbye on call {}", row) : ""; }),
+      "leak");
+  EXPECT_EQ(RoleOf("ended",
+                   [](size_t row, bool left, Dice&) {
+                     return left && row % 2 == 0 ? fmt::format("2023-01-{:02}", 1 + row % 28) : "";
+                   }),
+            "leak");
+}
+
+TEST_F(Roles, ConstantsFreeTextAndDroppedColumnsAreNotFeatures) {
+  EXPECT_EQ(RoleOf("x", Drawn("v{}", 1)), "constant");
+  EXPECT_EQ(RoleOf("x", Drawn("asked about the bill for order {}", 9000)), "dropped");
+  EXPECT_EQ(RoleOf("x", Drawn("v{}", 3), {.drop = {"x"}}), "dropped");
+  EXPECT_THAT(Refusal([&] { RoleOf("x", Drawn("v{}", 3), {.drop = {"y"}}); }),
+              HasSubstr("no column \"y\" for --drop"));
+  EXPECT_THAT(Refusal([&] { RoleOf("x", Drawn("v{}", 3), {.drop = {"x"}, .keep = {"x"}}); }),
+              HasSubstr("one role"));
+}
+
+}  // namespace
+}  // namespace churnlab
