@@ -50,9 +50,10 @@ std::string_view Trim(std::string_view text) {
 
 std::string Fold(std::string_view text) {
   utf8proc_uint8_t* folded = nullptr;
-  const auto size = utf8proc_map(
-      Bytes(text), std::ssize(text), &folded,
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const auto size =
+      utf8proc_map(Bytes(text), std::ssize(text), &folded,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
+                                                  UTF8PROC_COMPAT | UTF8PROC_CASEFOLD));
   const Owned<utf8proc_uint8_t, std::free> owner(folded);
   return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(folded), size);
 }

@@ -24,7 +24,7 @@ inline bool IsOneOf(std::string_view text, std::initializer_list<std::string_vie
 // Without white space at either end, no-break and ideographic spaces included.
 std::string_view Trim(std::string_view text);
 
-// A form in which texts that differ only in letter case or Unicode composition are equal.
+// A form in which texts that differ only in letter case, width or composition are equal: NFKC.
 std::string Fold(std::string_view text);
 
 // The length of the longest prefix that is whole, valid UTF-8.

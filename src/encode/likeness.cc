@@ -1,7 +1,9 @@
 #include "encode/likeness.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -22,8 +24,8 @@ LikenessIndex::LikenessIndex(std::span<const Column* const> columns,
     const DistinctValues& distinct = *values[c];
     const bool numeric = columns[c]->IsNumeric();
     const std::vector<int32_t> bin_of =
-        EqualFrequencyBins(distinct, numeric ? kMostBins : distinct.size());
-    const uint32_t blank = bin_of.empty() ? 0 : bin_of.back() + 1;
+        EqualFrequencyBins(distinct, numeric ? kMostBins : std::numeric_limits<uint16_t>::max());
+    const uint16_t blank = bin_of.empty() ? 0 : bin_of.back() + 1;
     Coded coded{columns[c], {}, std::vector<size_t>(blank + 2), {}};
     for (const size_t row : order_) {
       coded.bins.push_back(distinct.codes[row] == kMissingCode ? blank
@@ -39,49 +41,58 @@ LikenessIndex::LikenessIndex(std::span<const Column* const> columns,
   }
 }
 
-void LikenessIndex::AddColumn(const Coded& coded, size_t row, double shift, size_t first,
-                              std::span<float> likeness, std::vector<float>& by_bin) const {
-  const uint32_t* const bins = &coded.bins[first];
-  uint32_t own = coded.bins[places_[row]];
+LikenessIndex::View LikenessIndex::ViewFrom(const Coded& coded, size_t row, double shift) const {
   const auto between = [&](size_t a, size_t b) {
     return surprise_[coded.rows_before[std::max(a, b) + 1] - coded.rows_before[std::min(a, b)]];
   };
-  if (coded.least.empty() || coded.column->IsMissing(row)) {
-    const float weight = between(own, own);
-    for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += bins[i] == own ? weight : 0;
-    return;
-  }
+  const uint16_t own = coded.bins[places_[row]];
+  View view{own, between(own, own)};
+  if (coded.least.empty() || coded.column->IsMissing(row)) return view;
   if (shift != 0) {
     // The nudge keeps a rounded sum from falling just short of its bin.
     const double value = coded.column->numbers[row] + shift;
-    own = std::upper_bound(coded.least.begin() + 1, coded.least.end(),
-                           value + 1e-12 * std::abs(value)) -
-          coded.least.begin() - 1;
+    view.own = std::upper_bound(coded.least.begin() + 1, coded.least.end(),
+                                value + 1e-12 * std::abs(value)) -
+               coded.least.begin() - 1;
   }
-  by_bin.assign(coded.least.size() + 1, 0);
-  for (size_t bin = 0; bin < coded.least.size(); ++bin) by_bin[bin] = between(own, bin);
-  for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += by_bin[bins[i]];
+  view.by_bin.resize(coded.least.size() + 1);
+  for (size_t bin = 0; bin < coded.least.size(); ++bin) view.by_bin[bin] = between(view.own, bin);
+  return view;
+}
+
+void LikenessIndex::View::AddTo(std::span<float> likeness, const uint16_t* bins) const {
+  if (by_bin.empty()) {
+    const float match = weight;
+    for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += bins[i] == own ? match : 0;
+  } else {
+    for (size_t i = 0; i < likeness.size(); ++i) likeness[i] += by_bin[bins[i]];
+  }
 }
 
 std::vector<LikenessIndex::Neighbour> LikenessIndex::Nearest(size_t row,
                                                              std::span<const double> shifts,
                                                              size_t count, size_t reach) const {
-  reach = std::min(reach, order_.size());
-  const size_t first =
-      std::min(places_[row] - std::min(places_[row], reach / 2), order_.size() - reach);
-  std::vector<float> likeness(reach);
-  std::vector<float> by_bin;
+  std::vector<View> views;
   for (size_t c = 0; c < columns_.size(); ++c)
-    AddColumn(columns_[c], row, shifts.empty() ? 0 : shifts[c], first, likeness, by_bin);
+    views.push_back(ViewFrom(columns_[c], row, shifts.empty() ? 0 : shifts[c]));
+  reach = std::min(reach, order_.size());
+  const size_t begin =
+      std::min(places_[row] - std::min(places_[row], reach / 2), order_.size() - reach);
 
   std::vector<Neighbour> best;
-  for (size_t i = 0; i < reach; ++i) {
-    if ((best.size() == count && likeness[i] <= best.back().likeness) || order_[first + i] == row)
-      continue;
-    const auto place = std::find_if(best.begin(), best.end(),
-                                    [&](const Neighbour& n) { return n.likeness < likeness[i]; });
-    best.insert(place, {order_[first + i], likeness[i]});
-    if (best.size() > count) best.pop_back();
+  std::array<float, 2048> block{};
+  for (size_t first = begin; first < begin + reach; first += block.size()) {
+    block.fill(0);
+    const auto likeness = std::span(block).first(std::min(block.size(), begin + reach - first));
+    for (size_t c = 0; c < columns_.size(); ++c) views[c].AddTo(likeness, &columns_[c].bins[first]);
+    for (size_t i = 0; i < likeness.size(); ++i) {
+      if ((best.size() == count && likeness[i] <= best.back().likeness) || order_[first + i] == row)
+        continue;
+      const auto place = std::find_if(best.begin(), best.end(),
+                                      [&](const Neighbour& n) { return n.likeness < likeness[i]; });
+      best.insert(place, {order_[first + i], likeness[i]});
+      if (best.size() > count) best.pop_back();
+    }
   }
   return best;
 }

@@ -31,15 +31,23 @@ class LikenessIndex {
   struct Coded {
     const Column* column;
     // By place in the order. The last bin is the blank's.
-    std::vector<uint32_t> bins;
+    std::vector<uint16_t> bins;
     // Rows in earlier bins, with one more entry for the end.
     std::vector<size_t> rows_before;
     // For numbers, each bin's least value.
     std::vector<double> least;
   };
 
-  void AddColumn(const Coded& coded, size_t row, double shift, size_t first,
-                 std::span<float> likeness, std::vector<float>& by_bin) const;
+  // What a column adds for each bin, seen from one row. Without `by_bin`, only `own` adds `weight`.
+  struct View {
+    uint16_t own;
+    float weight;
+    std::vector<float> by_bin{};
+
+    void AddTo(std::span<float> likeness, const uint16_t* bins) const;
+  };
+
+  [[nodiscard]] View ViewFrom(const Coded& coded, size_t row, double shift) const;
 
   std::vector<Coded> columns_;
   RowList order_;

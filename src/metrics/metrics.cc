@@ -18,15 +18,6 @@ constexpr std::array kMetrics = {
     &Metrics::f1,  &Metrics::brier,  &Metrics::top_decile_lift};
 using Values = std::array<double, kMetrics.size()>;
 
-// Rows that share a score.
-struct Tie {
-  double score = 0;
-  double positives = 0;
-  double negatives = 0;
-
-  [[nodiscard]] double rows() const { return positives + negatives; }
-};
-
 // Scores sorted once, highest first, and then counted under any weights.
 class Ranking {
  public:
@@ -130,6 +121,17 @@ double PoissonCount(double uniform) {
 
 double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
   const std::vector<Tie> ties = Ranking(scores, labels).Ties();
+  return AucOf(ties, Total(ties));
+}
+
+double Auc(std::vector<Tie> sets) {
+  std::sort(sets.begin(), sets.end(), [](const Tie& a, const Tie& b) { return a.score > b.score; });
+  std::vector<Tie> ties;
+  for (const Tie& set : sets) {
+    if (ties.empty() || ties.back().score != set.score) ties.push_back({set.score});
+    ties.back().positives += set.positives;
+    ties.back().negatives += set.negatives;
+  }
   return AucOf(ties, Total(ties));
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "churnlab/context.h"
 #include "churnlab/results.h"
@@ -9,8 +10,18 @@
 // Labels are 0 or 1, and both must occur.
 namespace churnlab {
 
+// Rows that share a score.
+struct Tie {
+  double score = 0;
+  double positives = 0;
+  double negatives = 0;
+
+  [[nodiscard]] double rows() const { return positives + negatives; }
+};
+
 // The chance that a churner scores above a stayer, a tie counting half.
 double Auc(std::span<const double> scores, std::span<const int8_t> labels);
+double Auc(std::vector<Tie> sets);
 
 // Hanley and McNeil (1982).
 double AucStandardError(double auc, size_t positives, size_t negatives);

@@ -20,9 +20,9 @@ struct Count {
   double rows = 0;
   double churners = 0;
 
-  void Add(int8_t label, double times) {
-    rows += times;
-    churners += times * label;
+  void Add(int8_t label) {
+    ++rows;
+    churners += label;
   }
 };
 
@@ -49,30 +49,28 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
   size_t labelled = 0;
   for (const RowList& fold : folds) labelled += fold.size();
   const std::vector<int32_t> cells = Cells(column, values, labelled);
-  std::vector<Count> counts(values.size() + 2);
-  const auto tally = [&](const RowList& rows, double times) {
-    for (const size_t row : rows) counts[cells[row]].Add(labels[row], times);
-  };
+  std::vector<Count> counts(*std::max_element(cells.begin(), cells.end()) + 1);
+  std::vector<std::vector<Count>> by_fold(folds.size(), counts);
   Count all;
-  for (const RowList& fold : folds) {
-    tally(fold, 1);
-    for (const size_t row : fold) all.Add(labels[row], 1);
+  for (size_t fold = 0; fold < folds.size(); ++fold) {
+    for (const size_t row : folds[fold]) {
+      for (Count* count : {&all, &counts[cells[row]], &by_fold[fold][cells[row]]})
+        count->Add(labels[row]);
+    }
   }
   if (all.churners == 0 || all.churners == all.rows) return std::nullopt;
 
   // Each row is scored by its cell's churn rate in the other folds.
-  std::vector<double> scores;
-  Labels outcomes;
-  for (const RowList& fold : folds) {
-    tally(fold, -1);
-    for (const size_t row : fold) {
-      scores.push_back((counts[cells[row]].churners + all.churners / all.rows) /
-                       (counts[cells[row]].rows + 1));
-      outcomes.push_back(labels[row]);
+  std::vector<Tie> scored;
+  for (const std::vector<Count>& fold : by_fold) {
+    for (size_t cell = 0; cell < counts.size(); ++cell) {
+      const Count& own = fold[cell];
+      const double rate = (counts[cell].churners - own.churners + all.churners / all.rows) /
+                          (counts[cell].rows - own.rows + 1);
+      scored.push_back({rate, own.churners, own.rows - own.churners});
     }
-    tally(fold, 1);
   }
-  const double auc = Auc(scores, outcomes);
+  const double auc = Auc(scored);
   if (auc >= kLeakAuc) {
     const auto churners = static_cast<size_t>(all.churners);
     const bool beyond_chance =

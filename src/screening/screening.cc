@@ -10,8 +10,10 @@
 #include "screening/identifiers.h"
 #include "screening/leaks.h"
 #include "screening/near_copies.h"
+#include "screening/spellings.h"
 #include "screening/summary.h"
 #include "screening/target.h"
+#include "table/levels.h"
 
 namespace churnlab {
 namespace {
@@ -40,6 +42,7 @@ class Screener {
     if (!result_.target && !options_.positive.empty())
       Fail("--positive needs a target. Name it with --target.");
     FindNames();
+    TidyLevels();
     if (!result_.labels.empty()) FindLeaks();
     FindUnusable();
     FindCopies();
@@ -184,6 +187,18 @@ class Screener {
     context_.Note(fmt::format(
         "Rows with the same {} stay on one side of every split: it has {} values in {} rows.",
         name(i), Grouped(values_[i].size()), Grouped(values_[i].present())));
+  }
+
+  void TidyLevels() {
+    for (size_t i = 0; i < width(); ++i) {
+      if (!IsOpen(i) || column(i).spec.type != ColumnType::kCategory) continue;
+      const std::vector<std::string> replaced = MergeSpellings(column(i), LevelKey);
+      if (replaced.empty()) continue;
+      values_[i] = FindDistinct(column(i));
+      context_.Warn(fmt::format(
+          "Column {}: merged {} of a level, such as {} into {}. --keep overrules this.", name(i),
+          Counted(replaced.size() / 2, "other spelling"), Quote(replaced[0]), Quote(replaced[1])));
+    }
   }
 
   void FindLeaks() {

@@ -1,12 +1,11 @@
 #include "screening/target.h"
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "screening/names.h"
+#include "screening/spellings.h"
 #include "table/levels.h"
 
 namespace churnlab {
@@ -78,28 +77,10 @@ std::optional<Guess> GuessTarget(const Table& table, const std::vector<DistinctV
 
 Column TidyTarget(const Column& column) {
   Column target = ToCategory(column);
-  const DistinctValues values = FindDistinct(target);
-  const std::vector<std::string> spellings = std::exchange(target.spec.levels, {});
-  // By key, the commonest spelling.
-  std::map<std::string, size_t> chosen;
-  const auto key_of = [&](size_t i) {
-    const std::optional<bool> truth = TruthValue(spellings[i]);
-    return truth ? std::string(*truth ? "1" : "0") : LevelKey(spellings[i]);
-  };
-  for (size_t i = 0; i < spellings.size(); ++i) {
-    if (IsPlaceholder(spellings[i])) continue;
-    size_t& best = chosen.try_emplace(key_of(i), i).first->second;
-    if (values.counts[i] > values.counts[best]) best = i;
-  }
-  std::map<std::string, int32_t> codes;
-  for (const auto& [key, spelling] : chosen) {
-    codes[key] = static_cast<int32_t>(target.spec.levels.size());
-    target.spec.levels.push_back(spellings[spelling]);
-  }
-  std::vector<int32_t> recoded;
-  for (size_t i = 0; i < spellings.size(); ++i)
-    recoded.push_back(IsPlaceholder(spellings[i]) ? kMissingCode : codes.at(key_of(i)));
-  for (int32_t& code : target.codes) code = code == kMissingCode ? code : recoded[code];
+  MergeSpellings(target, [](const std::string& level) -> std::string {
+    if (const std::optional<bool> truth = TruthValue(level)) return *truth ? "1" : "0";
+    return IsPlaceholder(level) ? "" : LevelKey(level);
+  });
   return target;
 }
 

@@ -1,11 +1,18 @@
 #include "table/levels.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace churnlab {
 
 std::string LevelKey(std::string_view level) {
-  std::string key = Fold(Trim(level));
+  std::string key = Printable(Fold(Trim(level)));
+  key.erase(
+      std::unique(key.begin(), key.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+      key.end());
+  if (key.size() > 1 && key.back() == '.') key.pop_back();
+  if (key.empty()) return std::string(level);
   const size_t mark = key.find_first_of(".,");
   const size_t sign = key.starts_with('-') ? 1 : 0;
   if (mark != std::string::npos && IsAllDigits(key.substr(sign, mark - sign)) &&

@@ -8,8 +8,8 @@
 
 namespace churnlab {
 
-// Equal for spellings that programs swap when they save a file again: "Yes" and "yes", "1" and
-// "1.0", "TRUE" and "t". Codes keep their leading zeros: "007" is not "7".
+// Equal for the spellings that typing or saving gives one level: other letter case, Unicode form or
+// spacing, a final full stop, "1" and "1.0", "TRUE" and "t". "007" is not "7". Never empty.
 std::string LevelKey(std::string_view level);
 
 // True for yes, true, 1 and their like; false for their opposites; otherwise nothing.

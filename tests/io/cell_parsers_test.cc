@@ -27,7 +27,8 @@ TEST(ParseNumber, ReadsNumbersAsPeopleWriteThem) {
                                                                     {"9.3448e-05", '.', 9.3448e-05},
                                                                     {"1E+3", '.', 1000},
                                                                     {"$ -", '.', 0},
-                                                                    {"88元", '.', 88}};
+                                                                    {"88元", '.', 88},
+                                                                    {"１２．５％", '.', 0.125}};
   for (const auto& [text, mark, value] : cases) {
     const auto number = ParseNumber(text, mark);
     ASSERT_TRUE(number) << text;
@@ -37,8 +38,8 @@ TEST(ParseNumber, ReadsNumbersAsPeopleWriteThem) {
 
 TEST(ParseNumber, RefusesWhatOnlyLooksLikeANumber) {
   for (const char* text :
-       {"", "-", ".", "29,85,0", "1,23", "0,123", "1234,567", "1.2.3", "3+", "10-20", "inf", "nan",
-        "1e999", "0x1F", "--3", "$5%", "12 34", "K1001", "5 GB"}) {
+       {"",    "-",   ".",     "29,85,0", "1,23", "0,123", "1234,567", "1.2.3", "3+",   "10-20",
+        "inf", "nan", "1e999", "0x1F",    "--3",  "$5%",   "12 34",    "K1001", "5 GB", "(EUR)"}) {
     EXPECT_FALSE(ParseNumber(text, '.')) << text;
   }
 }

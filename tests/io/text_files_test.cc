@@ -19,6 +19,7 @@ TEST_F(TextFiles, TheSameTableSavedInManyWaysReadsTheSame) {
         "\"basic\",\"\"\n",
         "id, plan , fee\na1, \"basic\" , 12.5\na2, plus , 1300\na3, basic , NA\n",
         "id;plan;fee\na1;basic;12,5\na2;plus;1.300\na3;basic;\n",
+        "id,plan,fee\n,,(EUR)\na1,basic,12.5\na2,plus,1300\na3,basic,\n",
         "sep=;\nid;plan;fee\na1;basic;12,5\na2;plus;1300\na3;basic;\n",
         "id\tplan\tfee\na1\tbasic\t$12.50\na2\tplus\t$1,300\na3\tbasic\t\n",
         "id|plan|fee\na1|basic|12.5\na2|plus|1300\na3|basic|#N/A\n",

@@ -69,6 +69,17 @@ TEST_F(Roles, ATargetWithoutTwoClassesIsRefusedWithItsValues) {
               HasSubstr("no row has the value \"gone\""));
 }
 
+TEST_F(Roles, SpellingsOfOneLevelAreMergedUnlessKept) {
+  const Table table = ReadText(
+      "city,churn\nSão Paulo,0\nSÃO  PAULO,1\nSa\u0303o\u00a0Paulo.,0\nSão Paulo,1\n07,0\n7,0\n");
+  const auto cities = [&](const RoleOptions& options) {
+    return Screen(table, options, TargetNeed::kRequired, context_).table.Get("city").spec.levels;
+  };
+  EXPECT_THAT(cities({}), ElementsAre("07", "7", "São Paulo"));
+  EXPECT_THAT(context_.warnings(), ElementsAre(HasSubstr("2 other spellings")));
+  EXPECT_EQ(cities({.keep = {"city"}}).size(), 5);
+}
+
 TEST_F(Roles, Identifiers) {
   EXPECT_EQ(RoleOf("x", Drawn("K{}", 8'000'000)), "id");
   EXPECT_EQ(RoleOf("x", [](size_t row, bool, Dice&) { return std::to_string(5000 + row); }), "id");

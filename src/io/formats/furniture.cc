@@ -77,6 +77,21 @@ std::optional<size_t> FindHeader(std::span<const Record> records) {
   return best;
 }
 
+bool IsUnitsRow(const Record& record, std::span<const Record> below) {
+  constexpr size_t kFewestRows = 3;
+  for (size_t i = 0; i < record.texts.size(); ++i) {
+    const std::string& text = record.texts[i];
+    if (text.empty()) continue;
+    const auto holds_value = [i](const Record& row) {
+      return i < row.texts.size() && IsValue(row.texts[i]);
+    };
+    const bool above_values =
+        2 * std::count_if(below.begin(), below.end(), holds_value) > std::ssize(below);
+    if (IsValue(text) || !above_values || RecursBelow(record, below)) return false;
+  }
+  return Filled(record) > 0 && below.size() >= kFewestRows;
+}
+
 bool IsTotalsRow(std::span<const Cell> cells) {
   const Cell* label = FirstFilled(cells);
   if (label == nullptr || label->stored_number) return false;

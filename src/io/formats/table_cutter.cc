@@ -34,7 +34,7 @@ void TableCutter::StartTable() {
   if (opening_.empty()) Fail("{} is empty. It needs column names and rows.", origin_.name);
   const size_t index = row ? 0 : FindHeader(opening_).value_or(0);
   const Record& header = opening_[index];
-  const std::span<const Record> below = std::span(opening_).subspan(index + 1);
+  std::span<const Record> below = std::span(opening_).subspan(index + 1);
   if (index > 0) {
     WarnSkipped(header.position - 1, "",
                 fmt::format("above the column names on {} {} (--header-row overrules this)",
@@ -46,6 +46,13 @@ void TableCutter::StartTable() {
     job_.context.Warn(fmt::format(
         "{} is taken as the column names, but looks like data. Add a header, or pass --header-row.",
         origin_.At(header.position)));
+  }
+
+  if (!below.empty() && IsUnitsRow(below.front(), below.subspan(1))) {
+    WarnSkipped(1, "",
+                fmt::format("of units below the column names ({} {})", origin_.unit,
+                            below.front().position));
+    below = below.subspan(1);
   }
 
   names_ = header.texts;

@@ -89,9 +89,8 @@ bool TextInput::Append(std::string& text) {
   line_ += std::count(before_nul.begin(), before_nul.end(), '\n');
   // All that may be left is a character cut by the chunk's end.
   const size_t left = pending_.size();
-  if (before_nul.size() < fresh.size() || left >= kLongestCharacter || (!Fill() && left > 0)) {
-    FailToDecode();
-  }
+  if (before_nul.size() < fresh.size()) FailToDecode("holds a NUL byte, so it is not");
+  if (left >= kLongestCharacter || (!Fill() && left > 0)) FailToDecode("is not");
   return true;
 }
 
@@ -112,11 +111,11 @@ void TextInput::Decode(std::string& text) {
   pending_.erase(0, pending_.size() - in_left);
 }
 
-void TextInput::FailToDecode() const {
+void TextInput::FailToDecode(std::string_view fault) const {
   Fail(
-      "{}, line {}: this is not {} text. Name the file's encoding with --encoding (such as "
+      "{}, line {}: this {} {} text. Name the file's encoding with --encoding (such as "
       "windows-1252, gb18030 or utf-16le), or save it as UTF-8.",
-      name_, line_, encoding_.empty() ? "UTF-8" : Printable(encoding_));
+      name_, line_, fault, encoding_.empty() ? "UTF-8" : Printable(encoding_));
 }
 
 }  // namespace churnlab

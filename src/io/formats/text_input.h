@@ -30,7 +30,7 @@ class TextInput {
   bool Fill();
   // Moves the whole characters in `pending_` to `text`.
   void Decode(std::string& text);
-  [[noreturn]] void FailToDecode() const;
+  [[noreturn]] void FailToDecode(std::string_view fault) const;
 
   ByteSource bytes_;
   std::string name_;

@@ -59,17 +59,22 @@ ColumnType ColumnReader::InferType() {
   // A scale with labels on its ends alone stays a number.
   if (2 * labelled.entries > present.entries) return ColumnType::kCategory;
 
-  // Dates come first, since 20230131 is a number too. A sample spares most columns the full survey.
+  // A sample spares a column of identifiers the full surveys.
   constexpr size_t kSample = 200;
-  if (SurveyDates(std::span(entries_).first(std::min(kSample, entries_.size()))).fit.values.any()) {
+  const auto sample = std::span(entries_).first(std::min(kSample, entries_.size()));
+  const auto promising = [](const Fit& fit) { return fit.values.any() || !fit.strays.any(); };
+  // Dates come first, since 20230131 is a number too.
+  if (promising(SurveyDates(sample).fit) && dates().fit.values.any()) {
     const Fit& fit = dates().fit;
     const bool digits_alone = IsAllDigits(entries_[fit.values.first].text);
     if (digits_alone ? !fit.strays.any() && fit.values.entries > 1 : fit.Convincing())
       return ColumnType::kDate;
   }
-  const NumberSurvey& survey = numbers();
-  if (survey.fit.Convincing() && (!survey.codes.any() || survey.fractions))
-    return ColumnType::kNumber;
+  if (promising(SurveyNumbers(sample).fit)) {
+    const NumberSurvey& survey = numbers();
+    if (survey.fit.Convincing() && (!survey.codes.any() || survey.fractions))
+      return ColumnType::kNumber;
+  }
   constexpr size_t kFewLevels = 20;
   const bool mostly_unique =
       present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;

@@ -60,7 +60,7 @@ Dress Undress(std::string_view& text) {
       ++dress.minuses;
     } else if (TakeFront(text, kCurrencies) || TakeBack(text, kCurrencies)) {
       ++dress.currencies;
-    } else if (TakeBack(text, {"%", "％"})) {
+    } else if (TakeBack(text, {"%"})) {
       ++dress.percents;
     } else if (!TakeFront(text, {"+"})) {
       break;
@@ -99,12 +99,18 @@ std::optional<int> TakeExponent(std::string_view& text) {
 std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark) {
   constexpr size_t kLongestNumber = 400;
   if (text.size() > kLongestNumber) return std::nullopt;
+  // Chinese keyboards type full-width digits and signs, which all start with these bytes.
+  if (text.find("\xEF\xBC") != std::string_view::npos) {
+    const std::string narrow = Fold(text);
+    if (narrow != text) return ParseNumber(narrow, decimal_mark);
+  }
   // No affix is longer than three letters, which spares most text the search for one.
   if (std::count_if(text.begin(), text.end(), IsAsciiLetter) > 3) return std::nullopt;
+  const bool dashed = text.find('-') != std::string_view::npos;
   const Dress dress = Undress(text);
   if (dress.minuses > 1 || dress.currencies + dress.percents > 1) return std::nullopt;
   // An accounting format shows zero as "$ -".
-  if (text.empty() && dress.currencies == 1 && dress.minuses == 1) return ParsedNumber{};
+  if (text.empty() && dress.currencies == 1 && dashed) return ParsedNumber{};
 
   std::optional<std::string> digits = TakeWholePart(text, decimal_mark == '.' ? "," : ".");
   std::string_view fraction;
