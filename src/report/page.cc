@@ -37,7 +37,7 @@ figcaption { font-weight: 600; font-size: .93rem; }
 svg { display: block; width: 100%; height: auto; }
 text { fill: var(--soft); font-size: 11px; }
 .end { text-anchor: end; } .middle { text-anchor: middle; } .small { font-size: 9px; }
-.strong { fill: var(--ink); font-weight: 600; }
+.strong { fill: var(--ink); font-weight: 600; stroke: var(--paper); stroke-width: 5; paint-order: stroke; }
 polyline { fill: none; }
 .grid { stroke: var(--rule); }
 .chance { stroke: var(--soft); stroke-dasharray: 5 4; }

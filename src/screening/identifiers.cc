@@ -128,7 +128,9 @@ std::optional<Identifier> FindIdentifier(const Table& table,
   if (whole_number && unique && own.size() >= kManyLevels) {
     const double range =
         column.numbers[own.first_rows.back()] - column.numbers[own.first_rows.front()];
-    if (range <= 2.0 * static_cast<double>(own.size()))
+    // The index of a filtered data frame has gaps.
+    const bool names_index = name.Is({"unnamed", "unnamed0", "index", "row"});
+    if (names_index || range <= 2.0 * static_cast<double>(own.size()))
       return Identifier{Rank::kCounter, "it counts the rows"};
   }
   if (!whole_number && (unique || column.spec.type == ColumnType::kText) &&

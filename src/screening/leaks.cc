@@ -13,7 +13,7 @@ namespace churnlab {
 namespace {
 
 constexpr double kLeakAuc = 0.90;
-// The best single honest column in 21 public churn tables.
+// The best single honest column in 21 public tables.
 constexpr double kStrongestHonestAuc = 0.87;
 
 struct Count {

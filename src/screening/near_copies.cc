@@ -229,7 +229,8 @@ class CopyFinder {
 
 NearCopies JoinNearCopies(std::span<const Column* const> features, ColumnValues values,
                           const Labels& labels, GroupBuilder& groups, const Context& context) {
-  if (features.size() < 2 || labels.size() < 2 * kNeighbours) return {};
+  // In a smaller table the yardstick's rows are not even similar.
+  if (features.size() < 2 || labels.size() < 5 * kNeighbours) return {};
   return CopyFinder(features, values, labels, groups, context).Run();
 }
 

@@ -83,7 +83,8 @@ TEST_F(Roles, SpellingsOfOneLevelAreMergedUnlessKept) {
 TEST_F(Roles, Identifiers) {
   EXPECT_EQ(RoleOf("x", Drawn("K{}", 8'000'000)), "id");
   EXPECT_EQ(RoleOf("x", [](size_t row, bool, Dice&) { return std::to_string(5000 + row); }), "id");
-  EXPECT_EQ(RoleOf("CLIENTNUM", Drawn("{}", 8'000'000)), "id");
+  EXPECT_EQ(RoleOf("Unnamed: 0", [](size_t row, bool, Dice&) { return std::to_string(9 * row); }), "id");
+ EXPECT_EQ(RoleOf("CLIENTNUM", Drawn("{}", 8'000'000)), "id");
   EXPECT_EQ(RoleOf("customerID", Drawn("{}", 100)), "id");
   EXPECT_EQ(RoleOf("x", Drawn("{}", 8'000'000), {.id = "x"}), "id");
 }

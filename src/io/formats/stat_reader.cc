@@ -25,9 +25,9 @@ struct Calendar {
 
   [[nodiscard]] double ToSeconds(double value) const {
     if (months_per_unit == 0) return epoch + value * seconds_per_unit;
-    using namespace std::chrono;
+    namespace chrono = std::chrono;
     const auto count = static_cast<int>(std::clamp(value, -2e4, 2e4)) * months_per_unit;
-    const sys_days day = year(1960) / January / 1 + months(count);
+    const chrono::sys_days day = chrono::year(1960) / 1 / 1 + chrono::months(count);
     return static_cast<double>(day.time_since_epoch().count()) * kSecondsPerDay;
   }
 };
