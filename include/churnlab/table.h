@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct ColumnSpec {
 
   // Categories: the level of each code.
   std::vector<std::string> levels{};
+  // By the code that an SPSS, Stata or SAS file stored, its label. Another export may hold either.
+  std::map<std::string, std::string, std::less<>> value_labels{};
 
   // Numbers: the most decimals that a value needs, how many every cell was written with (0 if they
   // differed), and whether the mark was a comma.

@@ -34,10 +34,13 @@ Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
   const ColumnSpec& trained = TargetOf(model.schema);
   const Column* target = FindColumn(batch, trained.name);
   if (target == nullptr) return outcomes;
-  const LevelIndex known(trained.levels);
+  const LevelIndex known(trained);
   Labels by_code;
   for (const std::string& level : target->spec.levels) {
-    const std::optional<int32_t> code = known.Find(level);
+    std::optional<int32_t> code = known.Find(level);
+    for (const auto& [stored, label] : target->spec.value_labels) {
+      if (!code && label == level) code = known.Find(stored);
+    }
     by_code.push_back(code ? static_cast<int8_t>(trained.levels[*code] == model.positive)
                            : kUnknownLabel);
     if (!code && !IsPlaceholder(level)) outcomes.strange.push_back(level);

@@ -6,10 +6,31 @@
 
 namespace churnlab {
 
+namespace {
+
+// One format keeps a flag as 0 and 1, another as FALSE and TRUE. Both are encoded as two levels, so
+// that they give the same model.
+bool IsFlag(const Column& column, std::span<const size_t> rows) {
+  return std::all_of(rows.begin(), rows.end(), [&](size_t row) {
+    return column.IsMissing(row) || column.numbers[row] == 0 || column.numbers[row] == 1;
+  });
+}
+
+size_t CodeCount(const ColumnSpec& spec) {
+  return spec.type == ColumnType::kCategory ? spec.levels.size() : 2;
+}
+
+size_t CodeAt(const Column& column, size_t row) {
+  return column.IsNumeric() ? static_cast<size_t>(column.numbers[row] >= 0.5) : column.codes[row];
+}
+
+}  // namespace
+
 FeatureEncoder::FeatureEncoder(const Table& table, std::span<const size_t> rows) {
   for (const Column& column : table.columns) {
     if (column.spec.role != Role::kFeature) continue;
-    features_.push_back(column.IsNumeric() ? FitNumber(column, rows) : FitCategory(column, rows));
+    features_.push_back(column.IsNumeric() && !IsFlag(column, rows) ? FitNumber(column, rows)
+                                                                    : FitCategory(column, rows));
   }
 }
 
@@ -26,12 +47,12 @@ FeatureEncoder::Feature FeatureEncoder::FitCategory(const Column& column,
                                                     std::span<const size_t> rows) {
   constexpr size_t kLeastRows = 5;
   Feature feature{.name = column.spec.name, .levels = 1, .fills_blanks = true};
-  std::vector<size_t> counts(column.spec.levels.size());
+  std::vector<size_t> counts(CodeCount(column.spec));
   for (const size_t row : rows) {
     if (column.IsMissing(row)) {
       feature.fills_blanks = false;
     } else {
-      ++counts[column.codes[row]];
+      ++counts[CodeAt(column, row)];
     }
   }
   std::vector<size_t> codes = AllRows(counts.size());
@@ -55,11 +76,11 @@ FeatureEncoder::FeatureEncoder(const ModelReader& in, const Schema& schema) {
     in.Require(features_.size() < saved.size() && spec.type != ColumnType::kText, "features");
     const ModelReader& item = saved[features_.size()];
     Feature feature{.name = spec.name, .fills_blanks = item.Get<bool>("fills_blanks")};
-    if (spec.type == ColumnType::kCategory) {
+    if (spec.type == ColumnType::kCategory || item.Has("levels")) {
       feature.levels = static_cast<int>(item.GetIndex("levels", kMostFeatureLevels + 1));
       feature.indices = item.GetArray<int32_t>("indices");
       const auto valid = [&](int32_t index) { return index >= -1 && index < feature.levels; };
-      in.Require(feature.levels > 0 && feature.indices.size() == spec.levels.size() &&
+      in.Require(feature.levels > 0 && feature.indices.size() == CodeCount(spec) &&
                      std::all_of(feature.indices.begin(), feature.indices.end(), valid),
                  "indices");
     } else {
@@ -106,7 +127,7 @@ FeatureMatrix FeatureEncoder::Encode(const Table& table, std::span<const size_t>
       if (feature.levels == 0) {
         value = static_cast<float>(
             std::clamp(column.numbers[rows[i]] - feature.centre, -kLargest, kLargest));
-      } else if (const int32_t index = feature.indices[column.codes[rows[i]]]; index >= 0) {
+      } else if (const int32_t index = feature.indices[CodeAt(column, rows[i])]; index >= 0) {
         value = static_cast<float>(index);
       }
     }

@@ -41,7 +41,7 @@ class FeatureEncoder {
     int levels = 0;
     // Numbers have their median taken off, so that a float keeps the digits in which they differ.
     double centre = 0;
-    // Categories: by code, the level's index, or -1 if no training row had it.
+    // Categories and flags: by code, the level's index, or -1 if no training row had it.
     std::vector<int32_t> indices{};
     // No training row lacked it, so the model knows nothing of blanks. They are given the typical
     // value, which is 0: the median, or the commonest level.

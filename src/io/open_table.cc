@@ -52,6 +52,11 @@ class Batcher final : public RawTable {
     RequireRows();
     if (rows() > 0) Flush();
     for (const Wanted& column : wanted_) {
+      if (!column.filled && column.spec.role == Role::kFeature) {
+        context().Warn(fmt::format(
+            "Column {} has no usable value in any row of {}, so the scores do without it.",
+            Quote(column.spec.name), origin().name));
+      }
       if (column.losses.rows == 0) continue;
       const ColumnType type = column.spec.type;
       context().Warn(column.losses.Describe(
@@ -67,6 +72,7 @@ class Batcher final : public RawTable {
     size_t index;
     Losses losses{};
     bool doubted = false;
+    bool filled = false;
   };
 
   void Flush() {
@@ -90,6 +96,9 @@ class Batcher final : public RawTable {
       column.spec.role = spec.role;
     });
     for (size_t i = 0; i < wanted_.size(); ++i) {
+      const Column& column = batch.columns[i];
+      for (size_t row = 0; row < column.size() && !wanted_[i].filled; ++row)
+        wanted_[i].filled = !column.IsMissing(row);
       wanted_[i].losses.Merge(readers[i]->losses());
       if (readers[i]->doubts().empty() || std::exchange(wanted_[i].doubted, true)) continue;
       for (const std::string& doubt : readers[i]->doubts()) context().Warn(doubt);

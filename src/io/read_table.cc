@@ -12,19 +12,26 @@
 namespace churnlab {
 namespace {
 
-// A totals row without a label: blank but for numbers, of which one is the sum of those above it.
+// A totals row that its words alone do not show: one of its numbers is the sum of those above, and
+// it has either blanks and no text, or a text that starts with "total".
 bool EndsWithSums(const Table& table) {
   constexpr size_t kFewestRows = 5;
   if (table.rows() < kFewestRows) return false;
   const size_t last = table.rows() - 1;
   bool sums = false;
   bool blanks = false;
+  bool texts = false;
+  bool labelled = false;
   for (const Column& column : table.columns) {
     if (column.IsMissing(last)) {
       blanks = true;
       continue;
     }
-    if (column.spec.type != ColumnType::kNumber) return false;
+    if (column.spec.type != ColumnType::kNumber) {
+      texts = true;
+      labelled = labelled || Fold(column.Text(last)).starts_with("total");
+      continue;
+    }
     double sum = 0;
     size_t terms = 0;
     for (size_t row = 0; row < last; ++row) {
@@ -37,7 +44,7 @@ bool EndsWithSums(const Table& table) {
     sums = sums || (terms + 1 >= kFewestRows && sum != 0 &&
                     std::abs(sum - column.numbers[last]) <= tolerance);
   }
-  return sums && blanks;
+  return sums && (labelled || (blanks && !texts));
 }
 
 std::vector<std::optional<ColumnType>> ChosenTypes(const RawTable& raw,

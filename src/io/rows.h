@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,7 +18,7 @@ struct Cell {
 };
 
 // Value labels of SPSS, Stata and SAS files, by the value's text.
-using ValueLabels = std::map<std::string, std::string, std::less<>>;
+using ValueLabels = decltype(ColumnSpec::value_labels);
 
 // Where rows come from, for messages and for hints about notation.
 struct Origin {

@@ -16,11 +16,12 @@ struct Identifier {
   std::string evidence;
 };
 
-std::optional<Identifier> FindIdentifier(const Table& table,
-                                         const std::vector<DistinctValues>& values, size_t index);
+std::optional<Identifier> FindIdentifier(const Column& column, const DistinctValues& values);
 
-// Names, phone numbers, addresses, passwords and the like.
-std::optional<std::string> FindPersonal(const Column& column, const DistinctValues& values);
+// For a table of snapshots whose key has a name that says nothing. The column's values each come at
+// most once in each period of another column, which is returned.
+std::optional<size_t> FindSnapshotPeriod(const Table& table,
+                                         const std::vector<DistinctValues>& values, size_t index);
 
 std::optional<std::string> FindFreeText(const Column& column, const DistinctValues& values);
 

@@ -42,6 +42,43 @@ std::vector<int32_t> Cells(const Column& column, const DistinctValues& values, s
   return cells;
 }
 
+// A column that marks only some of those who left has a modest AUC, and leaks all the same: a
+// reason for leaving, a closing fee, or a next bill that they lack.
+std::optional<Suspicion> FindChurnersMark(const Column& column, const DistinctValues& values,
+                                          const Labels& labels, const Count& all) {
+  // The blank, and then each value.
+  std::vector<Count> counts(values.size() + 1);
+  for (const size_t row : LabelledRows(labels)) counts[values.codes[row] + 1].Add(labels[row]);
+  const auto text = [&](size_t i) {
+    return i == 0 ? "blank" : Quote(column.Text(values.first_rows[i - 1]));
+  };
+  const auto judge = [&](const Count& marked, const std::string& mark,
+                         double leak_share) -> std::optional<Suspicion> {
+    const bool beyond_chance = marked.rows * std::log(all.churners / all.rows) < -20;
+    const double share = marked.churners / all.churners;
+    if (marked.churners < 0.99 * marked.rows || !beyond_chance || share < std::min(leak_share, 0.2))
+      return std::nullopt;
+    return Suspicion{share >= leak_share,
+                     fmt::format("it is {} almost only for customers who left ({} of {})", mark,
+                                 Grouped(static_cast<size_t>(marked.churners)),
+                                 Counted(static_cast<size_t>(marked.rows), "such row"))};
+  };
+  const auto largest = [&](double Count::*field) -> size_t {
+    return std::max_element(counts.begin(), counts.end(),
+                            [&](const Count& a, const Count& b) { return a.*field < b.*field; }) -
+           counts.begin();
+  };
+  const auto other_than = [&](size_t i) {
+    return Count{all.rows - counts[i].rows, all.churners - counts[i].churners};
+  };
+
+  if (auto filled = judge(other_than(0), "filled in", 0)) return filled;
+  const size_t usual = largest(&Count::rows);
+  if (auto unusual = judge(other_than(usual), "other than " + text(usual), 0.5)) return unusual;
+  const size_t telling = largest(&Count::churners);
+  return judge(counts[telling], text(telling), 0.5);
+}
+
 }  // namespace
 
 std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& values,
@@ -71,25 +108,16 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
     }
   }
   const double auc = Auc(scored);
-  if (auc >= kLeakAuc) {
-    const auto churners = static_cast<size_t>(all.churners);
-    const bool beyond_chance =
-        auc - 1.645 * AucStandardError(auc, churners, labelled - churners) > kStrongestHonestAuc;
-    return Suspicion{
-        beyond_chance,
-        fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows",
-                    auc)};
-  }
-
-  // A column filled in for only some of those who left has a modest AUC, and leaks all the same.
-  const Count filled{all.rows - counts[0].rows, all.churners - counts[0].churners};
-  const bool only_churners = filled.churners >= 0.99 * filled.rows &&
-                             filled.rows * std::log(all.churners / all.rows) < -20;
-  if (!only_churners) return std::nullopt;
-  return Suspicion{true,
-                   fmt::format("it is filled in almost only for customers who left ({} of {})",
-                               Grouped(static_cast<size_t>(filled.churners)),
-                               Counted(static_cast<size_t>(filled.rows), "cell"))};
+  std::optional<Suspicion> mark = FindChurnersMark(column, values, labels, all);
+  if (auc < kLeakAuc) return mark;
+  const auto churners = static_cast<size_t>(all.churners);
+  const bool beyond_chance =
+      auc - 1.645 * AucStandardError(auc, churners, labelled - churners) > kStrongestHonestAuc;
+  if (!beyond_chance && mark && mark->is_leak) return mark;
+  return Suspicion{
+      beyond_chance,
+      fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows{}", auc,
+                  beyond_chance ? "" : ", though they are too few to be sure")};
 }
 
 }  // namespace churnlab

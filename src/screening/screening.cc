@@ -10,9 +10,11 @@
 #include "screening/identifiers.h"
 #include "screening/leaks.h"
 #include "screening/near_copies.h"
+#include "screening/personal.h"
 #include "screening/spellings.h"
 #include "screening/summary.h"
 #include "screening/target.h"
+#include "table/column_name.h"
 #include "table/levels.h"
 
 namespace churnlab {
@@ -149,25 +151,60 @@ class Screener {
     }
   }
 
+  // A dropped identifier still says which rows are one customer's.
+  bool MayIdentify(size_t i) { return IsOpen(i) || column(i).spec.role == Role::kDropped; }
+
   void FindNames() {
     if (result_.id) GroupRepeats(*result_.id);
-    std::optional<Identifier::Rank> best_rank;
+    bool customers_known = result_.id || group_;
     for (size_t i = 0; i < width(); ++i) {
-      if (!IsOpen(i)) continue;
-      const std::optional<Identifier> id = FindIdentifier(result_.table, values_, i);
+      if (!MayIdentify(i)) continue;
+      const std::optional<Identifier> id = FindIdentifier(column(i), values_[i]);
+      const bool names_customer = id && id->rank == Identifier::Rank::kNamedCustomer;
+      customers_known = customers_known || names_customer;
       const std::optional<std::string> personal = FindPersonal(column(i), values_[i]);
-      if (personal && !(id && id->rank == Identifier::Rank::kNamedCustomer)) {
-        SetAside(i, Role::kPersonal, "is personal, and never a feature", *personal);
+      if (personal && !names_customer) {
+        if (IsOpen(i)) SetAside(i, Role::kPersonal, "is personal, and never a feature", *personal);
         // One e-mail address or phone number in several rows is one customer.
-        if (id && values_[i].size() < values_[i].present()) GroupRepeats(i);
+        if (id) GroupRepeats(i);
       } else if (id) {
-        SetAside(i, Role::kId, "is an identifier", id->evidence);
-        if (group_ != i) GroupRepeats(i);
-        if (options_.id.empty() && (!best_rank || id->rank > *best_rank))
-          std::tie(best_rank, result_.id) = std::pair(id->rank, i);
+        TakeIdentifier(i, *id);
       }
     }
+    if (!customers_known) FindSnapshotKey();
     if (group_ && IsOpen(*group_)) Assign(*group_, Role::kId, "--group names it");
+  }
+
+  void TakeIdentifier(size_t i, const Identifier& id) {
+    if (IsOpen(i)) {
+      SetAside(i, Role::kId, "is an identifier", id.evidence);
+      const std::pair standing(id.rank, values_[i].size());
+      if (options_.id.empty() && standing > id_standing_)
+        std::tie(id_standing_, result_.id) = std::pair(standing, i);
+    }
+    if (group_ != i) GroupRepeats(i);
+  }
+
+  // Any column that is constant for a customer, such as an income, looks like the key. Only the
+  // likeliest is taken: by its name or role, then by being text, then by coming first.
+  void FindSnapshotKey() {
+    std::vector<size_t> candidates = AllRows(width());
+    const auto likelihood = [&](size_t i) {
+      const Role role = column(i).spec.role;
+      return std::pair(
+          role == Role::kId || role == Role::kPersonal || ColumnName(column(i).spec.name).NamesId(),
+          !column(i).IsNumeric());
+    };
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [&](size_t a, size_t b) { return likelihood(a) > likelihood(b); });
+    for (const size_t i : candidates) {
+      if (kept_[i] || i == result_.target || i == result_.time) continue;
+      const std::optional<size_t> period = FindSnapshotPeriod(result_.table, values_, i);
+      if (!period) continue;
+      if (column(i).spec.role == Role::kId) return;
+      return TakeIdentifier(i, {Identifier::Rank::kNamedId,
+                                "each of its values comes once in each " + name(*period)});
+    }
   }
 
   void GroupRepeats(size_t i) {
@@ -215,10 +252,10 @@ class Screener {
       if (suspicion->is_leak) {
         SetAside(i, Role::kLeak, "is set aside as a leak", suspicion->evidence);
       } else {
-        context_.Warn(fmt::format(
-            "Column {} may be a leak, because {}; the table is too small to be sure. If it was not "
-            "known before the customer left, pass it to --drop.",
-            name(i), suspicion->evidence));
+        context_.Warn(
+            fmt::format("Column {} may be a leak, because {}. If it was not known before the "
+                        "customer left, pass it to --drop.",
+                        name(i), suspicion->evidence));
       }
     }
   }
@@ -301,6 +338,8 @@ class Screener {
   std::vector<std::string> reasons_;
   std::vector<bool> kept_;
   std::optional<size_t> group_;
+  // The rank and the distinct values of the best identifier so far.
+  std::pair<Identifier::Rank, size_t> id_standing_{};
   GroupBuilder groups_;
 };
 

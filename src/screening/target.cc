@@ -4,8 +4,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "screening/names.h"
 #include "screening/spellings.h"
+#include "table/column_name.h"
 #include "table/levels.h"
 
 namespace churnlab {
@@ -46,30 +46,44 @@ std::optional<Guess> GuessTarget(const Table& table, const std::vector<DistinctV
     return is_free(i) && values[i].size() <= kMostSpellings &&
            TidyTarget(table.columns[i]).spec.levels.size() == 2;
   };
-  // Of "churn" and "churn_last_year", the shorter name is the likelier.
-  const auto shortest = [&](const auto& fits) {
-    std::optional<size_t> best;
+  // Of "churn", "churn_last_year" and "churn_risk", the plainest name is the likeliest.
+  const auto best_of = [&](const std::string& evidence, const auto& fits) -> std::optional<Guess> {
+    std::vector<size_t> found = AllRows(table.columns.size());
     const auto name = [&](size_t i) { return ColumnName(table.columns[i].spec.name); };
-    for (size_t i = 0; i < table.columns.size(); ++i) {
-      if (fits(i, name(i)) && (!best || name(i).size() <= name(*best).size())) best = i;
-    }
-    return best;
+    std::erase_if(found, [&](size_t i) { return !fits(i, name(i)); });
+    if (found.empty()) return std::nullopt;
+    const auto doubt = [&](size_t i) {
+      return std::pair(
+          name(i).Contains({"risk", "score", "pred", "prob", "prev", "prior", "reason"}),
+          name(i).size());
+    };
+    const size_t best = *std::min_element(found.rbegin(), found.rend(),
+                                          [&](size_t a, size_t b) { return doubt(a) < doubt(b); });
+    std::erase(found, best);
+    if (found.empty()) return Guess{best, evidence};
+    return Guess{best, fmt::format("{} (it could also be {})", evidence,
+                                   QuoteList(Take(ColumnNames(table), found), 3))};
   };
-  if (const auto i = shortest(
-          [&](size_t c, const ColumnName& name) { return SaysChurn(name) && two_valued(c); })) {
-    return Guess{*i, "it has two values and is named like churn"};
-  }
+  if (auto guess = best_of(
+          "it has two values and is named like churn",
+          [&](size_t i, const ColumnName& name) { return SaysChurn(name) && two_valued(i); }))
+    return guess;
   // Better to complain of this column's values than to pass on to some other flag.
-  if (const auto i = shortest([&](size_t c, const ColumnName& name) {
-        return is_free(c) && name.Is({"churn", "churned", "ischurn", "churnflag", "attrition",
+  if (auto guess = best_of("it is named like churn", [&](size_t i, const ColumnName& name) {
+        return is_free(i) && name.Is({"churn", "churned", "ischurn", "churnflag", "attrition",
                                       "exited", "流失", "是否流失"});
-      })) {
-    return Guess{*i, "it is named like churn"};
-  }
-  if (const auto i = shortest(
-          [&](size_t c, const ColumnName& name) { return SaysLabel(name) && two_valued(c); })) {
-    return Guess{*i, "it has two values and is named like a label"};
-  }
+      }))
+    return guess;
+  if (auto guess = best_of(
+          "it has two values and is named like a label",
+          [&](size_t i, const ColumnName& name) { return SaysLabel(name) && two_valued(i); }))
+    return guess;
+  if (auto guess = best_of("it has two values, one of which says that a customer left",
+                           [&](size_t i, const ColumnName&) {
+                             return two_valued(i) &&
+                                    LevelThatSaysLeft(TidyTarget(table.columns[i]));
+                           }))
+    return guess;
   if (const size_t last = table.columns.size() - 1; two_valued(last))
     return Guess{last, "it has two values and is the last column"};
   return std::nullopt;
@@ -95,7 +109,7 @@ Guess ChoosePositive(const Column& target, const std::string& named,
         where, levels.empty() ? "blank" : Quote(levels[0]));
   }
   if (!named.empty()) {
-    if (const std::optional<int32_t> code = LevelIndex(levels).Find(named))
+    if (const std::optional<int32_t> code = LevelIndex(target.spec).Find(named))
       return {static_cast<size_t>(*code), ""};
     Fail("{}: no row has the value {}. Pass --positive one of {}.", where, Quote(named),
          QuoteList(levels));

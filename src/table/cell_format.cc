@@ -46,6 +46,10 @@ std::string FormatField(const Moment& moment, char field, char flag) {
       return std::string(kMonthNames.at(month - 1).substr(0, 3));
     case 'B':
       return std::string(kMonthNames.at(month - 1));
+    case 'a':
+    case 'A':
+      return std::string(kWeekdayNames.at(chrono::weekday(moment.date).c_encoding())
+                             .substr(0, field == 'a' ? 3 : std::string_view::npos));
     case 'H':
       return two_digits(moment.time.hours().count());
     case 'I':

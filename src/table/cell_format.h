@@ -14,12 +14,15 @@ inline constexpr std::array<std::string_view, 12> kMonthNames = {
     "January", "February", "March",     "April",   "May",      "June",
     "July",    "August",   "September", "October", "November", "December"};
 
+inline constexpr std::array<std::string_view, 7> kWeekdayNames = {
+    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
+
 // With exactly `padded_decimals` decimals or, if that is 0, the shortest text that reads back as
 // `value`.
 std::string FormatNumber(double value, int padded_decimals = 0);
 
-// The pattern is strftime's %Y %y %m %d %b %B %H %I %M %S %p, in English. After the %, "-" drops
-// a leading zero and "^" gives capitals. %3f is a second's fraction, to that many digits.
+// The pattern is strftime's %Y %y %m %d %b %B %a %A %H %I %M %S %p, in English. After the %, "-"
+// drops a leading zero and "^" gives capitals. %3f is a second's fraction, to that many digits.
 std::string FormatDate(double seconds, std::string_view pattern);
 
 // 2023-01-31, followed by the time unless it is midnight.

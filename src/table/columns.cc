@@ -127,6 +127,7 @@ Column ToCategory(const Column& column) {
   Column category{
       .spec = {.name = column.spec.name, .type = ColumnType::kCategory, .role = column.spec.role},
       .codes = std::move(values.codes)};
+  category.spec.value_labels = column.spec.value_labels;
   for (const size_t row : values.first_rows) category.spec.levels.push_back(column.Text(row));
   return category;
 }

@@ -38,7 +38,8 @@ bool IsPlaceholder(std::string_view text) {
                   "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"});
 }
 
-LevelIndex::LevelIndex(std::span<const std::string> levels) {
+LevelIndex::LevelIndex(const ColumnSpec& spec) {
+  const std::vector<std::string>& levels = spec.levels;
   for (int32_t code = 0; code < std::ssize(levels); ++code) {
     exact_.emplace(levels[code], code);
     const auto [entry, fresh] = by_key_.emplace(LevelKey(levels[code]), code);
@@ -46,6 +47,9 @@ LevelIndex::LevelIndex(std::span<const std::string> levels) {
     if (const auto truth = TruthValue(levels[code])) by_truth_.emplace(*truth, code);
   }
   if (levels.size() != 2 || by_truth_.size() != 2) by_truth_.clear();
+  for (const auto& [stored, label] : spec.value_labels) {
+    if (const std::optional<int32_t> code = Find(label)) by_key_.emplace(LevelKey(stored), code);
+  }
 }
 
 std::optional<int32_t> LevelIndex::Find(const std::string& text) const {

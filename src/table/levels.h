@@ -1,10 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+
+#include "churnlab/table.h"
 
 namespace churnlab {
 
@@ -19,11 +20,11 @@ std::optional<bool> TruthValue(std::string_view level);
 // "missing" depends on the column, since NA is also a country.
 bool IsPlaceholder(std::string_view text);
 
-// Finds a text among levels: as written, or else by the only level with its LevelKey, or else, in
-// a yes-or-no column, by its truth value.
+// Finds a text among levels: as written, or else as a labelled code, or by the only level with its
+// LevelKey, or else, in a yes-or-no column, by its truth value.
 class LevelIndex {
  public:
-  explicit LevelIndex(std::span<const std::string> levels);
+  explicit LevelIndex(const ColumnSpec& spec);
   [[nodiscard]] std::optional<int32_t> Find(const std::string& text) const;
 
  private:

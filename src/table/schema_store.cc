@@ -36,6 +36,11 @@ void SaveColumn(const ColumnSpec& spec, ModelWriter out) {
   out.Put("role", Word(spec.role, kRoles));
   if (spec.type == ColumnType::kCategory) {
     out.Put("levels", spec.levels);
+    for (const auto& [code, label] : spec.value_labels) {
+      ModelWriter item = out.Append("value_labels");
+      item.Put("code", code);
+      item.Put("label", label);
+    }
   } else if (spec.type == ColumnType::kNumber) {
     out.Put("decimals", spec.decimals);
     out.Put("padded_decimals", spec.padded_decimals);
@@ -52,6 +57,8 @@ ColumnSpec LoadColumn(const ModelReader& in) {
                   .role = GetEnum<Role>(in, "role", kRoles)};
   if (spec.type == ColumnType::kCategory) {
     spec.levels = in.Get<std::vector<std::string>>("levels");
+    for (const ModelReader& item : in.List("value_labels"))
+      spec.value_labels[item.Get<std::string>("code")] = item.Get<std::string>("label");
   } else if (spec.type == ColumnType::kNumber) {
     spec.decimals = static_cast<int>(in.GetIndex("decimals", kMostDecimals + 1));
     spec.padded_decimals = static_cast<int>(in.GetIndex("padded_decimals", kMostDecimals + 1));

@@ -129,6 +129,7 @@ TEST_F(Jobs, ScoresIgnoreOrderAndExtraColumnsAndTreatNewLevelsAsBlank) {
   EXPECT_EQ(risks(table), unseen);
   EXPECT_THAT(context_.warnings(),
               Contains(AllOf(HasSubstr("\"contract\""), HasSubstr("\"newer\""))));
+  EXPECT_THAT(context_.warnings(), Contains(HasSubstr("no usable value")));
   table.columns.erase(table.columns.begin() + 2);
   EXPECT_THAT(Refusal([&] { risks(table); }), HasSubstr("lacks \"tenure_months\""));
 }

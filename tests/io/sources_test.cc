@@ -42,6 +42,40 @@ TEST_F(Sources, TheSameTableInEveryFormatGivesTheSameScores) {
   }
 }
 
+TEST_F(Sources, LabelledCodesMatchTheirLabelsInEitherDirection) {
+  Table table = SimulateCustomers(300, 3);
+  WriteStatFile(table, StatFormat::kSpss, scratch_.Path("labels.sav"));
+  for (Column& column : table.columns) {
+    for (size_t code = 0; code < column.spec.levels.size(); ++code)
+      column.spec.levels[code] = std::to_string(50 - code);
+  }
+  WriteTable(table, scratch_.Path("codes.csv"));
+  for (const char* trained_on : {"labels.sav", "codes.csv"}) {
+    const ChurnModel model =
+        Train(ReadTable(scratch_.Path(trained_on), {}, context_), {.positive = "49"}, {}, context_)
+            .model;
+    model.Save(scratch_.Path("model"));
+    const auto auc = [&](const char* name) {
+      return ChurnModel::Load(scratch_.Path("model"))
+          .Evaluate(*OpenTable(scratch_.Path(name), {}, context_), context_)
+          .auc.value;
+    };
+    EXPECT_EQ(auc("labels.sav"), auc("codes.csv")) << trained_on;
+  }
+}
+
+TEST_F(Sources, AFlagGivesTheSameModelAsWordsOrAsDigits) {
+  const auto scores = [&](const Texts& levels) {
+    Table table = SimulateCustomers(300, 3);
+    table.columns[5].spec.levels = levels;
+    WriteTable(table, scratch_.Path("t.csv"));
+    return Lines(
+        Scores(Train(ReadTable(scratch_.Path("t.csv"), {}, context_), {}, {}, context_).model,
+               scratch_.Path("t.csv")));
+  };
+  EXPECT_EQ(scores({"False", "True"}), scores({"0", "1"}));
+}
+
 TEST_F(Sources, HalfAStatisticsFileIsRefused) {
   for (const auto& [format, name] : {std::pair(StatFormat::kSpss, "t.sav"),
                                      {StatFormat::kStata, "t.dta"},

@@ -20,6 +20,7 @@ TEST_F(TextFiles, TheSameTableSavedInManyWaysReadsTheSame) {
         "id, plan , fee\na1, \"basic\" , 12.5\na2, plus , 1300\na3, basic , NA\n",
         "id;plan;fee\na1;basic;12,5\na2;plus;1.300\na3;basic;\n",
         "id,plan,fee\n,,(EUR)\na1,basic,12.5\na2,plus,1300\na3,basic,\n",
+        "id,plan,fee\n--,----,---\na1,basic,12.5\na2,plus,1300\na3,basic,\n",
         "sep=;\nid;plan;fee\na1;basic;12,5\na2;plus;1300\na3;basic;\n",
         "id\tplan\tfee\na1\tbasic\t$12.50\na2\tplus\t$1,300\na3\tbasic\t\n",
         "id|plan|fee\na1|basic|12.5\na2|plus|1300\na3|basic|#N/A\n",
@@ -47,10 +48,14 @@ TEST_F(TextFiles, WhatIsSkippedIsSaid) {
 TEST_F(TextFiles, AnUnlabelledRowOfSumsIsSkipped) {
   EXPECT_EQ(ReadText("id,fee\na,1\nb,2\nc,3\nd,4\ne,5.5\n,15.5\n").rows(), 5);
   EXPECT_EQ(ReadText("id,fee\na,1\nb,2\nc,3\nd,4\ne,5.5\n,12\n").rows(), 6);
+  EXPECT_EQ(ReadText("id,fee\na,1\nb,2\nc,3\nd,4\ne,5.5\nTotal customers,15.5\n").rows(), 5);
 }
 
 TEST_F(TextFiles, RowsThatOnlyResembleFurnitureAreKept) {
   EXPECT_EQ(ReadText("plan,fee,left\nTotal,5,0\nBasic,3,1\nTotal,6,1\n").rows(), 3);
+  EXPECT_EQ(
+      ReadText("credit,fee,left\nAverage,,0\nGood,3,1\nAverage,6,1\nPoor,2,0\nAverage,,1\n").rows(),
+      5);
   EXPECT_EQ(ReadText("firm,fee,left\nAcme,3,1\nTotal Gym,6,1\n").rows(), 2);
   EXPECT_EQ(ReadText("id,plan,fee\na1,basic,3\na2,,\n").rows(), 2);
   EXPECT_EQ(Lines(ReadText("a,,c\nx,y,z\nx,w,z\n"))[0], "a|unnamed|c");

@@ -32,6 +32,28 @@ TEST_F(Typing, CodesAreCategoriesAndKeepTheirDigits) {
   }
 }
 
+TEST_F(Typing, IdentifiersThatResembleValuesStayAsWritten) {
+  for (const char* pattern : {"{}E3", "1,{}", "2000-{}"}) {
+    const auto id = [&](size_t row) {
+      return fmt::format(fmt::runtime(pattern), pattern[0] == '1' ? 100 + row : 1 + row);
+    };
+    const Table table =
+        ReadText(MakeCsv("customer_id\tn", 12, [&](size_t row, Dice&) { return id(row) + "\t1"; }));
+    EXPECT_EQ(table.columns[0].Text(2), id(2));
+  }
+  Texts mixed;
+  for (int i = 0; i < 100; ++i)
+    mixed.push_back(fmt::format("{}{}", i % 10 == 0 ? "C" : "", 5000 + i));
+  EXPECT_EQ(Cells(ReadColumn(mixed)), mixed);
+}
+
+TEST_F(Typing, BetweenCommasAnotherColumnsDecimalCommaIsNotTakenSilently) {
+  ReadText("products,points\n\"1,2\",\"82,406\"\n");
+  EXPECT_THAT(context_.warnings(),
+              ElementsAre(AllOf(HasSubstr("\"points\""), HasSubstr("--decimal"))));
+  EXPECT_THAT(ReadText("a;b\n55.071 €;x\n").Get("a").numbers, ElementsAre(55071));
+}
+
 TEST_F(Typing, RemarksAmongNumbersAreMissingAndQuoted) {
   const Column column =
       ReadColumn({"1", "2", " ", "3", "NA", "#DIV/0!", "pending", "pending", "4.5"});

@@ -88,16 +88,22 @@ TEST_F(Grouping, FewPatternsOrAnEasyTargetAreNotCopies) {
   EXPECT_EQ(Screened(easy).summary.groups, 2000);
 }
 
-TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheIdentifierIsCalled) {
-  for (const char* name : {"customer_id", "kunde"}) {
-    for (const char* prefix : {"", "K"}) {
-      const Table table = ReadText(MakeCsv(
-          std::string(name) + ",month,usage,churn", 12 * kCustomers, [&](size_t row, Dice& dice) {
-            return fmt::format("{}{},2023-{:02},{},{}", prefix, 1000 + 37 * (row % kCustomers),
-                               1 + row / kCustomers, dice.Below(900), dice.Below(9) == 0);
+TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
+  for (const std::string name : {"customer_id", "CUST_CD", "kunde"}) {
+    for (const bool plain : {true, false}) {
+      const Table table = ReadText(
+          MakeCsv(name + ",income,month,usage,churn", 12 * kCustomers, [&](size_t row, Dice& dice) {
+            const size_t customer = row % kCustomers;
+            return fmt::format("{}{},{},2023-{:02}-{:02},{},{}", plain ? "" : "K",
+                               1000 + 37 * customer, 20'000 + 91 * customer, 1 + row / kCustomers,
+                               plain ? 1 : 1 + customer % 28, dice.Below(900), dice.Below(9) == 0);
           }));
-      EXPECT_EQ(Found(table), 1) << name << prefix;
-      EXPECT_EQ(Screened(table).summary.columns[1].role, Role::kFeature);
+      EXPECT_EQ(Found(table), 1) << name << plain;
+      const ScreenedTable screened = Screened(table);
+      EXPECT_EQ(screened.id, 0);
+      for (const size_t column : {1, 2, 3})
+        EXPECT_EQ(screened.summary.columns[column].role, Role::kFeature) << name << column;
+      EXPECT_EQ(Screened(table, {.drop = {name}}).summary.groups, kCustomers) << name << plain;
     }
   }
 }

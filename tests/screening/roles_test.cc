@@ -39,6 +39,8 @@ TEST_F(Roles, TheTargetIsGuessedByNameAndThenByPlace) {
   EXPECT_EQ(Summary("churn_last_year,Churned,paid\n0,a,0\n1,b,1\n1,a,1\n").target, "Churned");
   EXPECT_EQ(Summary("是否流失,paid\n是,0\n否,1\n否,1\n").target, "是否流失");
   EXPECT_EQ(Summary("churn_score,y,paid\n1,a,0\n2,b,1\n3,a,1\n").target, "y");
+  EXPECT_EQ(Summary("churned_in_90_days,churn risk\n0,0\n1,1\n0,1\n").target, "churned_in_90_days");
+  EXPECT_EQ(Summary("status,paid\nActive,0\nCancelled,1\nActive,1\n").target, "status");
   EXPECT_EQ(Summary("a,paid\n1,0\n2,1\n3,1\n").target, "paid");
   EXPECT_THAT(Refusal([&] { Summary("a,b\n1,1\n2,2\n2,3\n"); }), HasSubstr("--target"));
 }
@@ -83,8 +85,9 @@ TEST_F(Roles, SpellingsOfOneLevelAreMergedUnlessKept) {
 TEST_F(Roles, Identifiers) {
   EXPECT_EQ(RoleOf("x", Drawn("K{}", 8'000'000)), "id");
   EXPECT_EQ(RoleOf("x", [](size_t row, bool, Dice&) { return std::to_string(5000 + row); }), "id");
-  EXPECT_EQ(RoleOf("Unnamed: 0", [](size_t row, bool, Dice&) { return std::to_string(9 * row); }), "id");
- EXPECT_EQ(RoleOf("CLIENTNUM", Drawn("{}", 8'000'000)), "id");
+  EXPECT_EQ(RoleOf("Unnamed: 0", [](size_t row, bool, Dice&) { return std::to_string(9 * row); }),
+            "id");
+  EXPECT_EQ(RoleOf("CLIENTNUM", Drawn("{}", 8'000'000)), "id");
   EXPECT_EQ(RoleOf("customerID", Drawn("{}", 100)), "id");
   EXPECT_EQ(RoleOf("x", Drawn("{}", 8'000'000), {.id = "x"}), "id");
 }
@@ -96,6 +99,8 @@ TEST_F(Roles, PersonalColumns) {
   EXPECT_EQ(RoleOf("Surname", Drawn("N{}", 60)), "personal");
   EXPECT_EQ(RoleOf("姓名", Drawn("客{}", 9000)), "personal");
   EXPECT_EQ(RoleOf("Phone Number", Drawn("555{:07}", 900'000)), "personal");
+  EXPECT_EQ(RoleOf("home_phone_2", Drawn("555{:07}", 900'000)), "personal");
+  EXPECT_EQ(RoleOf("Account Holder", Drawn("N{}", 90)), "personal");
   EXPECT_EQ(RoleOf("password", Drawn("pw{}", 9000)), "personal");
 }
 
@@ -106,6 +111,14 @@ TEST_F(Roles, HonestColumnsWithSuspiciousNamesOrShapesStayFeatures) {
   EXPECT_EQ(RoleOf("PhoneService", Drawn("v{}", 2)), "feature");
   EXPECT_EQ(RoleOf("mobile_minutes", Drawn("{}", 9000)), "feature");
   EXPECT_EQ(RoleOf("plan_name", Drawn("plan {}", 30)), "feature");
+  for (const char* name : {"account_manager_id", "account_code", "Member"})
+    EXPECT_EQ(RoleOf(name, Drawn("{}", 30)), "feature") << name;
+  EXPECT_EQ(RoleOf("months_as_customer", Drawn("{}", 200)), "feature");
+  EXPECT_EQ(RoleOf("bytes_mobile",
+                   [](size_t, bool, Dice& dice) {
+                     return fmt::format("{:.0f}", std::exp(20 + 2 * dice.Normal()));
+                   }),
+            "feature");
   EXPECT_EQ(RoleOf("store_id", Drawn("{}", 40)), "feature");
   EXPECT_EQ(RoleOf(
                 "x",
@@ -138,9 +151,25 @@ TEST_F(Roles, LeaksAreSetAsideUnlessKept) {
             "leak");
 }
 
+TEST_F(Roles, AMarkThatOnlyChurnersHaveIsALeakWhateverStayersHold) {
+  const auto marking = [](const std::string& mark, const std::string& usual,
+                          size_t tenths) -> Maker {
+    return [=](size_t row, bool left, Dice& dice) {
+      return fmt::format(fmt::runtime(left && row % 10 < tenths ? mark : usual),
+                         1 + dice.Below(80));
+    };
+  };
+  EXPECT_EQ(RoleOf("reason", marking("r{}", "None", 7)), "leak");
+  EXPECT_EQ(RoleOf("closing_fee", marking("{}", "0", 7)), "leak");
+  EXPECT_EQ(RoleOf("next_bill", marking("", "{}", 7)), "leak");
+  EXPECT_EQ(RoleOf("rare_fee", marking("{}", "0", 3)), "feature");
+  EXPECT_THAT(context_.warnings(), Contains(HasSubstr("\"rare_fee\" may be a leak")));
+}
+
 TEST_F(Roles, ConstantsFreeTextAndDroppedColumnsAreNotFeatures) {
   EXPECT_EQ(RoleOf("x", Drawn("v{}", 1)), "constant");
   EXPECT_EQ(RoleOf("x", Drawn("asked about the bill for order {}", 9000)), "dropped");
+  EXPECT_EQ(RoleOf("x", Drawn("{}.5 GB", 900'000)), "dropped");
   EXPECT_EQ(RoleOf("x", Drawn("v{}", 3), {.drop = {"x"}}), "dropped");
   EXPECT_THAT(Refusal([&] { RoleOf("x", Drawn("v{}", 3), {.drop = {"y"}}); }),
               HasSubstr("no column \"y\" for --drop"));

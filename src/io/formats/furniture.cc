@@ -32,6 +32,13 @@ const Cell* FirstFilled(std::span<const Cell> cells) {
   return found == cells.end() ? nullptr : &*found;
 }
 
+}  // namespace
+
+std::string_view FirstText(std::span<const Cell> cells) {
+  const Cell* first = FirstFilled(cells);
+  return first == nullptr ? "" : first->text;
+}
+
 bool IsTotalsLabel(std::string_view text) {
   constexpr size_t kLongestLabel = 32;
   if (text.size() > kLongestLabel) return false;
@@ -42,8 +49,6 @@ bool IsTotalsLabel(std::string_view text) {
                         "count", "overall", "summe", "gesamt", "totale", "totaal", "合计", "总计",
                         "總計", "合計", "小计"});
 }
-
-}  // namespace
 
 bool IsValue(std::string_view text) {
   return ParseNumber(text, '.') || ParseNumber(text, ',') || ScanDate(text);
@@ -79,6 +84,11 @@ std::optional<size_t> FindHeader(std::span<const Record> records) {
 
 bool IsUnitsRow(const Record& record, std::span<const Record> below) {
   constexpr size_t kFewestRows = 3;
+  const auto is_rule = [](const std::string& text) {
+    return text.size() > 1 && text.find_first_not_of("-=") == std::string::npos;
+  };
+  if (!record.texts.empty() && std::all_of(record.texts.begin(), record.texts.end(), is_rule))
+    return true;
   for (size_t i = 0; i < record.texts.size(); ++i) {
     const std::string& text = record.texts[i];
     if (text.empty()) continue;
@@ -103,7 +113,7 @@ bool IsTotalsRow(std::span<const Cell> cells) {
 
 bool IsNote(std::span<const Cell> cells) {
   if (CountFilled(cells) != 1) return false;
-  const std::string_view text = FirstFilled(cells)->text;
+  const std::string_view text = FirstText(cells);
   return text.starts_with('#') || text.starts_with('(') || text.starts_with('*') ||
          text.find(": ") != std::string_view::npos ||
          std::count(text.begin(), text.end(), ' ') >= 3;

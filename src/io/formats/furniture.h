@@ -11,8 +11,12 @@ namespace churnlab {
 // Which of a file's first records holds the column names. Nothing if all are blank.
 std::optional<size_t> FindHeader(std::span<const Record> records);
 
-// A second header line, such as ",months,(EUR)": words above columns of values, and no others.
+// A second header line, such as ",months,(EUR)": words above columns of values, and no others. Or
+// a rule of dashes.
 bool IsUnitsRow(const Record& record, std::span<const Record> below);
+
+std::string_view FirstText(std::span<const Cell> cells);
+bool IsTotalsLabel(std::string_view text);
 
 // A label such as "Total", and nothing else but numbers.
 bool IsTotalsRow(std::span<const Cell> cells);

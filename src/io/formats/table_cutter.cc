@@ -50,7 +50,7 @@ void TableCutter::StartTable() {
 
   if (!below.empty() && IsUnitsRow(below.front(), below.subspan(1))) {
     WarnSkipped(1, "",
-                fmt::format("of units below the column names ({} {})", origin_.unit,
+                fmt::format("of units or dashes below the column names ({} {})", origin_.unit,
                             below.front().position));
     below = below.subspan(1);
   }
@@ -72,6 +72,10 @@ void TableCutter::StartTable() {
                             return texts.size() == names_.size() + 1 && texts.back().empty();
                           });
   }
+  for (size_t i = 0; i + 1 < below.size(); ++i) {
+    if (!IsTotalsRow(below[i + 1].Cells()) && CountFilled(below[i + 1].Cells()) > 1)
+      LearnLabel(below[i].Cells());
+  }
   job_.handler.OnHeader({.origin = origin_, .names = names_});
   for (const Record& record : below) AddBelowHeader(record.Cells(), record.position);
   opening_.clear();
@@ -91,9 +95,8 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
   }
   const bool set_apart = blank_run_ > 0 || !held_.empty();
   const bool note = names_.size() > 2 && filled == 1 && (set_apart || IsNote(cells));
-  const bool totals = names_.size() > 1 && (!totals_label_is_level_ || filled < names_.size()) &&
-                      IsTotalsRow(cells);
-  if ((note || totals) && held_.size() < kMostHeldRows) {
+
+  if ((note || IsTotals(cells)) && held_.size() < kMostHeldRows) {
     held_.emplace_back(cells, position);
     return;
   }
@@ -102,15 +105,26 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
   Emit(cells, position);
 }
 
+bool TableCutter::IsTotals(std::span<const Cell> cells) const {
+  return names_.size() > 1 && IsTotalsRow(cells) && !level_labels_.contains(FirstText(cells));
+}
+
+// A label is a level if it leads a row inside the table that no subtotal would resemble.
+void TableCutter::LearnLabel(std::span<const Cell> cells) {
+  const bool like_data = CountFilled(cells) == names_.size() || !IsTotalsRow(cells);
+  if (like_data && IsTotalsLabel(FirstText(cells))) level_labels_.emplace(FirstText(cells));
+}
+
 void TableCutter::ReleaseHeld() {
   for (const Record& record : held_) {
     const std::vector<Cell> cells = record.Cells();
-    if (IsTotalsRow(cells) && CountFilled(cells) < names_.size()) {
+    LearnLabel(cells);
+    if (IsTotals(cells)) {
       job_.context.Warn(fmt::format("{} looks like a totals row, and was skipped: {}.",
                                     origin_.At(record.position), QuoteList(record.texts, 3)));
       continue;
     }
-    totals_label_is_level_ = totals_label_is_level_ || IsTotalsRow(cells);
+
     Emit(cells, record.position);
   }
   held_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "io/formats/record.h"
@@ -20,6 +21,8 @@ class TableCutter {
   [[nodiscard]] bool is_sheet() const { return origin_.delimiter == '\0'; }
   void StartTable();
   void AddBelowHeader(std::span<const Cell> cells, size_t position);
+  [[nodiscard]] bool IsTotals(std::span<const Cell> cells) const;
+  void LearnLabel(std::span<const Cell> cells);
   void ReleaseHeld();
   void Emit(std::span<const Cell> cells, size_t position);
   void WarnSkipped(size_t count, std::string_view kind, std::string_view detail) const;
@@ -31,10 +34,12 @@ class TableCutter {
   std::vector<std::string> names_;
   // Rows that are totals or notes if the table ends here, and data if it goes on.
   std::vector<Record> held_;
+  // Words such as "Average" that have turned out to be levels.
+  std::set<std::string, std::less<>> level_labels_;
   std::vector<Cell> padded_;
   // Every row ends with a delimiter that the header lacks.
   bool trailing_delimiter_ = false;
-  bool totals_label_is_level_ = false;
+
   size_t rows_ = 0;
   size_t blank_run_ = 0;
   size_t blanks_ = 0;

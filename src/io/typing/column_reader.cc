@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/typing/date_parser.h"
 #include "io/typing/number_parser.h"
+#include "table/column_name.h"
 #include "table/levels.h"
 
 namespace churnlab {
@@ -59,26 +60,34 @@ ColumnType ColumnReader::InferType() {
   // A scale with labels on its ends alone stays a number.
   if (2 * labelled.entries > present.entries) return ColumnType::kCategory;
 
+  constexpr size_t kFewLevels = 20;
+  const bool mostly_unique =
+      present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;
+  const ColumnType as_written =
+      raw().overflowed() || mostly_unique ? ColumnType::kText : ColumnType::kCategory;
+  // Reading 1E3, 1,000 or 2000-1 as a value would change an identifier.
+  const ColumnName words(name());
+  const bool names_key = words.NamesCustomerKey() || words.EndsWithWord({"id"});
+  const auto is_plain = [](const Entry& e) { return e.text.empty() || IsAllDigits(e.text); };
+  if (names_key && !std::all_of(entries_.begin(), entries_.end(), is_plain)) return as_written;
+
   // A sample spares a column of identifiers the full surveys.
   constexpr size_t kSample = 200;
   const auto sample = std::span(entries_).first(std::min(kSample, entries_.size()));
   const auto promising = [](const Fit& fit) { return fit.values.any() || !fit.strays.any(); };
   // Dates come first, since 20230131 is a number too.
-  if (promising(SurveyDates(sample).fit) && dates().fit.values.any()) {
+  if (!names_key && promising(SurveyDates(sample).fit) && dates().fit.values.any()) {
     const Fit& fit = dates().fit;
     const bool digits_alone = IsAllDigits(entries_[fit.values.first].text);
     if (digits_alone ? !fit.strays.any() && fit.values.entries > 1 : fit.Convincing())
       return ColumnType::kDate;
   }
-  if (promising(SurveyNumbers(sample).fit)) {
-    const NumberSurvey& survey = numbers();
-    if (survey.fit.Convincing() && (!survey.codes.any() || survey.fractions))
-      return ColumnType::kNumber;
-  }
-  constexpr size_t kFewLevels = 20;
-  const bool mostly_unique =
-      present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;
-  return raw().overflowed() || mostly_unique ? ColumnType::kText : ColumnType::kCategory;
+  if (!promising(SurveyNumbers(sample).fit)) return as_written;
+  const NumberSurvey& survey = numbers();
+  const bool lettered_codes =
+      mostly_unique && survey.fit.strays_have_digits && survey.fit.strays.entries > 3;
+  const bool codes = (survey.codes.any() || lettered_codes) && !survey.fractions;
+  return survey.fit.Convincing() && !codes ? ColumnType::kNumber : as_written;
 }
 
 void ColumnReader::Testify(ColumnType type, FileEvidence& file) {
@@ -104,7 +113,7 @@ Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const Fil
 }
 
 Column ColumnReader::ReadLevels(const ColumnSpec& saved) {
-  const LevelIndex levels(saved.levels);
+  const LevelIndex levels(saved);
   std::vector<int32_t> codes(entries_.size(), kMissingCode);
   for (size_t i = 0; i < entries_.size(); ++i) {
     const Entry& entry = entries_[i];
@@ -189,6 +198,7 @@ void ColumnReader::ReadDates(DateOrder order, Column& column) {
 
 // Levels are sorted, so that their codes depend on neither the rows' order nor the file's format.
 void ColumnReader::ReadCategory(Column& column) const {
+  column.spec.value_labels = table_.labels(index_);
   std::vector<std::string>& levels = column.spec.levels;
   for (const Entry& entry : entries_) {
     if (!entry.text.empty()) levels.emplace_back(Labelled(entry));

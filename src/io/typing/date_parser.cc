@@ -59,9 +59,21 @@ bool ScanField(std::string_view& text, Field& field) {
   return field.separator.size() <= 4;
 }
 
+void ScanWeekday(std::string_view& text, WrittenDate& date) {
+  if (!IsAsciiLetter(text.front())) return;
+  for (const std::string_view name : kWeekdayNames) {
+    const bool whole = Take(text, name);
+    if (!whole && !Take(text, name.substr(0, 3))) continue;
+    date.weekday_pattern =
+        (whole ? "%A" : "%a") +
+        std::string(TakeWhile(text, [](char c) { return c == ',' || c == ' '; }));
+    return;
+  }
+}
+
 bool IsZone(std::string_view text) {
   text = Trim(text);
-  for (const std::string_view name : {"Z", "UTC", "GMT"}) Take(text, name);
+  if (TakeWhile(text, [](char c) { return c >= 'A' && c <= 'Z'; }).size() > 4) return false;
   return text.empty() ||
          ((Take(text, "+") || Take(text, "-")) && text.size() >= 2 && text.size() <= 5 &&
           text.find_first_not_of("0123456789:") == std::string_view::npos);
@@ -139,6 +151,7 @@ std::optional<WrittenDate> ScanDate(std::string_view text) {
   if (text.size() < 6 || text.size() > 48) return std::nullopt;
   if (text.size() == 8 && IsAllDigits(text)) return ScanCompact(text);
   WrittenDate date;
+  ScanWeekday(text, date);
   while (!text.empty() && date.count < 3) {
     if (!ScanField(text, date.fields.at(date.count++))) return std::nullopt;
   }
@@ -155,7 +168,7 @@ std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order) {
       (!month.month_name && month.text.size() > 2)) {
     return std::nullopt;
   }
-  const int century = year.text.size() == 4 ? 0 : year.value < 69 ? 2000 : 1900;
+  const int century = year.text.size() == 4 ? 0 : year.value < 40 ? 2000 : 1900;
   const std::chrono::year_month_day civil =
       std::chrono::year(century + year.value) / month.value / day.value;
   if (!civil.ok()) return std::nullopt;
@@ -176,7 +189,7 @@ void DateHabits::Observe(const WrittenDate& date, DateOrder order) {
 
 std::string DatePattern(const WrittenDate& date, DateOrder order, const DateHabits& habits) {
   const std::string_view layout = Layout(date, order);
-  std::string pattern;
+  std::string pattern = date.weekday_pattern;
   for (size_t i = 0; i < date.count; ++i) {
     const Field& field = date.fields.at(i);
     if (layout[i] == 'y') {

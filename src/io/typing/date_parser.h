@@ -23,18 +23,19 @@ struct WrittenDate {
   std::array<Field, 3> fields{};
   size_t count = 0;
   double seconds_of_day = 0;
-  // The time's part of the pattern; empty if there is none.
+  // The pattern's parts before and after the fields; empty if there are none.
+  std::string weekday_pattern;
   std::string time_pattern;
   std::string_view hour_text;
 };
 
 // Recognises 2023-01-31, 31/01/2023, 1/31/23, 31 Jan 2023, January 31, 2023, 31JAN2023,
-// 2023年1月31日, 20230131 and months such as 2023-01, with or without a time. A time zone is kept
-// in the pattern and otherwise ignored.
+// 2023年1月31日, 20230131 and months such as 2023-01, with or without a weekday and a time. A time
+// zone is kept in the pattern and otherwise ignored.
 std::optional<WrittenDate> ScanDate(std::string_view text);
 
 // Seconds since 1970, if the date exists when read in that order. A date that shows its own order
-// ignores `order`. Two-digit years are 1969 to 2068.
+// ignores `order`. Two-digit years are 1940 to 2039, which suits both births and contracts.
 std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order);
 
 // What a whole column shows about its form, where one cell may not: 12/11 hides the padding, and

@@ -18,17 +18,25 @@ char ColumnReader::ChooseDecimalMark(const ReadOptions& options, const Evidence&
                     Quote(name()), Example(marks.only_first), Example(marks.only_second)));
     return marks.only_first.rows >= marks.only_second.rows ? '.' : ',';
   }
-  if (const std::optional<bool> point = file.Verdict()) return *point ? '.' : ',';
+  const std::optional<bool> file_point = file.Verdict();
+  // Between commas, another column's 1,2 may as well be a list.
+  const bool doubtful =
+      file_point == false && table_.origin().delimiter == ',' && marks.ambiguous.any();
+  if (file_point && !doubtful) return *file_point ? '.' : ',';
   if (saved != nullptr && saved->decimal_comma) return ',';
   if (!marks.ambiguous.any()) return '.';
 
-  // Semicolons stand between cells where the comma is the decimal mark.
+  // Semicolons stand between cells where the comma is the decimal mark, and money has no third
+  // decimal.
+  const std::string_view example = entries_[marks.ambiguous.first].text;
   const bool semicolons = table_.origin().delimiter == ';';
-  const bool has_comma = entries_[marks.ambiguous.first].text.find(',') != std::string_view::npos;
-  const char mark = semicolons && has_comma && saved == nullptr ? ',' : '.';
-  if (semicolons || has_comma) {
+  const bool has_comma = example.find(',') != std::string_view::npos;
+  const bool money = example.find_first_not_of("0123456789.,+-% ") != std::string_view::npos;
+  const char mark =
+      saved == nullptr && (doubtful || (semicolons && has_comma != money)) ? ',' : '.';
+  if (doubtful || semicolons || has_comma) {
     doubts_.push_back(fmt::format(
-        "Column {}: nothing shows whether {} has decimals or thousands. The decimal mark is "
+        "Column {}: nothing in it shows whether {} has decimals or thousands. The decimal mark is "
         "taken to be a {}; --decimal overrules this.",
         Quote(name()), Example(marks.ambiguous), mark == '.' ? "point" : "comma"));
   }

@@ -41,8 +41,9 @@ std::string FormatCode(const ColumnSpec& spec) {
   }
   if (spec.type != ColumnType::kDate) return "General";
   static const std::map<char, std::string> kFields = {
-      {'Y', "yyyy"}, {'y', "yy"}, {'m', "mm"}, {'d', "dd"}, {'b', "mmm"},   {'B', "mmmm"},
-      {'H', "hh"},   {'I', "hh"}, {'M', "mm"}, {'S', "ss"}, {'p', "AM/PM"}, {'f', "000"}};
+      {'Y', "yyyy"},  {'y', "yy"},  {'m', "mm"},  {'d', "dd"},  {'b', "mmm"},
+      {'B', "mmmm"},  {'H', "hh"},  {'I', "hh"},  {'M', "mm"},  {'S', "ss"},
+      {'p', "AM/PM"}, {'f', "000"}, {'a', "ddd"}, {'A', "dddd"}};
   std::string code;
   const std::string& pattern = spec.date_pattern;
   for (size_t i = 0; i < pattern.size(); ++i) {

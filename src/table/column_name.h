@@ -7,7 +7,7 @@
 
 namespace churnlab {
 
-// A column's name as lower-case words: "customerID" and "Customer Id" are both customer, id.
+// A column's name as lower-case words: "customerID" and "Customer Id 2" are both customer, id.
 class ColumnName {
  public:
   using Choices = std::initializer_list<std::string_view>;
@@ -19,8 +19,12 @@ class ColumnName {
   // These compare the words run together, so "first_name" and "FIRSTNAME" are alike.
   [[nodiscard]] bool Is(Choices names) const;
   [[nodiscard]] bool Contains(Choices parts) const;
-  // Whether it is a word for a customer, such as "account", followed by one of the endings.
+  // Whether it ends with a word for a customer, such as "account", and then one of the endings.
   [[nodiscard]] bool IsCustomerThen(Choices endings) const;
+  // Such as "customer_id", "ACCTNO" and "subscription_ref".
+  [[nodiscard]] bool NamesCustomerKey() const;
+  // Such as "id" and "store_id".
+  [[nodiscard]] bool NamesId() const;
   [[nodiscard]] size_t size() const { return joined_.size(); }
 
  private:

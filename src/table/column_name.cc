@@ -1,4 +1,4 @@
-#include "screening/names.h"
+#include "table/column_name.h"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ ColumnName::ColumnName(std::string_view name) {
   bool in_word = false;
   for (size_t i = 0; i < name.size(); ++i) {
     const bool was_in_word = in_word;
-    in_word = std::isalnum(at(i)) != 0 || is_wide(i);
+    in_word = std::isalpha(at(i)) != 0 || is_wide(i);
     if (!in_word) continue;
     const bool starts = !was_in_word || (is_upper(i) && (!is_upper(i - 1) || is_lower(i + 1)));
     if (starts) words_.emplace_back();
@@ -41,13 +41,28 @@ bool ColumnName::Contains(Choices parts) const {
 }
 
 bool ColumnName::IsCustomerThen(Choices endings) const {
-  const Choices customers = {"customer", "cust",       "client",   "account", "acct",    "user",
-                             "member",   "subscriber", "employee", "policy",  "patient", "客户",
-                             "用户",     "会员",       "账户",     "账号"};
-  return std::any_of(customers.begin(), customers.end(), [&](std::string_view customer) {
-    return joined_.starts_with(customer) &&
-           IsOneOf(std::string_view(joined_).substr(customer.size()), endings);
-  });
+  const Choices customers = {"customer",  "cust",     "client",     "account",      "acct",
+                             "user",      "member",   "subscriber", "subscription", "contract",
+                             "household", "employee", "policy",     "patient",      "客户",
+                             "用户",      "会员",     "账户",       "账号"};
+  std::string_view rest = joined_;
+  for (const std::string& word : words_) {
+    for (const std::string_view customer : customers) {
+      if (rest.starts_with(customer) && IsOneOf(rest.substr(customer.size()), endings)) return true;
+    }
+    // "months_as_customer" is no customer.
+    if (IsOneOf("", endings)) break;
+    rest.remove_prefix(word.size());
+  }
+  return false;
+}
+
+bool ColumnName::NamesCustomerKey() const {
+  return IsCustomerThen({"id", "uuid", "no", "nr", "num", "number", "key", "ref", "号", "编号"});
+}
+
+bool ColumnName::NamesId() const {
+  return HasWord({"id", "uid", "uuid", "guid"}) || Contains({"编号"});
 }
 
 }  // namespace churnlab
