@@ -1,10 +1,10 @@
 # The Debian packages that churnlab needs, and how to install them. Sourced by ./run and .ci/run.
 
 build_packages=(
-  cmake g++ ninja-build
-  libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev libpq-dev libpugixml-dev
-  libreadstat-dev libsqlite3-dev libutf8proc-dev libxgboost-dev libzip-dev nlohmann-json3-dev
-  zlib1g-dev
+  cmake g++ graphviz ninja-build
+  libboost-dev libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev libpq-dev
+  libpugixml-dev libreadstat-dev libsqlite3-dev libutf8proc-dev libxgboost-dev libzip-dev
+  nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(libbenchmark-dev libgmock-dev libgtest-dev postgresql)
 lint_packages=(clang-format clang-tidy git libomp-dev)

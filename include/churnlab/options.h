@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,42 @@ struct RoleOptions {
   std::vector<std::string> keep{};
 };
 
+// From one column to another.
+struct Arc {
+  std::string from{};
+  std::string to{};
+
+  bool operator==(const Arc&) const = default;
+};
+
+struct NetworkOptions {
+  // Empty, or "modeler": the structure "pc", and bins of equal width.
+  std::string preset{};
+  // Empty means the preset's, else "blanket" with a target and "hill-climb" without.
+  std::string structure{};
+  // Tests of independence: "g2" or "pearson", their level, and the most that "pc" conditions on.
+  std::string test = "g2";
+  double alpha = 0.01;
+  int max_conditions = 5;
+  // What hill climbing raises: "bdeu" or "bic".
+  std::string network_score = "bdeu";
+  // The weight, in rows, of each table's prior.
+  double prior = 2;
+  // Unset means 5.
+  std::optional<int> bins{};
+  std::vector<Arc> require{};
+  std::vector<Arc> forbid{};
+  // Samples for measuring how sure the structure is. Unset means up to 100 for "blanket".
+  std::optional<int> bootstrap{};
+
+  bool operator==(const NetworkOptions&) const = default;
+};
+
 struct TrainOptions {
   std::string classifier = "stack";
   std::string strategy = "real";
+  // For the classifiers that are networks, and for Analyze's account of what drives churn.
+  NetworkOptions network{};
 };
 
 // Zero or empty means the generator's own default.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "churnlab/options.h"
 #include "churnlab/table.h"
 
 namespace churnlab {
@@ -62,6 +64,8 @@ struct TableSummary {
 struct TrainingSummary {
   TableSummary table{};
   std::string classifier{};
+  // The features that the model reads.
+  std::vector<std::string> columns_used{};
   // On rows that the models never saw.
   Metrics metrics{};
   // With a time column: the first period on which the metrics were measured.
@@ -92,11 +96,83 @@ struct Distribution {
   std::vector<Bin> bins{};
 };
 
+struct NetworkGraph {
+  std::vector<std::string> nodes{};
+  // All of them, and those whose direction the data leaves open.
+  std::vector<Arc> arcs{};
+  std::vector<Arc> undirected{};
+  // Empty if there is none.
+  std::string target{};
+  // The target's parents, its children and their other parents.
+  std::vector<std::string> blanket{};
+};
+
+// Some customers, described in words, and how many of them left.
+struct Segment {
+  std::string description{};
+  size_t rows = 0;
+  size_t positives = 0;
+
+  [[nodiscard]] double Rate() const {
+    return static_cast<double>(positives) / static_cast<double>(rows);
+  }
+};
+
+// A member of the target's blanket.
+struct Driver {
+  std::string column{};
+  // Its share of the variation in the network's predictions.
+  double importance = 0;
+  // Empty without a positive value.
+  std::vector<Segment> levels{};
+};
+
+// Shares of the bootstrap samples.
+struct Stability {
+  size_t samples = 0;
+  // For the blanket's members, and for any other column that was ever one.
+  std::map<std::string, double> blanket{};
+  // By arc of the graph, whichever way it pointed.
+  std::vector<double> arcs{};
+};
+
+struct NetworkSummary {
+  TableSummary table{};
+  std::string structure{};
+  NetworkGraph graph{};
+  // Tests made and families scored in the search.
+  size_t tests = 0;
+  // The most important first.
+  std::vector<Driver> drivers{};
+  // The riskiest first.
+  std::vector<Segment> segments{};
+  Stability stability{};
+};
+
+struct Posterior {
+  std::string column{};
+  // Levels and their probabilities.
+  std::vector<std::pair<std::string, double>> levels{};
+  // Columns, and the level or bin in which each was given.
+  std::vector<std::pair<std::string, std::string>> given{};
+};
+
+struct IndependenceTest {
+  std::string test{};
+  size_t rows = 0;
+  double statistic = 0;
+  size_t degrees_of_freedom = 0;
+  double p_value = 1;
+};
+
 struct AnalysisSummary {
   TrainingSummary training{};
   // Customers who have not left, and those of them marked for contact.
   size_t remaining = 0;
   size_t contacts = 0;
+  NetworkSummary network{};
+  // Of the classifier that reads only the blanket, validated as the model was.
+  Metrics blanket_metrics{};
   GeneratorSummary generator{};
   std::vector<Distribution> distributions{};
 };

@@ -10,6 +10,7 @@ inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
 // A zip entry larger than kLargeZipEntryBytes may expand at most kMaxZipExpansion-fold.
 inline constexpr size_t kLargeZipEntryBytes = size_t{16} << 20;
 inline constexpr size_t kMaxZipExpansion = 200;
+inline constexpr size_t kMaxProbabilityCells = 10'000'000;
 inline constexpr size_t kMinChurners = 10;
 inline constexpr size_t kFewChurners = 100;
 

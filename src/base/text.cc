@@ -5,6 +5,9 @@
 #include <array>
 #include <cstdlib>
 
+#include <map>
+#include <set>
+
 #include "base/fail.h"
 #include "base/owned.h"
 
@@ -115,6 +118,21 @@ std::string EscapeMarkup(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::vector<std::string> RenameUniquely(
+    std::span<const std::string> names,
+    const std::function<std::string(const std::string&)>& rename) {
+  std::set<std::string> taken(names.begin(), names.end());
+  std::map<std::string, size_t> uses;
+  std::vector<std::string> renamed;
+  for (const std::string& name : names) {
+    const std::string base = rename(name);
+    std::string& unique = renamed.emplace_back(base);
+    while (base != name && !taken.insert(unique).second)
+      unique = fmt::format("{}_{}", base, ++uses[base] + 1);
+  }
+  return renamed;
 }
 
 std::string Quote(std::string_view text) { return '"' + Shorten(Printable(text), 160) + '"'; }

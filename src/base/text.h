@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -41,6 +42,12 @@ std::string Printable(std::string_view text);
 
 // Escapes for HTML and XML, in content and in attributes.
 std::string EscapeMarkup(std::string_view text);
+
+// Each name as `rename` gives it, with _2, _3 and so on where two would be the same. A name that
+// needs no change has none.
+std::vector<std::string> RenameUniquely(
+    std::span<const std::string> names,
+    const std::function<std::string(const std::string&)>& rename);
 
 // For messages: "fee"; "a", "b" and 3 more; 1,234; 1 row, 2 rows.
 std::string Quote(std::string_view text);

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "bayes/learner.h"
 #include "churn/churn_model.h"
 #include "churn/distributions.h"
+#include "churn/network_learning.h"
 #include "churn/synthesizer.h"
 #include "churn/training.h"
 #include "synth/generator.h"
@@ -40,6 +42,15 @@ std::vector<double> ChooseContacts(const ScreenedTable& screened, const std::vec
   return contacts;
 }
 
+// The positive value against the rest, as the churn model sees it.
+Column TwoLevelTarget(const ScreenedTable& screened) {
+  const Column& target = screened.table.Get(screened.summary.target);
+  if (target.spec.levels.size() == 2) return target;
+  Column labels = LabelColumn(screened.table, screened.labels);
+  labels.spec.levels = {screened.summary.positive, "not " + screened.summary.positive};
+  return labels;
+}
+
 }  // namespace
 
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
@@ -47,11 +58,18 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
   CheckGeneratorOptions(options.generator);
   const ScreenedTable screened =
       Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  CheckArcRules(screened, options.train.network);
   auto [training, risks] = TrainScreened(screened, options.train, context);
   AnalysisSummary summary{.training = std::move(training.summary)};
   std::vector<double> contacts = ChooseContacts(screened, risks, summary);
   Table scores = MakeScores(screened.id ? &screened.table.columns[*screened.id] : nullptr, 0,
                             std::move(risks), std::move(contacts));
+
+  const Column target = TwoLevelTarget(screened);
+  summary.network = LearnScreenedNetwork(screened, &target, options.train.network, context).summary;
+  summary.blanket_metrics = options.train.classifier == "blanket"
+                                ? summary.training.metrics
+                                : ValidateBlanket(screened, options.train.network, context);
 
   const Synthesizer synthesizer = FitScreenedSynthesizer(screened, options.generator, context);
   TableCollector synthetic;

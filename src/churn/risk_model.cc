@@ -29,11 +29,14 @@ RiskModel FitRiskModel(const ScreenedTable& screened, const RowList& rows,
                        const std::function<void(double)>& progress) {
   constexpr size_t kParts = 5;
   // The last part is the lightest, so it never takes a group that holds most of the churners.
-  const LearningTask task{screened.table, screened.labels,
+  const LearningTask task{screened.table,
+                          screened.labels,
                           HoldOut(DealFolds(rows, screened.groups, screened.labels, kParts,
                                             {context.seed(), Purpose::kValidationSplit}),
                                   kParts - 1),
-                          context, progress};
+                          context,
+                          progress,
+                          options.network};
   const Labels trained = Take(screened.labels, task.split.train);
   const auto churners = std::count(trained.begin(), trained.end(), 1);
   if (task.split.held_out.empty() || churners == 0 || churners == std::ssize(trained)) {

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/output_file.h"
 #include "base/stage.h"
+#include "base/text.h"
 #include "synth/stand_in.h"
 #include "table/schema_store.h"
 
@@ -66,8 +67,14 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const Generato
 Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const GeneratorOptions& options,
                            Context& context) {
   CheckGeneratorOptions(options);
-  return FitScreenedSynthesizer(Screen(std::move(table), roles, TargetNeed::kOnlyIfNamed, context),
-                                options, context);
+  const ScreenedTable screened = Screen(std::move(table), roles, TargetNeed::kOnlyIfNamed, context);
+  for (const ColumnSummary& column : screened.summary.columns) {
+    if (column.role != Role::kTarget || column.distinct <= kMostLabels || !screened.labels.empty())
+      continue;
+    Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
+         Quote(column.name), Grouped(column.distinct), kMostLabels);
+  }
+  return FitScreenedSynthesizer(screened, options, context);
 }
 
 GeneratorSummary Synthesizer::summary() const { return parts_->generator->summary(); }

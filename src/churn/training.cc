@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/stage.h"
 #include "base/text.h"
+#include "bayes/settings.h"
 #include "churn/churn_model.h"
 #include "churn/validation_plan.h"
 #include "encode/features.h"
@@ -32,14 +34,61 @@ void CheckFeatures(const ScreenedTable& screened, Context& context) {
          screened.table.name);
 }
 
-Schema ScoringSchema(const ScreenedTable& screened) {
+// Scoring asks only for what the model reads. One that reads nothing still needs rows to count.
+Schema ScoringSchema(const ScreenedTable& screened, const std::vector<std::string>& used) {
+  const std::set<std::string> needed(used.begin(), used.end());
   Schema schema{.missing = screened.table.missing};
   for (size_t i = 0; i < screened.table.columns.size(); ++i) {
     const ColumnSpec& spec = screened.table.columns[i].spec;
-    if (spec.role == Role::kFeature || i == screened.target || i == screened.id)
+    if ((spec.role == Role::kFeature && (needed.empty() || needed.contains(spec.name))) ||
+        i == screened.target || i == screened.id)
       schema.columns.push_back(spec);
   }
   return schema;
+}
+
+std::vector<std::string> ColumnsUsed(const Table& table, const Classifier& classifier) {
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    if (column.spec.role == Role::kFeature && classifier.Reads(column.spec.name))
+      names.push_back(column.spec.name);
+  }
+  return names;
+}
+
+// Each row's risk from a model that never saw its customer. Also fits `whole`, if given, on every
+// labelled row.
+std::vector<double> CrossValidate(const ScreenedTable& screened, const ValidationPlan& plan,
+                                  const TrainOptions& options, const Stage& stage,
+                                  const Context& context, RiskModel* whole) {
+  std::vector<double> risks(screened.table.rows());
+  // The whole is the largest fit, so it starts first.
+  const size_t first_split = whole == nullptr ? 0 : 1;
+  std::vector<std::atomic<double>> done(first_split + plan.splits.size());
+  ParallelFor(context, done.size(), [&](size_t fit) {
+    const auto progress = [&](double fraction) {
+      done[fit] = fraction;
+      double total = 0;
+      for (const std::atomic<double>& share : done) total += share;
+      stage.Advance(total / static_cast<double>(done.size()));
+    };
+    if (fit < first_split) {
+      *whole = FitRiskModel(screened, LabelledRows(screened.labels), options, context, progress);
+      return;
+    }
+    const Split& split = plan.splits[fit - first_split];
+    const std::vector<double> held_out =
+        FitRiskModel(screened, split.train, options, context, progress)
+            .Risks(screened.table, split.held_out, context);
+    for (size_t i = 0; i < held_out.size(); ++i) risks[split.held_out[i]] = held_out[i];
+  });
+  return risks;
+}
+
+Metrics MeasureTested(const ScreenedTable& screened, const ValidationPlan& plan,
+                      const std::vector<double>& risks, const Context& context) {
+  return Measure(Take(risks, plan.tested), Take(screened.labels, plan.tested),
+                 Take(screened.groups, plan.tested), context);
 }
 
 double TopTenthCutoff(std::vector<double> risks) {
@@ -53,6 +102,7 @@ double TopTenthCutoff(std::vector<double> risks) {
 void CheckTrainOptions(const TrainOptions& options) {
   RequireChoice("--classifier", options.classifier, ClassifierNames());
   RequireChoice("--strategy", options.strategy, {"real"});
+  ResolveSettings(options.network, /*has_target=*/true);
 }
 
 ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOptions& options,
@@ -67,45 +117,40 @@ ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOption
 
   const Stage stage(context, "model", "Training the churn model");
   auto parts = std::make_shared<ChurnModel::Parts>();
-  std::vector<double> risks(screened.table.rows());
-  // The final model is the largest fit, so it starts first.
-  std::vector<std::atomic<double>> done(1 + plan.splits.size());
-  ParallelFor(context, done.size(), [&](size_t fit) {
-    const auto progress = [&](double fraction) {
-      done[fit] = fraction;
-      double total = 0;
-      for (const std::atomic<double>& share : done) total += share;
-      stage.Advance(total / static_cast<double>(done.size()));
-    };
-    if (fit == 0) {
-      parts->risk =
-          FitRiskModel(screened, LabelledRows(screened.labels), options, context, progress);
-      return;
-    }
-    const Split& split = plan.splits[fit - 1];
-    const std::vector<double> held_out =
-        FitRiskModel(screened, split.train, options, context, progress)
-            .Risks(screened.table, split.held_out, context);
-    for (size_t i = 0; i < held_out.size(); ++i) risks[split.held_out[i]] = held_out[i];
-  });
-
-  const std::vector<double> tested = Take(risks, plan.tested);
-  parts->schema = ScoringSchema(screened);
+  std::vector<double> risks = CrossValidate(screened, plan, options, stage, context, &parts->risk);
+  TrainingSummary summary{screened.summary, options.classifier,
+                          ColumnsUsed(screened.table, *parts->risk.classifier),
+                          MeasureTested(screened, plan, risks, context), plan.tested_from};
+  if (summary.columns_used.empty())
+    context.Warn(
+        "No column is clearly related to the target, so the model gives everyone one risk.");
+  parts->schema = ScoringSchema(screened, summary.columns_used);
   parts->positive = screened.summary.positive;
   if (screened.id) parts->id = screened.table.columns[*screened.id].spec.name;
   parts->options = options;
-  parts->contact_cutoff = TopTenthCutoff(tested);
-  TrainingSummary summary{screened.summary, options.classifier,
-                          Measure(tested, Take(screened.labels, plan.tested),
-                                  Take(screened.groups, plan.tested), context),
-                          plan.tested_from};
+  parts->contact_cutoff = TopTenthCutoff(Take(risks, plan.tested));
   summary.table.warnings = context.warnings();
   return {{ChurnModel(parts), std::move(summary)}, std::move(risks)};
+}
+
+Metrics ValidateBlanket(const ScreenedTable& screened, const NetworkOptions& options,
+                        Context& context) {
+  const Stage stage(context, "blanket", "Validating the blanket");
+  const ValidationPlan plan = PlanValidation(screened, context.seed());
+  return MeasureTested(screened, plan,
+                       CrossValidate(screened, plan, {.classifier = "blanket", .network = options},
+                                     stage, context, nullptr),
+                       context);
 }
 
 Training Train(Table table, const RoleOptions& roles, const TrainOptions& options,
                Context& context) {
   CheckTrainOptions(options);
+  if (!IsNetworkClassifier(options.classifier) && options.network != NetworkOptions()) {
+    context.Warn(fmt::format(
+        "The network options are ignored: {} is not a network. --classifier blanket uses them.",
+        Quote(options.classifier)));
+  }
   return TrainScreened(Screen(std::move(table), roles, TargetNeed::kRequired, context), options,
                        context)
       .training;

@@ -17,4 +17,8 @@ void CheckTrainOptions(const TrainOptions& options);
 ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOptions& options,
                                 Context& context);
 
+// The metrics of the `blanket` classifier, on the folds that TrainScreened uses.
+Metrics ValidateBlanket(const ScreenedTable& screened, const NetworkOptions& options,
+                        Context& context);
+
 }  // namespace churnlab

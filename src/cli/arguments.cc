@@ -1,37 +1,9 @@
 #include "cli/arguments.h"
 
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <limits>
-
-#include "base/fail.h"
-#include "base/text.h"
+#include "cli/option_group.h"
 
 namespace churnlab::cli {
 namespace {
-
-// CLI11's own conversion reads 010 as octal, and -1 as the largest unsigned number.
-template <typename T>
-T ParseWhole(std::string_view option, std::string_view text, T least, T most) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
-    Fail("{} takes a whole number from {} to {}, not {}.", option, Grouped(least), Grouped(most),
-         Quote(text));
-  }
-  return value;
-}
-
-template <typename T>
-T Pick(std::string_view option, const std::string& word,
-       const std::vector<std::pair<std::string, T>>& choices) {
-  std::vector<std::string> words;
-  for (const auto& [choice, value] : choices) {
-    if (choice == word) return value;
-    words.push_back(choice);
-  }
-  Fail("{} {} is not available. The choices are {}.", option, Quote(word), QuoteList(words));
-}
 
 char ParseDelimiter(const std::string& word) {
   if (word.size() == 1 && std::string_view("\"\r\n").find(word[0]) == std::string_view::npos)
@@ -44,50 +16,6 @@ char ParseDelimiter(const std::string& word) {
                      {"pipe", '|'},
                      {"space", ' '}});
 }
-
-// Declares one command's options, under a heading in its help.
-class OptionGroup {
- public:
-  OptionGroup(CLI::App& command, std::string heading)
-      : command_(command), heading_(std::move(heading)) {}
-
-  CLI::Option* Each(const std::string& name, const std::string& value, const std::string& help,
-                    std::function<void(const std::string&)> take) {
-    const auto take_all = [take = std::move(take)](const CLI::results_t& words) {
-      for (const std::string& word : words) take(word);
-      return true;
-    };
-    return command_.add_option(name, take_all, help)->type_name(value)->group(heading_);
-  }
-
-  CLI::Option* Text(const std::string& name, const std::string& value, const std::string& help,
-                    std::string& to) {
-    return Each(name, value, help, [&to](const std::string& word) { to = word; });
-  }
-
-  // May be given several times.
-  void Texts(const std::string& name, const std::string& value, const std::string& help,
-             std::vector<std::string>& to) {
-    Each(name, value, help + " (repeatable)", [&to](const std::string& word) {
-      to.push_back(word);
-    })->take_all();
-  }
-
-  template <typename T>
-  CLI::Option* Whole(const std::string& name, const std::string& help, T& to, T least = 1,
-                     T most = std::numeric_limits<T>::max()) {
-    return Each(name, "N", help,
-                [=, &to](const std::string& word) { to = ParseWhole(name, word, least, most); });
-  }
-
-  void Flag(const std::string& name, const std::string& help, bool& to) {
-    command_.add_flag(name, to, help)->group(heading_);
-  }
-
- private:
-  CLI::App& command_;
-  std::string heading_;
-};
 
 void AddTable(CLI::App& command, Arguments& arguments) {
   command
@@ -147,9 +75,41 @@ void AddRoles(CLI::App& command, RoleOptions& roles) {
   group.Text("--time", "COL", "Train on earlier periods and test on the latest", roles.time);
 }
 
+OptionGroup AddTesting(CLI::App& command, NetworkOptions& network) {
+  OptionGroup group(command, "Network");
+  group.Text("--preset", "NAME",
+             "modeler: SPSS Modeler's settings, which are pc and bins of equal width",
+             network.preset);
+  group.Count("--bins", "Bins for a number or a date (default: 5)", network.bins);
+  group.Text("--test", "NAME", "The test of independence: g2 (default) or pearson", network.test);
+  return group;
+}
+
+void AddNetwork(CLI::App& command, NetworkOptions& network, bool with_bootstrap) {
+  OptionGroup group = AddTesting(command, network);
+  group.Real("--alpha", "A", "The tests' significance level (default: 0.01)", network.alpha);
+  group.Text("--structure", "NAME",
+             "blanket (default with a target), hill-climb (default without), pc, tan or naive",
+             network.structure);
+  group.Whole("--max-conditions", "The most columns that pc conditions on (default: 5)",
+              network.max_conditions, 0);
+  group.Text("--network-score", "NAME", "What hill climbing raises: bdeu (default) or bic",
+             network.network_score);
+  group.Real("--prior", "N", "The weight, in rows, of each table's prior (default: 2)",
+             network.prior);
+  group.Arcs("--require", "An arc that the network must have", network.require);
+  group.Arcs("--forbid", "An arc that it must not have in that direction", network.forbid);
+  if (!with_bootstrap) return;
+  group.Count("--bootstrap",
+              "Samples that measure how sure each member and arc is (default: up to 100 for "
+              "blanket, else 0)",
+              network.bootstrap);
+}
+
 void AddTraining(CLI::App& command, TrainOptions& train) {
   OptionGroup group(command, "Churn model");
-  group.Text("--classifier", "NAME", "stack (default) or xgboost", train.classifier);
+  group.Text("--classifier", "NAME", "stack (default), xgboost, blanket, tan or naive-bayes",
+             train.classifier);
   group.Text("--strategy", "NAME", "The rows to train on: real (default)", train.strategy);
 }
 
@@ -177,65 +137,10 @@ class Parser {
     app_.footer(
         "Start with `churnlab demo`, or `churnlab analyze customers.csv`. Each command has its own "
         "--help.");
-    AnalyzeOptions& job = arguments_.job;
-
-    CLI::App& demo = Add(app_, "demo", Command::kDemo,
-                         "Analyze a built-in table of simulated customers", "demo --out demo");
-    AddFolder(demo);
-    AddGenerator(demo, job.generator);
-
-    CLI::App& analyze = Add(app_, "analyze", Command::kAnalyze,
-                            "Write risk scores, a report, a model and a synthetic copy",
-                            "analyze customers.csv --out results");
-    AddFolder(analyze);
-    AddScreenedTable(analyze);
-    AddTraining(analyze, job.train);
-    AddGenerator(analyze, job.generator);
-
-    AddScreenedTable(Add(app_, "inspect", Command::kInspect,
-                         "Show how a table is read, and which columns and rows to distrust",
-                         "inspect customers.xlsx --sheet Accounts"));
-
-    CLI::App& train = Add(app_, "train", Command::kTrain, "Train and cross-validate a churn model",
-                          "train customers.csv -o model.churn");
-    AddFile(train, "The model file to write");
-    AddScreenedTable(train);
-    AddTraining(train, job.train);
-
-    CLI::App& score = Add(app_, "score", Command::kScore, "Give each row its risk of churn",
-                          "score model.churn today.csv -o scores.csv");
-    AddModel(score);
-    AddFile(score, kTableOutput);
-    AddTable(score, arguments_);
-
-    CLI::App& evaluate =
-        Add(app_, "evaluate", Command::kEvaluate, "Measure a model on rows whose outcome is known",
-            "evaluate model.churn last_month.csv");
-    AddModel(evaluate);
-    AddTable(evaluate, arguments_);
-
-    CLI::App& synth = *app_.add_subcommand(
-        "synth", "Learn a table, and draw synthetic rows: synth fit, synth sample");
-    CLI::App& fit = Add(synth, "fit", Command::kSynthFit,
-                        "Train a generator; only an explicit --target makes a column its label",
-                        "synth fit customers.csv -o customers.synth");
-    AddFile(fit, "The model file to write");
-    AddScreenedTable(fit);
-    AddGenerator(fit, job.generator);
-
-    CLI::App& sample = Add(synth, "sample", Command::kSynthSample, "Draw synthetic rows",
-                           "synth sample customers.synth --rows 10000 -o synthetic.csv");
-    AddModel(sample);
-    AddFile(sample, kTableOutput);
-    OptionGroup sampling(sample, "Options");
-    constexpr size_t kMostRows = size_t{1} << 53;
-    sampling.Whole<size_t>("--rows", "How many rows", arguments_.sample.rows, 1, kMostRows)
-        ->required();
-    sampling.Whole("--sampling-steps", "Denoising steps (default: diffusion 32; tabddpm 1,000)",
-                   arguments_.sample.sampling_steps);
-
+    AddChurnCommands();
+    AddSynthCommands();
+    AddNetworkCommands();
     app_.require_subcommand(0, 1);
-    synth.require_subcommand(0, 1);
     AddCommon(app_);
     for (const auto& [command, app] : commands_) AddCommon(*app);
   }
@@ -260,6 +165,109 @@ class Parser {
  private:
   static constexpr const char* kTableOutput =
       "The table to write: .csv, .tsv, .csv.gz, .xlsx, or - for standard output";
+
+  void AddChurnCommands() {
+    AnalyzeOptions& job = arguments_.job;
+
+    CLI::App& demo = Add(app_, "demo", Command::kDemo,
+                         "Analyze a built-in table of simulated customers", "demo --out demo");
+    AddFolder(demo);
+    AddNetwork(demo, job.train.network, /*with_bootstrap=*/true);
+    AddGenerator(demo, job.generator);
+
+    CLI::App& analyze = Add(app_, "analyze", Command::kAnalyze,
+                            "Write risk scores, a report, a model and a synthetic copy",
+                            "analyze customers.csv --out results");
+    AddFolder(analyze);
+    AddScreenedTable(analyze);
+    AddTraining(analyze, job.train);
+    AddNetwork(analyze, job.train.network, /*with_bootstrap=*/true);
+    AddGenerator(analyze, job.generator);
+
+    AddScreenedTable(Add(app_, "inspect", Command::kInspect,
+                         "Show how a table is read, and which columns and rows to distrust",
+                         "inspect customers.xlsx --sheet Accounts"));
+
+    CLI::App& train = Add(app_, "train", Command::kTrain, "Train and cross-validate a churn model",
+                          "train customers.csv -o model.churn");
+    AddFile(train, "The model file to write");
+    AddScreenedTable(train);
+    AddTraining(train, job.train);
+    AddNetwork(train, job.train.network, /*with_bootstrap=*/false);
+
+    CLI::App& score = Add(app_, "score", Command::kScore, "Give each row its risk of churn",
+                          "score model.churn today.csv -o scores.csv");
+    AddModel(score);
+    AddFile(score, kTableOutput);
+    AddTable(score, arguments_);
+
+    CLI::App& evaluate =
+        Add(app_, "evaluate", Command::kEvaluate, "Measure a model on rows whose outcome is known",
+            "evaluate model.churn last_month.csv");
+    AddModel(evaluate);
+    AddTable(evaluate, arguments_);
+  }
+
+  void AddSynthCommands() {
+    AnalyzeOptions& job = arguments_.job;
+    CLI::App& synth = *app_.add_subcommand(
+        "synth", "Learn a table, and draw synthetic rows: synth fit, synth sample");
+    synth.require_subcommand(0, 1);
+    CLI::App& fit = Add(synth, "fit", Command::kSynthFit,
+                        "Train a generator; only an explicit --target makes a column its label",
+                        "synth fit customers.csv -o customers.synth");
+    AddFile(fit, "The model file to write");
+    AddScreenedTable(fit);
+    AddGenerator(fit, job.generator);
+
+    CLI::App& sample = Add(synth, "sample", Command::kSynthSample, "Draw synthetic rows",
+                           "synth sample customers.synth --rows 10000 -o synthetic.csv");
+    AddModel(sample);
+    AddRows(sample);
+    OptionGroup(sample, "Options")
+        .Whole("--sampling-steps", "Denoising steps (default: diffusion 32; tabddpm 1,000)",
+               arguments_.sample.sampling_steps);
+  }
+
+  void AddNetworkCommands() {
+    NetworkOptions& options = arguments_.job.train.network;
+    CLI::App& network = *app_.add_subcommand(
+        "network", "Bayesian networks: network learn, query, sample, export, test");
+    network.require_subcommand(0, 1);
+    CLI::App& learn = Add(network, "learn", Command::kNetworkLearn,
+                          "Learn a network; only an explicit --target gives it one",
+                          "network learn customers.csv --target churned -o churn.network");
+    AddFile(learn, "The model file to write, or any file that `network export` can");
+    AddScreenedTable(learn);
+    AddNetwork(learn, options, /*with_bootstrap=*/true);
+
+    CLI::App& query =
+        Add(network, "query", Command::kNetworkQuery, "Give a column's exact posterior",
+            "network query churn.network --of churned --given plan=basic --given months=3");
+    OptionGroup asking = AddNetworkFile(query);
+    asking.Text("--of", "COL", "The column to ask about", arguments_.column)->required();
+    asking.Texts("--given", "COL=VALUE", "What is known; a number or ISO date finds its bin",
+                 arguments_.given);
+
+    CLI::App& sample = Add(network, "sample", Command::kNetworkSample, "Draw rows from a network",
+                           "network sample alarm.bif --rows 20000 -o alarm.csv");
+    AddNetworkFile(sample);
+    AddRows(sample);
+
+    CLI::App& save = Add(network, "export", Command::kNetworkExport,
+                         "Write a network for another program, or draw it",
+                         "network export churn.network -o churn.svg");
+    AddNetworkFile(save);
+    AddFile(save, "The file to write: .bif, .xmlbif, .net, .dot or .svg");
+
+    CLI::App& test = Add(network, "test", Command::kNetworkTest,
+                         "Test whether two columns are independent, given others",
+                         "network test customers.csv churned fee --given plan");
+    AddTable(test, arguments_);
+    test.add_option("FIRST", arguments_.column, "A column")->required();
+    test.add_option("SECOND", arguments_.other_column, "Another")->required();
+    AddTesting(test, options).Texts("--given", "COL", "A column to hold fixed", arguments_.given);
+  }
 
   CLI::App& Add(CLI::App& parent, const std::string& name, Command command, const std::string& help,
                 const std::string& example) {
@@ -290,6 +298,23 @@ class Parser {
         .Text("-o,--output", "FILE", help, arguments_.output)
         ->required();
   }
+  OptionGroup AddNetworkFile(CLI::App& command) {
+    command
+        .add_option("MODEL", arguments_.model,
+                    "A model from `network learn`, or a BIF, XMLBIF or Hugin file")
+        ->required();
+    OptionGroup group(command, "Options");
+    group.Text("--encoding", "NAME", "A text file's encoding (default: UTF-8)",
+               arguments_.read.encoding);
+    return group;
+  }
+  void AddRows(CLI::App& command) {
+    constexpr size_t kMostRows = size_t{1} << 53;
+    AddFile(command, kTableOutput);
+    OptionGroup(command, "Options")
+        .Whole<size_t>("--rows", "How many rows", arguments_.sample.rows, 1, kMostRows)
+        ->required();
+  }
   void AddFolder(CLI::App& command) {
     OptionGroup(command, "Options")
         .Text("-o,--out", "DIR", "The folder to write into (default: " + arguments_.output + ")",
@@ -306,8 +331,9 @@ class Parser {
   }
 
   Arguments arguments_;
-  CLI::App app_{"Who will leave, from a raw customer table; and a synthetic copy of it.",
-                "churnlab"};
+  CLI::App app_{
+      "Who will leave and what drives it, from a raw customer table; and a synthetic copy.",
+      "churnlab"};
   std::vector<std::pair<Command, CLI::App*>> commands_;
 };
 

@@ -16,7 +16,12 @@ enum class Command {
   kScore,
   kEvaluate,
   kSynthFit,
-  kSynthSample
+  kSynthSample,
+  kNetworkLearn,
+  kNetworkQuery,
+  kNetworkSample,
+  kNetworkExport,
+  kNetworkTest
 };
 
 struct Arguments {
@@ -29,6 +34,10 @@ struct Arguments {
   ReadOptions read;
   AnalyzeOptions job;
   SampleOptions sample;
+  // What `network query` and `network test` ask about.
+  std::string column;
+  std::string other_column;
+  std::vector<std::string> given;
 
   uint64_t seed = 0;
   int threads = 0;

@@ -10,7 +10,9 @@
 #include "base/text.h"
 #include "churnlab/jobs.h"
 #include "cli/console.h"
+#include "cli/network_words.h"
 #include "report/analysis_page.h"
+#include "report/drivers_section.h"
 #include "report/terminal.h"
 
 namespace churnlab::cli {
@@ -41,6 +43,18 @@ class Runner {
         return RunFit();
       case Command::kSynthSample:
         return RunSample();
+      case Command::kNetworkLearn:
+        return RunNetworkLearn();
+      case Command::kNetworkQuery:
+        return RunNetworkQuery();
+      case Command::kNetworkSample:
+        return RunNetworkSample();
+      case Command::kNetworkExport:
+        return RunNetworkExport();
+      case Command::kNetworkTest:
+        return Print(TestIndependence(Read(), arguments_.column, arguments_.other_column,
+                                      arguments_.given, arguments_.job.train.network),
+                     {});
     }
   }
 
@@ -73,7 +87,9 @@ class Runner {
                                               "synthetic.csv", "model.churn"};
     const std::filesystem::path folder = arguments_.output;
     CheckDestinationFolder(folder, names, inputs_);
-    const Analysis analysis = Analyze(Read(), arguments_.job, context_);
+    Analysis analysis = Analyze(Read(), arguments_.job, context_);
+    const std::string drawing = DrawForPage(analysis.summary.network.graph, context_);
+    analysis.summary.training.table.warnings = context_.warnings();
 
     std::error_code error;
     std::filesystem::create_directories(folder, error);
@@ -89,7 +105,7 @@ class Runner {
     scores.Write(analysis.scores);
     synthetic.Write(analysis.synthetic);
     model.Write(analysis.model.Serialize());
-    page.Write(ToHtml(analysis.summary));
+    page.Write(ToHtml(analysis.summary, drawing));
     const RunRecord run = Record();
     json.Write(ToJson(analysis.summary, run));
     Commit(scores, synthetic, model, json, page);
@@ -124,6 +140,40 @@ class Runner {
     Synthesizer::Load(arguments_.model).Sample(arguments_.sample, rows, context_);
     Commit(rows);
     Print(SamplingSummary{arguments_.sample.rows}, {arguments_.output});
+  }
+
+  [[nodiscard]] BayesianNetwork LoadNetwork() const {
+    return BayesianNetwork::Load(arguments_.model, arguments_.read.encoding);
+  }
+
+  void RunNetworkLearn() {
+    const std::string& path = CheckedOutput();
+    const NetworkLearning learning =
+        LearnNetwork(Read(), arguments_.job.roles, arguments_.job.train.network, context_);
+    WriteFile(path, IsExportName(path) ? ExportAs(path, learning.network, context_)
+                                       : learning.network.Serialize());
+    Print(learning.summary, {path});
+  }
+
+  void RunNetworkQuery() {
+    const BayesianNetwork network = LoadNetwork();
+    Print(network.Query(arguments_.column, SplitGiven(arguments_.given, network.graph().nodes),
+                        context_),
+          {});
+  }
+
+  void RunNetworkSample() {
+    TableFile rows(CheckedOutput(), context_);
+    LoadNetwork().Sample(arguments_.sample.rows, rows, context_);
+    Commit(rows);
+    Print(SamplingSummary{arguments_.sample.rows, /*from_network=*/true}, {arguments_.output});
+  }
+
+  void RunNetworkExport() {
+    const std::string& path = CheckedOutput();
+    const BayesianNetwork network = LoadNetwork();
+    WriteFile(path, ExportAs(path, network, context_));
+    Print(network.graph(), {path});
   }
 
   // No file replaces an earlier one until all are safely on the disk.

@@ -83,7 +83,7 @@ void ReadRows(const ReadJob& job) {
   }
   if (zip) return ReadZippedText(*zip, job);
   if (const auto format = FindStatFormat(start, extension)) return ReadStatFile(*format, job);
-  ReadDelimited(OpenBytes(job), job);
+  ReadDelimited(OpenBytes(location, [&](double share) { job.handler.OnProgress(share); }), job);
 }
 
 }  // namespace churnlab

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "churnlab/context.h"
+#include "churnlab/options.h"
 #include "store/model_file.h"
 #include "table/splits.h"
 
@@ -19,6 +20,8 @@ class Classifier {
   [[nodiscard]] virtual std::vector<double> Logits(const Table& table,
                                                    std::span<const size_t> rows) const = 0;
   virtual void Save(ModelWriter out) const = 0;
+  // Whether Logits needs that feature.
+  [[nodiscard]] virtual bool Reads(const std::string& /*feature*/) const { return true; }
 };
 
 // All that a classifier may learn from. Rows of `table` outside the split are not its to read.
@@ -30,6 +33,10 @@ struct LearningTask {
   const Context& context;
   // Called with the share of the work done so far.
   std::function<void(double)> progress;
+  NetworkOptions network{};
+
+  // Both sides of the split, in rising order.
+  [[nodiscard]] RowList Rows() const;
 };
 
 struct FittedClassifier {
@@ -39,6 +46,7 @@ struct FittedClassifier {
 };
 
 std::vector<std::string> ClassifierNames();
+bool IsNetworkClassifier(const std::string& name);
 FittedClassifier FitClassifier(const std::string& name, const LearningTask& task);
 std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,
                                            const Schema& schema);

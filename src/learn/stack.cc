@@ -121,9 +121,7 @@ double ChooseWeight(const std::vector<double>& trees, const std::vector<double>&
 }
 
 FittedClassifier Fit(const LearningTask& task, bool with_splines) {
-  RowList rows;
-  std::merge(task.split.train.begin(), task.split.train.end(), task.split.held_out.begin(),
-             task.split.held_out.end(), std::back_inserter(rows));
+  const RowList rows = task.Rows();
   auto stack = std::make_unique<Stack>(FeatureEncoder(task.table, rows));
   const auto examples = [&](const RowList& some) {
     return Examples{stack->encoder.Encode(task.table, some), Take(task.labels, some)};

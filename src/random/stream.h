@@ -26,6 +26,8 @@ enum class Purpose : uint32_t {
   kLoneLevels,
   kHeldOutLoss,
   kDemo,
+  kNetworkBootstrap,
+  kNetworkRows,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw
@@ -57,6 +59,13 @@ struct RandomStream {
     return static_cast<size_t>((uint64_t{Word(row, index)} * bound) >> 32);
   }
 };
+
+// Scatters the bits of a number: the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+constexpr uint64_t Scramble(uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
 
 // Unlike std::shuffle, gives the same order with every standard library.
 template <typename T>

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "report/charts.h"
+#include "report/drivers_section.h"
 #include "report/findings.h"
 #include "report/page.h"
 
@@ -19,12 +20,6 @@ std::string Section(std::string_view question, std::string_view how_to_read,
                     const std::string& body) {
   return fmt::format("<h2>{}</h2>\n<p class=\"soft\">{}</p>\n{}\n", Html(question),
                      Html(how_to_read), body);
-}
-
-std::string List(std::span<const std::string> items) {
-  std::string html = "<ul>\n";
-  for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", Html(item));
-  return html + "</ul>";
 }
 
 std::string MetricsSection(const TrainingSummary& training) {
@@ -85,7 +80,7 @@ std::string DistributionsSection(std::span<const Distribution> distributions) {
 
 }  // namespace
 
-std::string ToHtml(const AnalysisSummary& analysis) {
+std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing) {
   const TrainingSummary& training = analysis.training;
   const TableSummary& table = training.table;
   const std::vector<std::string> findings = Findings(analysis);
@@ -105,17 +100,17 @@ std::string ToHtml(const AnalysisSummary& analysis) {
                   "all churners that they include. "
                   "The further the line is above the dashes, the more the model helps.",
                   "<figure class=\"gains\">" + GainsChart(training.metrics) + "</figure>");
-  body += MetricsSection(training) + SetAsideSection(table) +
+  body += DriversSection(analysis, drawing) + MetricsSection(training) + SetAsideSection(table) +
           DistributionsSection(analysis.distributions);
   body += Section(
       "How was this made?",
       fmt::format("churnlab {}. The classifier is {}, calibrated on held-out rows. Intervals come "
-                  "from resampling customers. "
+                  "from resampling customers. The network's structure is {}. "
                   "The synthetic rows are from the {} generator, trained for {}. This page and the "
                   "model file hold real "
                   "values, and are as confidential as the table.",
-                  CHURNLAB_VERSION, Quote(training.classifier), Quote(analysis.generator.generator),
-                  Counted(analysis.generator.steps, "step")),
+                  CHURNLAB_VERSION, Quote(training.classifier), Quote(analysis.network.structure),
+                  Quote(analysis.generator.generator), Counted(analysis.generator.steps, "step")),
       "");
   return Page(title, body);
 }

@@ -7,6 +7,7 @@
 namespace churnlab {
 
 // report.html: one file that opens offline.
-std::string ToHtml(const AnalysisSummary& analysis);
+// `drawing` is from DrawForPage.
+std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing);
 
 }  // namespace churnlab

@@ -22,6 +22,22 @@ std::string Label(double x, double y, std::string_view style, std::string_view t
                      EscapeMarkup(text));
 }
 
+// Charts of horizontal bars, with names on the left.
+constexpr double kBarsLeft = 128;
+constexpr double kBarsWidth = 280;
+
+std::string Bar(double top, std::string_view style, double length) {
+  return fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{:.1f}" height="8"/>)", style,
+                     kBarsLeft, top, length);
+}
+
+std::string LabelledRow(double top, std::string_view name, const std::string& bars) {
+  constexpr size_t kNameColumns = 19;
+  const std::string label = Printable(name);
+  return fmt::format("<g><title>{}</title>{}{}</g>", EscapeMarkup(Shorten(label, 200)),
+                     Label(kBarsLeft - 6, top + 13, "end", Shorten(label, kNameColumns)), bars);
+}
+
 }  // namespace
 
 std::string GainsChart(const Metrics& metrics) {
@@ -60,31 +76,60 @@ std::string GainsChart(const Metrics& metrics) {
              "Share of churners reached, by share of customers contacted", body);
 }
 
+std::string RatesChart(const Driver& driver, double average) {
+  constexpr double kLongestBar = 84;
+  constexpr double kRow = 20;
+  constexpr size_t kMostLevels = 12;
+  std::vector<Segment> levels = driver.levels;
+  if (levels.size() > kMostLevels) {
+    std::stable_sort(levels.begin(), levels.end(),
+                     [](const Segment& a, const Segment& b) { return a.rows > b.rows; });
+    Segment rest{fmt::format("({} more)", levels.size() - kMostLevels + 1)};
+    for (; levels.size() >= kMostLevels; levels.pop_back()) {
+      rest.rows += levels.back().rows;
+      rest.positives += levels.back().positives;
+    }
+    levels.push_back(rest);
+  }
+  double largest = average;
+  for (const Segment& level : levels) largest = std::max(largest, level.Rate());
+  const double height = kRow * static_cast<double>(levels.size()) + 2;
+  const double mark = kBarsLeft + average / largest * kLongestBar;
+  std::string body =
+      fmt::format(R"(<polyline class="chance" points="{0:.1f},0 {0:.1f},{1}"/>)", mark, height);
+  double top = 2;
+  for (const Segment& level : levels) {
+    const double length = level.Rate() / largest * kLongestBar;
+    body +=
+        LabelledRow(top, level.description,
+                    Bar(top + 5, "real", length) +
+                        Label(std::max(kBarsLeft + length, mark) + 4, top + 13, "small",
+                              fmt::format("{} ({})", Percent(level.Rate()), Grouped(level.rows))));
+    top += kRow;
+  }
+  return Svg(kBarsWidth, height, "Churn rate by " + Printable(driver.column), body);
+}
+
 std::string DistributionChart(const Distribution& distribution) {
-  constexpr double kLeft = 128;
   constexpr double kLongestBar = 112;
   constexpr double kRow = 24;
-  constexpr size_t kLabelColumns = 19;
   double largest = 0;
   for (const Distribution::Bin& bin : distribution.bins)
     largest = std::max({largest, bin.real, bin.synthetic});
   const auto bar = [&](double top, std::string_view style, double share) {
     const double length = share / largest * kLongestBar;
-    return fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{:.1f}" height="8"/>)", style,
-                       kLeft, top, length) +
-           Label(kLeft + length + 4, top + 8, "small", Percent(share));
+    return Bar(top, style, length) +
+           Label(kBarsLeft + length + 4, top + 8, "small", Percent(share));
   };
   std::string body;
   double top = 2;
   for (const Distribution::Bin& bin : distribution.bins) {
-    const std::string label = Printable(bin.label);
-    body += fmt::format("<g><title>{}</title>{}{}{}</g>", EscapeMarkup(Shorten(label, 200)),
-                        Label(kLeft - 6, top + 13, "end", Shorten(label, kLabelColumns)),
-                        bar(top, "real", bin.real), bar(top + 10, "synthetic", bin.synthetic));
+    body += LabelledRow(top, bin.label,
+                        bar(top, "real", bin.real) + bar(top + 10, "synthetic", bin.synthetic));
     top += kRow;
   }
-  return Svg(kLeft + kLongestBar + 32, top,
-             "Real and synthetic shares of " + Printable(distribution.column), body);
+  return Svg(kBarsWidth, top, "Real and synthetic shares of " + Printable(distribution.column),
+             body);
 }
 
 }  // namespace churnlab

@@ -49,9 +49,40 @@ std::string DescribeValidation(const TrainingSummary& training) {
   return text;
 }
 
+std::string DescribeDrivers(const NetworkSummary& network) {
+  std::vector<std::string> names;
+  for (const Driver& driver : network.drivers) names.push_back(driver.column);
+  const std::string target = Quote(network.graph.target);
+  if (names.empty())
+    return fmt::format("The network finds no column clearly related to {}.", target);
+  return fmt::format("In the network, {} depends directly on {}: its Markov blanket{}.", target,
+                     QuoteList(names, 8), names.size() > 1 ? ", most important first" : "");
+}
+
+std::string CompareBlanket(const AnalysisSummary& analysis) {
+  const auto auc = [](const Metrics& metrics) {
+    return fmt::format("{:.3f} ({:.3f} to {:.3f})", metrics.auc.value, metrics.auc.low,
+                       metrics.auc.high);
+  };
+  return fmt::format(
+      "A blanket alone, found afresh in each fold, has a cross-validated AUC of {}, beside {} for "
+      "the full model.",
+      auc(analysis.blanket_metrics), auc(analysis.training.metrics));
+}
+
+std::string DescribeSegment(const Segment& segment) {
+  return fmt::format("Of the {} customers whose {}, {} left.", Grouped(segment.rows),
+                     segment.description, Percent(segment.Rate()));
+}
+
 std::vector<std::string> Findings(const TrainingSummary& training) {
   std::vector<std::string> findings = {DescribeSkill(training.metrics),
                                        DescribeValidation(training)};
+  const auto is_feature = [](const ColumnSummary& column) { return column.role == Role::kFeature; };
+  if (const auto& used = training.columns_used;
+      !used.empty() && std::ssize(used) < std::count_if(training.table.columns.begin(),
+                                                        training.table.columns.end(), is_feature))
+    findings.push_back(fmt::format("The model reads only {}.", QuoteList(used, 12)));
   std::vector<std::string> leaks;
   for (const ColumnSummary& column : training.table.columns) {
     if (column.role == Role::kLeak) leaks.push_back(column.name);
@@ -72,6 +103,10 @@ std::vector<std::string> Findings(const AnalysisSummary& analysis) {
                   fmt::format("{} of the {} customers who have not left are marked for contact. "
                               "They are the riskiest tenth; no costs or values were weighed.",
                               Grouped(analysis.contacts), Grouped(analysis.remaining)));
+  std::string drivers = DescribeDrivers(analysis.network);
+  if (!analysis.network.segments.empty())
+    drivers += ' ' + DescribeSegment(analysis.network.segments.front());
+  findings.insert(findings.begin() + 3, drivers);
   findings.emplace_back(
       "The synthetic copy was learnt from real customers and has had no privacy audit. Do not "
       "treat it as anonymous.");

@@ -36,6 +36,10 @@ std::string DescribeTable(const TableSummary& table);
 std::string DescribeSkill(const Metrics& metrics);
 std::string DescribeValidation(const TrainingSummary& training);
 
+std::string DescribeDrivers(const NetworkSummary& network);
+std::string CompareBlanket(const AnalysisSummary& analysis);
+std::string DescribeSegment(const Segment& segment);
+
 // The most important first.
 std::vector<std::string> Findings(const TrainingSummary& training);
 std::vector<std::string> Findings(const AnalysisSummary& analysis);

@@ -55,6 +55,7 @@ Json Describe(const Metrics& metrics) {
 Json Describe(const TrainingSummary& training) {
   Json json = {{"table", Describe(training.table)},
                {"classifier", training.classifier},
+               {"columns_used", training.columns_used},
                {"metrics", Describe(training.metrics)},
                {"tested_rows", training.metrics.rows}};
   if (!training.tested_from.empty()) json["tested_from"] = training.tested_from;
@@ -65,6 +66,51 @@ Json Describe(const GeneratorSummary& generator) {
   return {{"generator", generator.generator},
           {"steps", generator.steps},
           {"parameters", generator.parameters}};
+}
+
+Json Describe(const std::vector<Arc>& arcs) {
+  Json json = Json::array();
+  for (const Arc& arc : arcs) json.push_back(Json::array({arc.from, arc.to}));
+  return json;
+}
+
+Json Describe(const NetworkGraph& graph) {
+  return {{"nodes", graph.nodes},
+          {"arcs", Describe(graph.arcs)},
+          {"undirected", Describe(graph.undirected)},
+          {"target", TextOrNull(graph.target)},
+          {"blanket", graph.blanket}};
+}
+
+Json Describe(const std::vector<Segment>& segments, const char* name_key) {
+  Json json = Json::array();
+  for (const Segment& segment : segments)
+    json.push_back({{name_key, segment.description},
+                    {"rows", segment.rows},
+                    {"positives", segment.positives}});
+  return json;
+}
+
+Json Describe(const NetworkSummary& network) {
+  Json json = {{"structure", network.structure}, {"rows", network.table.rows}};
+  json.update(Describe(network.graph));
+  json["importance"] = Json::object();
+  json["levels"] = Json::object();
+  for (const Driver& driver : network.drivers) {
+    json["importance"][driver.column] = driver.importance;
+    if (!driver.levels.empty()) json["levels"][driver.column] = Describe(driver.levels, "level");
+  }
+  json["segments"] = Describe(network.segments, "description");
+  json["tests"] = network.tests;
+  const Stability& stability = network.stability;
+  Json arcs = Json::array();
+  for (size_t i = 0; i < stability.arcs.size(); ++i) {
+    const Arc& arc = network.graph.arcs[i];
+    arcs.push_back({{"from", arc.from}, {"to", arc.to}, {"frequency", stability.arcs[i]}});
+  }
+  json["bootstrap"] = {
+      {"samples", stability.samples}, {"blanket", stability.blanket}, {"arcs", arcs}};
+  return json;
 }
 
 std::string Document(Json json, const RunRecord& run) {
@@ -87,6 +133,13 @@ std::string ToJson(const TrainingSummary& training, const RunRecord& run) {
 std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
   Json json = Describe(analysis.training);
   json["contacts"] = analysis.contacts;
+  Json network = Describe(analysis.network);
+  network["metrics"] = Describe(analysis.blanket_metrics);
+  for (const auto& [stage, seconds] : run.seconds) {
+    if (stage == "structure") network["seconds"][stage] = seconds;
+    if (stage == "network") network["seconds"]["total"] = seconds;
+  }
+  json["network"] = network;
   json["synthetic"] = Describe(analysis.generator);
   json["findings"] = Findings(analysis);
   return Document(json, run);
@@ -108,6 +161,30 @@ std::string ToJson(const GeneratorSummary& generator, const RunRecord& run) {
 
 std::string ToJson(const SamplingSummary& sampling, const RunRecord& run) {
   return Document({{"rows", sampling.rows}}, run);
+}
+
+std::string ToJson(const NetworkSummary& network, const RunRecord& run) {
+  return Document(Describe(network), run);
+}
+
+std::string ToJson(const NetworkGraph& graph, const RunRecord& run) {
+  return Document(Describe(graph), run);
+}
+
+std::string ToJson(const Posterior& posterior, const RunRecord& run) {
+  Json json = {{"of", posterior.column}, {"given", Json::object()}, {"posterior", Json::object()}};
+  for (const auto& [column, level] : posterior.given) json["given"][column] = level;
+  for (const auto& [level, probability] : posterior.levels) json["posterior"][level] = probability;
+  return Document(json, run);
+}
+
+std::string ToJson(const IndependenceTest& test, const RunRecord& run) {
+  return Document({{"test", test.test},
+                   {"rows", test.rows},
+                   {"statistic", test.statistic},
+                   {"degrees_of_freedom", test.degrees_of_freedom},
+                   {"p_value", test.p_value}},
+                  run);
 }
 
 }  // namespace churnlab

@@ -16,6 +16,7 @@ struct RunRecord {
 
 struct SamplingSummary {
   size_t rows;
+  bool from_network = false;
 };
 
 // One JSON document each, ending with a line break.
@@ -26,5 +27,9 @@ std::string ToJson(const ScoringSummary& scoring, const RunRecord& run);
 std::string ToJson(const Metrics& metrics, const RunRecord& run);
 std::string ToJson(const GeneratorSummary& generator, const RunRecord& run);
 std::string ToJson(const SamplingSummary& sampling, const RunRecord& run);
+std::string ToJson(const NetworkSummary& network, const RunRecord& run);
+std::string ToJson(const NetworkGraph& graph, const RunRecord& run);
+std::string ToJson(const Posterior& posterior, const RunRecord& run);
+std::string ToJson(const IndependenceTest& test, const RunRecord& run);
 
 }  // namespace churnlab

@@ -17,6 +17,7 @@ body { margin: 0 auto; padding: 1.5rem 1rem 3rem; max-width: 58rem; color: var(-
   background: var(--paper); font: 16px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 1.7rem; line-height: 1.25; }
 h2 { margin: 2.2rem 0 .3rem; font-size: 1.2rem; break-after: avoid; }
+h3 { margin: 1.5rem 0 .2rem; font-size: 1.02rem; break-after: avoid; }
 .soft, figcaption small, td small { color: var(--soft); }
 p { margin: .3rem 0 .8rem; }
 li { margin: .35rem 0; }
@@ -44,11 +45,28 @@ polyline { fill: none; }
 .curve { stroke: var(--real); stroke-width: 2.5; stroke-linejoin: round; }
 .real { fill: var(--real); }
 .synthetic { fill: none; stroke: var(--synthetic); stroke-width: 1.3; }
+.meter { width: 50%; white-space: nowrap; }
+.meter span { display: inline-block; height: .75em; background: var(--real); }
+.network svg { width: auto; max-width: 100%; margin: auto; }
+.network .graph > polygon { fill: none; stroke: none; }
+.network text { fill: var(--ink); font-size: 12px; }
+.network .node path { fill: var(--paper); }
+.network .member path { fill: var(--panel); stroke: var(--real); }
+.network .target path { fill: var(--ink); }
+.network .target text { fill: var(--paper); font-weight: 600; }
+.network .edge path { stroke: var(--soft); }
+.network .edge polygon { fill: var(--soft); stroke: var(--soft); }
 )css";
 
 }  // namespace
 
 std::string Html(std::string_view text) { return EscapeMarkup(Printable(text)); }
+
+std::string List(std::span<const std::string> items) {
+  std::string html = "<ul>\n";
+  for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", Html(item));
+  return html + "</ul>";
+}
 
 std::string Page(std::string_view title, std::string_view body) {
   return fmt::format(R"(<!DOCTYPE html>

@@ -43,6 +43,36 @@ std::string Range(const ColumnSummary& column) {
   return text(*column.min) + " to " + text(*column.max);
 }
 
+std::string ArcsTable(const NetworkSummary& network, size_t width) {
+  constexpr size_t kMostArcs = 60;
+  const NetworkGraph& graph = network.graph;
+  const std::vector<double>& shares = network.stability.arcs;
+  std::vector<std::vector<std::string>> rows = {
+      {"From", "To", "Direction", shares.empty() ? "" : "Found again"}};
+  for (size_t i = 0; i < std::min(graph.arcs.size(), kMostArcs); ++i) {
+    const Arc& arc = graph.arcs[i];
+    const bool open = std::count(graph.undirected.begin(), graph.undirected.end(), arc) > 0;
+    rows.push_back(
+        {arc.from, arc.to, open ? "open" : "set", shares.empty() ? "" : Percent(shares[i])});
+  }
+  std::string table = Tabulate(rows, "lllr", width);
+  if (graph.arcs.size() <= kMostArcs) return table;
+  return table + Wrap(fmt::format("and {} more, which --json lists.",
+                                  Grouped(graph.arcs.size() - kMostArcs)),
+                      width);
+}
+
+std::string DriversTable(const NetworkSummary& network, size_t width) {
+  const bool sampled = network.stability.samples > 0;
+  std::vector<std::vector<std::string>> rows = {
+      {"Column", "Importance", sampled ? "Found again" : ""}};
+  for (const Driver& driver : network.drivers) {
+    rows.push_back({driver.column, Percent(driver.importance),
+                    sampled ? Percent(network.stability.blanket.at(driver.column)) : ""});
+  }
+  return Tabulate(rows, "lrr", width);
+}
+
 }  // namespace
 
 std::string ToText(const TableSummary& table, size_t width) {
@@ -94,7 +124,53 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
               width);
 }
 
+std::string ToText(const NetworkSummary& network, size_t width) {
+  std::string text = Heading(network.table, width) + ToText(network.graph, width) + '\n';
+  if (!network.graph.arcs.empty()) text += ArcsTable(network, width) + '\n';
+  if (!network.graph.target.empty()) text += Wrap(DescribeDrivers(network), width) + '\n';
+  if (!network.drivers.empty()) text += DriversTable(network, width) + '\n';
+  for (const Segment& segment : network.segments)
+    text += Wrap(DescribeSegment(segment), width, "- ");
+  const size_t samples = network.stability.samples;
+  return text + Wrap(samples == 0
+                         ? "An arc is not a cause. --bootstrap 100 shows how sure each is."
+                         : fmt::format("An arc is not a cause. \"Found again\" is the share of {}.",
+                                       Counted(samples, "bootstrap sample")),
+                     width);
+}
+
+std::string ToText(const NetworkGraph& graph, size_t width) {
+  return Wrap(fmt::format("The network has {} and {}.", Counted(graph.nodes.size(), "node"),
+                          Counted(graph.arcs.size(), "arc")),
+              width);
+}
+
+std::string ToText(const Posterior& posterior, size_t width) {
+  std::string given;
+  for (const auto& [column, level] : posterior.given)
+    given += fmt::format("{} {} is {}", given.empty() ? "Given that" : ";", column, level);
+  std::vector<std::vector<std::string>> rows = {{posterior.column, "Probability"}};
+  for (const auto& [level, probability] : posterior.levels)
+    rows.push_back({level, fmt::format("{:#.4g}", probability)});
+  return (given.empty() ? "" : Wrap(given + ':', width)) + Tabulate(rows, "lr", width);
+}
+
+std::string ToText(const IndependenceTest& test, size_t width) {
+  if (test.degrees_of_freedom == 0)
+    return Wrap(
+        "There is nothing to test: the two columns never both vary while the given ones are fixed.",
+        width);
+  return Wrap(fmt::format("{} is {:.4f} on {} of freedom, from {}: p = {:.4g}. A small p says that "
+                          "the columns are related.",
+                          test.test == "g2" ? "G²" : "Pearson's χ²", test.statistic,
+                          Counted(test.degrees_of_freedom, "degree"), Counted(test.rows, "row"),
+                          test.p_value),
+              width);
+}
+
 std::string ToText(const SamplingSummary& sampling, size_t width) {
+  if (sampling.from_network)
+    return Wrap(fmt::format("Drew {} from the network.", Counted(sampling.rows, "row")), width);
   return Wrap(
       fmt::format("Drew {}. They were learnt from real rows: do not treat them as anonymous.",
                   Counted(sampling.rows, "synthetic row")),

@@ -14,5 +14,9 @@ std::string ToText(const ScoringSummary& scoring, size_t width);
 std::string ToText(const Metrics& metrics, size_t width);
 std::string ToText(const GeneratorSummary& generator, size_t width);
 std::string ToText(const SamplingSummary& sampling, size_t width);
+std::string ToText(const NetworkSummary& network, size_t width);
+std::string ToText(const NetworkGraph& graph, size_t width);
+std::string ToText(const Posterior& posterior, size_t width);
+std::string ToText(const IndependenceTest& test, size_t width);
 
 }  // namespace churnlab

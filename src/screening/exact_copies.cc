@@ -43,6 +43,38 @@ double ExpectedTwins(ColumnValues columns, size_t row) {
   return twins;
 }
 
+// Columns that depend on each other repeat a row more often than shuffled ones do. But such a row
+// has near misses too: others that differ from it in one coarse column alone, for several columns.
+bool RepeatsAreCrowded(ColumnValues columns, const RowList& first) {
+  constexpr size_t kMostLevels = 10;
+  RowList distinct = AllRows(first.size());
+  std::erase_if(distinct, [&](size_t row) { return first[row] != row; });
+  const auto term = [&](size_t c, size_t row) {
+    return Scramble((uint64_t{c + 1} << 32) + static_cast<uint32_t>(columns[c]->codes[row]));
+  };
+  std::vector<uint64_t> hashes(first.size());
+  for (size_t c = 0; c < columns.size(); ++c) {
+    for (const size_t row : distinct) hashes[row] += term(c, row);
+  }
+  std::vector<size_t> near_misses(first.size());
+  for (size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c]->size() > kMostLevels) continue;
+    std::vector<std::pair<uint64_t, size_t>> rest(distinct.size());
+    for (size_t i = 0; i < rest.size(); ++i)
+      rest[i] = {hashes[distinct[i]] - term(c, distinct[i]), distinct[i]};
+    std::sort(rest.begin(), rest.end());
+    for (size_t i = 0; i < rest.size(); ++i) {
+      if ((i > 0 && rest[i - 1].first == rest[i].first) ||
+          (i + 1 < rest.size() && rest[i + 1].first == rest[i].first))
+        ++near_misses[rest[i].second];
+    }
+  }
+  size_t crowded = 0;
+  for (size_t row = 0; row < first.size(); ++row)
+    crowded += first[row] != row && near_misses[first[row]] >= 2 ? 1 : 0;
+  return crowded * 10 >= Repeats(first) * 9;
+}
+
 }  // namespace
 
 size_t CountRepeats(ColumnValues columns) { return Repeats(FirstEqualRows(columns, nullptr)); }
@@ -52,7 +84,9 @@ size_t JoinExactCopies(ColumnValues features, uint64_t seed, GroupBuilder& group
   if (Repeats(first) == 0) return 0;
   const RandomStream stream{seed, Purpose::kScreening};
   const auto by_chance = static_cast<double>(Repeats(FirstEqualRows(features, &stream)));
-  if (static_cast<double>(Repeats(first)) <= 2 * by_chance + 3 * std::sqrt(by_chance)) return 0;
+  if (static_cast<double>(Repeats(first)) <= 2 * by_chance + 3 * std::sqrt(by_chance) ||
+      RepeatsAreCrowded(features, first))
+    return 0;
 
   // A pattern that very many rows share is a kind of customer, and not one customer.
   std::vector<size_t> sizes(first.size());

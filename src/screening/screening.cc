@@ -114,14 +114,11 @@ class Screener {
   }
 
   void Label(size_t i, TargetNeed need) {
+    const bool any_values = need == TargetNeed::kOnlyIfNamed && options_.positive.empty();
+    if (any_values && column(i).IsNumeric() && values_[i].size() > kMostLabels) return;
     Column& target = column(i) = TidyTarget(column(i));
     values_[i] = FindDistinct(target);
-    if (need == TargetNeed::kOnlyIfNamed && options_.positive.empty() && values_[i].size() != 2) {
-      constexpr size_t kMostLabels = 64;
-      if (values_[i].size() <= kMostLabels) return;
-      Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
-           name(i), Grouped(values_[i].size()), kMostLabels);
-    }
+    if (any_values && values_[i].size() != 2) return;
     Guess positive{};
     try {
       positive = ChoosePositive(target, options_.positive, result_.table.name);

@@ -16,12 +16,15 @@ enum class TargetNeed {
   kRequired,
   // Guess it, and warn if there is none.
   kWanted,
-  // Use only one that was named. It may have any number of levels.
+  // Use only one that was named. It may have any number of values.
   kOnlyIfNamed,
 };
 
-// A table whose columns have their roles. The target is a category; identifiers, personal columns
-// and free text are text.
+// A named target with more numbers than this is a quantity, and stays numeric.
+inline constexpr size_t kMostLabels = 64;
+
+// A table whose columns have their roles. A target of labels is a category; identifiers, personal
+// columns and free text are text.
 struct ScreenedTable {
   Table table;
   std::optional<size_t> target{};

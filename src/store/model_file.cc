@@ -74,8 +74,8 @@ ModelReader ModelReader::Open(const std::string& path, const std::string& kind) 
   root.Require(version >= 1, "format_version");
   if (const auto found = root.Get<std::string>("kind"); found != kind) {
     Fail(
-        "{} is a {} model, and this command needs a {} model. `train` makes a churn model and "
-        "`synth fit` a generator.",
+        "{} is a {} model, and this command needs a {} model. `train` makes a churn model, "
+        "`synth fit` a generator and `network learn` a network.",
         path, Printable(found), kind);
   }
   return root;

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "report/analysis_page.h"
+#include "report/drivers_section.h"
 #include "report/findings.h"
 #include "report/terminal.h"
 #include "report/text_layout.h"
@@ -19,11 +20,13 @@ TEST_F(Report, ThePageChartsEachColumnAndKeepsUsersTextAsText) {
   table.columns[4].spec.levels.emplace_back("only-one-has-this");
   table.columns[4].codes[0] = 3;
   const AnalysisSummary summary = Analyze(table, {.generator = {.steps = 5}}, context_).summary;
-  const std::string html = ToHtml(summary);
+  const std::string html = ToHtml(summary, DrawForPage(summary.network.graph, context_));
   for (const char* text : {"<script", "<b id", "<i>", "only-one-has-this", "SIM-0", "://"})
     EXPECT_THAT(html, Not(HasSubstr(text)));
   EXPECT_THAT(html, AllOf(HasSubstr("&#60;/svg&#62;&#60;script&#62;"), HasSubstr("class=\"curve\""),
                           HasSubstr("95% interval")));
+  EXPECT_THAT(html, AllOf(HasSubstr("What drives churn"), HasSubstr("class=\"node member\""),
+                          HasSubstr("not a cause")));
   ASSERT_EQ(summary.distributions.size(), 10);
   for (const Distribution& distribution : summary.distributions) {
     Distribution::Bin total;

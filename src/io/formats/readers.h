@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "io/formats/text_input.h"
+#include "base/text_input.h"
 #include "io/rows.h"
 
 namespace churnlab {

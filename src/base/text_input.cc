@@ -1,4 +1,4 @@
-#include "io/formats/text_input.h"
+#include "base/text_input.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -33,24 +33,25 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kMarks = 
 
 }  // namespace
 
-ByteSource OpenBytes(const ReadJob& job) {
-  const std::string& path = job.location;
-  const std::string name = LocationName(path);
+ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress) {
+  const std::string name = path == "-" ? "standard input" : path;
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) Fail("Cannot read {}: {}. Check the path.", name, std::strerror(errno));
   const std::shared_ptr<gzFile_s> file(gzdopen(descriptor, "rb"), gzclose);
   struct stat info {};
   const double size = fstat(descriptor, &info) == 0 ? static_cast<double>(info.st_size) : 0;
-  return [file, name, size, &job](char* buffer, size_t capacity) -> size_t {
-    if (size > 0) job.handler.OnProgress(static_cast<double>(gzoffset(file.get())) / size);
-    const int count = gzread(file.get(), buffer, static_cast<unsigned>(capacity));
-    const int cause = errno;
-    int status = Z_OK;
-    gzerror(file.get(), &status);
-    if (status == Z_ERRNO) Fail("Cannot read {}: {}. Check the path.", name, std::strerror(cause));
-    if (status != Z_OK) Fail("{} is a damaged or incomplete gzip file. Copy it again.", name);
-    return count;
-  };
+  return
+      [file, name, size, progress = std::move(progress)](char* buffer, size_t capacity) -> size_t {
+        if (size > 0) progress(static_cast<double>(gzoffset(file.get())) / size);
+        const int count = gzread(file.get(), buffer, static_cast<unsigned>(capacity));
+        const int cause = errno;
+        int status = Z_OK;
+        gzerror(file.get(), &status);
+        if (status == Z_ERRNO)
+          Fail("Cannot read {}: {}. Check the path.", name, std::strerror(cause));
+        if (status != Z_OK) Fail("{} is a damaged or incomplete gzip file. Copy it again.", name);
+        return count;
+      };
 }
 
 TextInput::TextInput(ByteSource bytes, std::string name, std::string encoding)

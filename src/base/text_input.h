@@ -7,15 +7,15 @@
 #include <type_traits>
 
 #include "base/owned.h"
-#include "io/rows.h"
 
 namespace churnlab {
 
 // Fills a buffer and returns the count of bytes, 0 at the end.
 using ByteSource = std::function<size_t(char* buffer, size_t capacity)>;
 
-// A file, or standard input for "-". Gzip is unpacked.
-ByteSource OpenBytes(const ReadJob& job);
+// A file, or standard input for "-". Gzip is unpacked. `progress` hears the share that has been
+// read.
+ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress);
 
 // Bytes as valid UTF-8 without a byte-order mark. The encoding is the mark's, else the one given,
 // else UTF-8; it is never guessed.

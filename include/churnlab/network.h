@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "churnlab/context.h"
+#include "churnlab/options.h"
+#include "churnlab/results.h"
+#include "churnlab/table.h"
+
+// Bayesian networks over a table's columns. What jobs.h says of errors and models holds here too.
+namespace churnlab {
+
+enum class NetworkFormat { kBif, kXmlBif, kHugin };
+
+// What is known of one column. A number or an ISO date finds its bin.
+struct Given {
+  std::string column{};
+  std::string value{};
+};
+
+class BayesianNetwork {
+ public:
+  struct Parts;
+  explicit BayesianNetwork(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+  // A model file, or a file in any NetworkFormat, gzipped or not. `encoding` is as in ReadOptions.
+  static BayesianNetwork Load(const std::string& path, const std::string& encoding = "");
+
+  [[nodiscard]] std::string Serialize() const;
+  void Save(const std::string& path) const;
+  [[nodiscard]] std::string Export(NetworkFormat format) const;
+
+  [[nodiscard]] NetworkGraph graph() const;
+  // Exact. A blank or an unseen level is summed out, and impossible evidence is refused.
+  [[nodiscard]] Posterior Query(const std::string& column, const std::vector<Given>& given,
+                                Context& context) const;
+  // A binned column comes out as its bins' names. Row i does not depend on `count`.
+  void Sample(size_t count, TableSink& rows, Context& context) const;
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+struct NetworkLearning {
+  BayesianNetwork network;
+  NetworkSummary summary;
+};
+
+// Only an explicit target gives the network one. It may have any number of levels.
+NetworkLearning LearnNetwork(Table table, const RoleOptions& roles, const NetworkOptions& options,
+                             Context& context);
+
+// Whether two columns are independent given some others, encoded as a network would encode them.
+IndependenceTest TestIndependence(const Table& table, const std::string& first,
+                                  const std::string& second, const std::vector<std::string>& given,
+                                  const NetworkOptions& options);
+
+}  // namespace churnlab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "bayes/learner.h"
+
+namespace churnlab {
+
+// In how many of the samples each was found.
+struct BootstrapCounts {
+  // By node: in the target's blanket.
+  std::vector<size_t> members;
+  // By pair of nodes: an arc between them, whichever way it pointed.
+  std::map<NodePair, size_t> arcs{};
+};
+
+// Learns the structure again from samples of the customers, drawn with replacement. `groups` has
+// one value for each of the learner's rows.
+BootstrapCounts Bootstrap(const NetworkLearner& learner, const Groups& groups, size_t samples,
+                          const Context& context, const NetworkLearner::Progress& progress);
+
+}  // namespace churnlab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bayes/network.h"
+
+// A network in the terms that other programs' parsers take. What a format cannot say, such as a
+// name with a comma or the edges of bins, goes into notes that churnlab reads back and they ignore.
+namespace churnlab {
+
+struct PortableNode {
+  std::string name;
+  std::vector<std::string> states;
+  // Keys, and values of only letters, digits and "_.+-~:".
+  std::vector<std::pair<std::string, std::string>> notes{};
+};
+
+struct Dialect {
+  // Whether names must be C's identifiers.
+  bool plain_names;
+  // Characters that a state's name may not have.
+  std::string_view barred;
+};
+
+// Refuses a network with a table too large to write in full.
+std::vector<PortableNode> MakePortable(const Network& network, const Dialect& dialect);
+
+// Visits the row of every setting of a node's parents, the last parent changing fastest.
+void ForEachRow(const Network& network, const Node& node,
+                const std::function<void(std::span<const State>, std::span<const double>)>& visit);
+
+// Each note is "key = value". Those of other programs, and those that no longer fit, are ignored.
+void ApplyNotes(const std::vector<std::string>& notes, size_t node, Network& network);
+
+}  // namespace churnlab

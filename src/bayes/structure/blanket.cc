@@ -1,0 +1,72 @@
+#include <set>
+
+#include "base/parallel.h"
+#include "bayes/structure/hill_climb.h"
+
+namespace churnlab {
+namespace {
+
+// With fewer rows than this to a degree of freedom, G² finds dependence everywhere.
+const double kLeastRowsPerDegree = getenv("RPD") ? atof(getenv("RPD")) : 5;
+
+// A member that is often blank leaves room for another that stands in for it.
+Strata TargetGiven(const Search& search, size_t target, const NodeList& members) {
+  return {search.data, target, members, Blanks::kOwnStratum};
+}
+
+std::optional<size_t> BestNewcomer(const Search& search, size_t target, const NodeList& members) {
+  const Strata strata = TargetGiven(search, target, members);
+  std::vector<Association> tests(search.data.size());
+  ParallelFor(search.context, tests.size(), [&](size_t node) {
+    if (node != target && !Holds(members, node) && search.rules.AllowJoining(node, target))
+      tests[node] = search.Test(strata, node);
+  });
+  std::optional<size_t> best;
+  for (size_t node = 0; node < tests.size(); ++node) {
+    const Association& test = tests[node];
+    if (test.rows >= kLeastRowsPerDegree * test.degrees_of_freedom &&
+        test.IsSignificant(search.settings.alpha) &&
+        (!best || test.Strength() > tests[*best].Strength()))
+      best = node;
+  }
+  return best;
+}
+
+// Interleaved IAMB (Tsamardinos, Aliferis and Statnikov, 2003).
+NodeList FindMembers(const Search& search, size_t target) {
+  const NodeList required = search.rules.required.Blanket(target);
+  NodeList members = required;
+  std::set<NodeList> seen;
+  while (seen.insert(members).second) {
+    const std::optional<size_t> newcomer = BestNewcomer(search, target, members);
+    if (!newcomer) break;
+    members = With(std::move(members), *newcomer);
+    for (const size_t member : NodeList(members)) {
+      if (member == *newcomer || Holds(required, member)) continue;
+      const NodeList others = Without(members, member);
+      const Association test = search.Test(TargetGiven(search, target, others), member);
+      if (test.degrees_of_freedom > 0 && !test.IsSignificant(search.settings.alpha))
+        members = others;
+    }
+  }
+  return members;
+}
+
+}  // namespace
+
+Dag SearchBlanket(const Search& search) {
+  const size_t target = search.target.value_or(0);
+  const NodeList core = With(FindMembers(search, target), target);
+  Dag dag = Climb(search, search.rules.required, {core, core, /*thorough=*/true});
+  if (search.only_to_predict) return dag;
+
+  // The other columns join in any way that leaves the target's prediction as it is. In a wide
+  // table they hang from the core alone, which keeps the work in step with the columns.
+  constexpr size_t kWideColumns = 100;
+  ClimbScope rest{Without(AllRows(dag.size()), target), {}, /*thorough=*/false};
+  rest.parents = dag.size() > kWideColumns ? Without(core, target) : rest.children;
+  std::erase_if(rest.children, [&](size_t node) { return dag.Has(target, node); });
+  return Climb(search, std::move(dag), rest);
+}
+
+}  // namespace churnlab

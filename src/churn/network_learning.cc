@@ -1,0 +1,158 @@
+#include "churn/network_learning.h"
+
+#include <set>
+
+#include "base/fail.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "bayes/bootstrap.h"
+#include "bayes/importance.h"
+#include "churn/network_model.h"
+#include "churn/segments.h"
+
+namespace churnlab {
+namespace {
+
+void WarnOfPooling(const Network& network, Context& context) {
+  for (const Node& node : network.nodes) {
+    if (node.variable.pooled.empty()) continue;
+    context.Warn(fmt::format(
+        "Column {} has {} levels. The network keeps the {} commonest, and pools the rest as {}.",
+        Quote(node.variable.name), Grouped(node.states() - 1 + node.variable.pooled.size()),
+        node.states() - 1, Quote(node.variable.states.back())));
+  }
+}
+
+// As many as about ten seconds allow, by a count of the work that is the same on every machine.
+size_t UsualSamples(const NetworkLearner& learner, size_t tests, Context& context) {
+  constexpr size_t kRowsToCount = 20'000'000'000;
+  // What a test costs beside its counting.
+  constexpr size_t kOverheadRows = 2000;
+  if (learner.settings().structure != "blanket") return 0;
+  const size_t samples =
+      kRowsToCount / (tests + 1) / (learner.data().weights().size() + kOverheadRows);
+  if (samples >= 20) return std::min<size_t>(samples, 100);
+  context.Note(
+      "The table is large, so the network was not bootstrapped. --bootstrap overrules this.");
+  return 0;
+}
+
+Stability MeasureStability(const NetworkLearner& learner, const Groups& groups, size_t samples,
+                           const Network& network, const NetworkGraph& graph, Context& context) {
+  const Stage stage(context, "bootstrap", "Bootstrapping the network");
+  BootstrapCounts counts =
+      Bootstrap(learner, groups, samples, context, [&](double share) { stage.Advance(share); });
+  const auto share = [&](size_t count) {
+    return static_cast<double>(count) / static_cast<double>(samples);
+  };
+  Stability stability{samples};
+  for (const std::string& member : graph.blanket) stability.blanket[member] = 0;
+  std::map<std::string, size_t> nodes;
+  for (size_t node = 0; node < network.nodes.size(); ++node) {
+    const std::string& name = network.nodes[node].variable.name;
+    nodes[name] = node;
+    if (counts.members[node] > 0) stability.blanket[name] = share(counts.members[node]);
+  }
+  for (const Arc& arc : graph.arcs)
+    stability.arcs.push_back(share(counts.arcs[{nodes[arc.from], nodes[arc.to]}]));
+  return stability;
+}
+
+void DescribeDrivers(const Network& network, size_t target, const Observations& data,
+                     const Context& context, NetworkSummary& summary) {
+  const Inference inference(network, target);
+  const std::vector<double> importance = BlanketImportance(inference, data, context);
+  RowList ranks = AllRows(importance.size());
+  std::stable_sort(ranks.begin(), ranks.end(),
+                   [&](size_t a, size_t b) { return importance[a] > importance[b]; });
+  const NodeList members = Take(inference.blanket(), ranks);
+  for (size_t i = 0; i < members.size(); ++i)
+    summary.drivers.push_back({network.nodes[members[i]].variable.name, importance[ranks[i]]});
+  if (summary.table.positive.empty()) return;
+
+  const ChurnCounts counts(network, data, target,
+                           FindState(network.nodes[target].variable, summary.table.positive));
+  for (size_t i = 0; i < members.size(); ++i)
+    summary.drivers[i].levels = counts.ByLevel(members[i]);
+  summary.segments = counts.Riskiest(members);
+}
+
+}  // namespace
+
+void CheckArcRules(const ScreenedTable& screened, const NetworkOptions& options) {
+  std::vector<std::string> names;
+  for (const ColumnSummary& column : screened.summary.columns) {
+    if (column.role == Role::kFeature || column.role == Role::kTarget) names.push_back(column.name);
+  }
+  if (names.size() < 2) {
+    Fail("{} has {} left, and a network needs two. `inspect` shows why; --keep restores one.",
+         screened.table.name, Counted(names.size(), "column"));
+  }
+  ResolveRules(options, names);
+}
+
+NetworkLearning LearnScreenedNetwork(const ScreenedTable& screened, const Column* target,
+                                     const NetworkOptions& options, Context& context) {
+  const Stage whole(context, "network");
+  std::optional<Stage> searching(std::in_place, context, "structure", "Learning the network");
+  const NetworkLearner learner(NetworkColumns(screened.table, target),
+                               AllRows(screened.table.rows()), options, context);
+  const auto [dag, tests] = learner.FindStructure(learner.data(), /*only_to_predict=*/false,
+                                                  [&](double share) { searching->Advance(share); });
+  searching.reset();
+  const Network network = learner.Estimate(dag);
+  const Network in_column_order = network.Select(learner.NodesInColumnOrder());
+  WarnOfPooling(in_column_order, context);
+  const BayesianNetwork model(std::make_shared<BayesianNetwork::Parts>(
+      BayesianNetwork::Parts{"The network", in_column_order, learner.settings().structure}));
+
+  NetworkSummary summary{screened.summary, learner.settings().structure, model.graph(), tests};
+  if (network.target) DescribeDrivers(network, *network.target, learner.data(), context, summary);
+  if (const size_t samples =
+          options.bootstrap ? *options.bootstrap : UsualSamples(learner, tests, context))
+    summary.stability =
+        MeasureStability(learner, screened.groups, samples, network, summary.graph, context);
+  summary.table.warnings = context.warnings();
+  return {model, std::move(summary)};
+}
+
+NetworkLearning LearnNetwork(Table table, const RoleOptions& roles, const NetworkOptions& options,
+                             Context& context) {
+  ResolveSettings(options, !roles.target.empty());
+  const ScreenedTable screened = Screen(std::move(table), roles, TargetNeed::kOnlyIfNamed, context);
+  CheckArcRules(screened, options);
+  if (screened.target && screened.summary.columns[*screened.target].distinct < 2) {
+    Fail("{}, column {}: the target never varies. Check the export, or --target.",
+         screened.table.name, Quote(screened.summary.target));
+  }
+  return LearnScreenedNetwork(screened,
+                              screened.target ? &screened.table.columns[*screened.target] : nullptr,
+                              options, context);
+}
+
+IndependenceTest TestIndependence(const Table& table, const std::string& first,
+                                  const std::string& second, const std::vector<std::string>& given,
+                                  const NetworkOptions& options) {
+  const NetworkSettings settings = ResolveSettings(options, /*has_target=*/true);
+  std::vector<std::string> names = {first, second};
+  names.insert(names.end(), given.begin(), given.end());
+  const RowList rows = AllRows(table.rows());
+  std::set<const Column*> seen;
+  std::vector<Variable> variables;
+  std::vector<std::vector<State>> states;
+  for (const std::string& name : names) {
+    const Column& read = table.Get(name);
+    if (!seen.insert(&read).second) Fail("Column {} is named twice. Name it once.", Quote(name));
+    const Column column = read.spec.type == ColumnType::kText ? ToCategory(read) : read;
+    variables.push_back(FitVariable(column, rows, settings.binning));
+    states.push_back(EncodeStates(variables.back(), column, rows));
+  }
+  const Observations data(variables, states);
+  const NodeList nodes = AllRows(names.size());
+  const Association found =
+      Associate(Strata(data, 0, std::span(nodes).subspan(2)), 1, settings.search.statistic);
+  return {options.test, static_cast<size_t>(found.rows), found.statistic,
+          static_cast<size_t>(found.degrees_of_freedom), found.PValue()};
+}
+
+}  // namespace churnlab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "bayes/network.h"
+#include "churnlab/network.h"
+
+namespace churnlab {
+
+struct BayesianNetwork::Parts {
+  // What messages call it.
+  std::string name;
+  Network network;
+  // As ResolveSettings named it; empty for another program's file.
+  std::string structure;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <limits>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "churnlab/options.h"
+
+// Declares options, and turns their words into values.
+namespace churnlab::cli {
+
+// CLI11's own conversion reads 010 as octal, and -1 as the largest unsigned number.
+template <typename T>
+T ParseWhole(std::string_view option, std::string_view text, T least, T most) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || value < least || value > most) {
+    Fail("{} takes a whole number from {} to {}, not {}.", option, Grouped(least), Grouped(most),
+         Quote(text));
+  }
+  return value;
+}
+
+template <typename T>
+T Pick(std::string_view option, const std::string& word,
+       const std::vector<std::pair<std::string, T>>& choices) {
+  std::vector<std::string> words;
+  for (const auto& [choice, value] : choices) {
+    if (choice == word) return value;
+    words.push_back(choice);
+  }
+  Fail("{} {} is not available. The choices are {}.", option, Quote(word), QuoteList(words));
+}
+
+// Declares one command's options, under a heading in its help.
+class OptionGroup {
+ public:
+  OptionGroup(CLI::App& command, std::string heading)
+      : command_(command), heading_(std::move(heading)) {}
+
+  CLI::Option* Each(const std::string& name, const std::string& value, const std::string& help,
+                    std::function<void(const std::string&)> take) {
+    const auto take_all = [take = std::move(take)](const CLI::results_t& words) {
+      for (const std::string& word : words) take(word);
+      return true;
+    };
+    return command_.add_option(name, take_all, help)->type_name(value)->group(heading_);
+  }
+
+  CLI::Option* Text(const std::string& name, const std::string& value, const std::string& help,
+                    std::string& to) {
+    return Each(name, value, help, [&to](const std::string& word) { to = word; });
+  }
+
+  // May be given several times.
+  void Texts(const std::string& name, const std::string& value, const std::string& help,
+             std::vector<std::string>& to) {
+    Each(name, value, help + " (repeatable)", [&to](const std::string& word) {
+      to.push_back(word);
+    })->take_all();
+  }
+
+  template <typename T>
+  CLI::Option* Whole(const std::string& name, const std::string& help, T& to, T least = 1,
+                     T most = std::numeric_limits<T>::max()) {
+    return Each(name, "N", help,
+                [=, &to](const std::string& word) { to = ParseWhole(name, word, least, most); });
+  }
+
+  void Count(const std::string& name, const std::string& help, std::optional<int>& to) {
+    Each(name, "N", help, [=, &to](const std::string& word) {
+      to = ParseWhole(name, word, 0, std::numeric_limits<int>::max());
+    });
+  }
+
+  void Real(const std::string& name, const std::string& value, const std::string& help,
+            double& to) {
+    Each(name, value, help, [=, &to](const std::string& word) {
+      const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), to);
+      if (error != std::errc() || end != word.data() + word.size())
+        Fail("{} takes a number such as 0.05, not {}.", name, Quote(word));
+    });
+  }
+
+  // Takes two words, and may be given several times.
+  void Arcs(const std::string& name, const std::string& help, std::vector<Arc>& to) {
+    const auto take = [=, &to](const CLI::results_t& words) {
+      for (size_t i = 0; i + 1 < words.size(); i += 2) to.push_back({words[i], words[i + 1]});
+      return true;
+    };
+    command_.add_option(name, take, help + " (repeatable)")
+        ->type_name("FROM TO")
+        ->type_size(2)
+        ->take_all()
+        ->group(heading_);
+  }
+
+  void Flag(const std::string& name, const std::string& help, bool& to) {
+    command_.add_flag(name, to, help)->group(heading_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string heading_;
+};
+
+}  // namespace churnlab::cli

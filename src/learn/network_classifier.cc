@@ -1,0 +1,95 @@
+#include "learn/network_classifier.h"
+
+#include <map>
+
+#include "bayes/inference.h"
+#include "bayes/learner.h"
+
+namespace churnlab {
+namespace {
+
+// The target's first state is "left".
+class NetworkClassifier final : public Classifier {
+ public:
+  explicit NetworkClassifier(Network network)
+      : network_(std::move(network)), inference_(network_, network_.target.value_or(0)) {
+    for (const size_t member : inference_.blanket())
+      members_.push_back(&network_.nodes[member].variable);
+  }
+
+  [[nodiscard]] std::vector<double> Logits(const Table& table,
+                                           std::span<const size_t> rows) const override {
+    std::vector<std::vector<State>> columns;
+    for (const Variable* member : members_)
+      columns.push_back(EncodeStates(*member, table.Get(member->name), rows));
+    const Context alone(0, 1);
+    std::map<std::vector<State>, double> known;
+    std::vector<State> states(columns.size());
+    std::vector<double> logits;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      for (size_t i = 0; i < columns.size(); ++i) states[i] = columns[i][row];
+      const auto [entry, fresh] = known.try_emplace(states);
+      if (fresh) {
+        const std::vector<double> logs = inference_.Predict(states, alone);
+        entry->second = logs[0] - logs[1];
+      }
+      logits.push_back(entry->second);
+    }
+    return logits;
+  }
+
+  void Save(ModelWriter out) const override { network_.Save(out); }
+
+  [[nodiscard]] bool Reads(const std::string& feature) const override {
+    return std::any_of(members_.begin(), members_.end(),
+                       [&](const Variable* member) { return member->name == feature; });
+  }
+
+  [[nodiscard]] bool CanRead(const Schema& schema) const {
+    return std::all_of(members_.begin(), members_.end(), [&](const Variable* member) {
+      return std::any_of(schema.columns.begin(), schema.columns.end(), [&](const ColumnSpec& spec) {
+        return spec.name == member->name && spec.type != ColumnType::kText;
+      });
+    });
+  }
+
+ private:
+  Network network_;
+  Inference inference_;
+  std::vector<const Variable*> members_;
+};
+
+FittedClassifier Fit(const LearningTask& task, const std::string& structure) {
+  NetworkOptions options = task.network;
+  options.structure = structure;
+  const Column labels = LabelColumn(task.table, task.labels);
+  const auto learn = [&](const RowList& rows, double done) {
+    const NetworkLearner learner(NetworkColumns(task.table, &labels), rows, options, task.context);
+    const Dag dag = learner
+                        .FindStructure(learner.data(), /*only_to_predict=*/true,
+                                       [&](double share) { task.progress(done + share / 2); })
+                        .dag;
+    // Blanks in the blanket are summed out through its ancestors. Nothing else matters.
+    const size_t target = learner.target().value_or(0);
+    return std::make_unique<NetworkClassifier>(
+        learner.Estimate(dag).Select(dag.Ancestry(With(dag.Blanket(target), target))));
+  };
+  std::vector<double> logits = learn(task.split.train, 0)->Logits(task.table, task.split.held_out);
+  return {learn(task.Rows(), 0.5), std::move(logits)};
+}
+
+}  // namespace
+
+FittedClassifier FitBlanket(const LearningTask& task) { return Fit(task, task.network.structure); }
+FittedClassifier FitTan(const LearningTask& task) { return Fit(task, "tan"); }
+FittedClassifier FitNaiveBayes(const LearningTask& task) { return Fit(task, "naive"); }
+
+std::unique_ptr<Classifier> LoadNetworkClassifier(const ModelReader& in, const Schema& schema) {
+  Network network = Network::Load(in);
+  in.Require(network.target && network.nodes[*network.target].states() == 2, "target");
+  auto classifier = std::make_unique<NetworkClassifier>(std::move(network));
+  in.Require(classifier->CanRead(schema), "nodes");
+  return classifier;
+}
+
+}  // namespace churnlab
