@@ -15,9 +15,8 @@ struct BootstrapCounts {
   std::map<NodePair, size_t> arcs{};
 };
 
-// Learns the structure again from samples of the customers, drawn with replacement. `groups` has
-// one value for each of the learner's rows.
-BootstrapCounts Bootstrap(const NetworkLearner& learner, const Groups& groups, size_t samples,
-                          const Context& context, const NetworkLearner::Progress& progress);
+// Learns the structure again from samples of the customers, drawn with replacement.
+BootstrapCounts Bootstrap(const NetworkLearner& learner, size_t samples, const Context& context,
+                          const NetworkLearner::Progress& progress);
 
 }  // namespace churnlab

@@ -31,24 +31,24 @@ std::vector<std::string> NamesOf(const std::vector<const Column*>& columns) {
 }  // namespace
 
 NetworkLearner::NetworkLearner(const std::vector<const Column*>& columns,
-                               std::span<const size_t> rows, const NetworkOptions& options,
-                               const Context& context)
+                               std::span<const size_t> rows, const Groups& groups,
+                               const NetworkOptions& options, const Context& context)
     : context_(context),
       order_(OrderByName(columns)),
       target_(FindTarget(Take(columns, order_))),
       settings_(ResolveSettings(options, target_.has_value())),
       rules_(ResolveRules(options, NamesOf(Take(columns, order_)))),
       variables_(columns.size()),
-      data_(Encode(Take(columns, order_), rows)) {}
+      data_(Encode(Take(columns, order_), rows, groups)) {}
 
 Observations NetworkLearner::Encode(const std::vector<const Column*>& columns,
-                                    std::span<const size_t> rows) {
+                                    std::span<const size_t> rows, const Groups& groups) {
   std::vector<std::vector<State>> states(columns.size());
   ParallelFor(context_, columns.size(), [&](size_t i) {
     variables_[i] = FitVariable(*columns[i], rows, settings_.binning);
     states[i] = EncodeStates(variables_[i], *columns[i], rows);
   });
-  return {variables_, states};
+  return {variables_, states, groups.empty() ? groups : Take(groups, rows)};
 }
 
 NodeList NetworkLearner::NodesInColumnOrder() const {
@@ -72,7 +72,7 @@ Network NetworkLearner::Estimate(const Dag& dag) const {
   Network network{std::vector<Node>(dag.size()), target_, ReversibleArcs(dag, fixed)};
   ParallelFor(context_, dag.size(), [&](size_t i) {
     Node& node = network.nodes[i] = {variables_[i], dag.parents(i)};
-    node.table = EstimateTable(data_, i, node, settings_.prior);
+    node.table = EstimateTable(data_, i, node, settings_.search.prior);
   });
   return network;
 }

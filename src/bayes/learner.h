@@ -21,9 +21,9 @@ class NetworkLearner {
     size_t tests;
   };
 
-  // At most one column has the role of target.
+  // At most one column has the role of target. `groups` covers the whole table, or is empty.
   NetworkLearner(const std::vector<const Column*>& columns, std::span<const size_t> rows,
-                 const NetworkOptions& options, const Context& context);
+                 const Groups& groups, const NetworkOptions& options, const Context& context);
 
   [[nodiscard]] const NetworkSettings& settings() const { return settings_; }
   [[nodiscard]] const Observations& data() const { return data_; }
@@ -31,13 +31,14 @@ class NetworkLearner {
   // By column as given, its node.
   [[nodiscard]] NodeList NodesInColumnOrder() const;
 
-  // `data` is data(), or a reweighting of it.
+  // `data` is data(), or a resampling of it.
   [[nodiscard]] Structure FindStructure(const Observations& data, bool only_to_predict,
                                         const Progress& progress) const;
   [[nodiscard]] Network Estimate(const Dag& dag) const;
 
  private:
-  Observations Encode(const std::vector<const Column*>& columns, std::span<const size_t> rows);
+  Observations Encode(const std::vector<const Column*>& columns, std::span<const size_t> rows,
+                      const Groups& groups);
 
   const Context& context_;
   // By node, its column.

@@ -1,14 +1,14 @@
 #include "bayes/observations.h"
 
 #include <algorithm>
-#include <utility>
+#include <tuple>
 
 #include "random/stream.h"
 
 namespace churnlab {
 
 Observations::Observations(std::span<const Variable> variables,
-                           const std::vector<std::vector<State>>& columns) {
+                           const std::vector<std::vector<State>>& columns, const Groups& groups) {
   const size_t rows = columns.front().size();
   // Sorting by a hash is quick, and leaves no runs of one state to stall the counting loops.
   std::vector<std::pair<uint64_t, size_t>> order(rows);
@@ -26,51 +26,85 @@ Observations::Observations(std::span<const Variable> variables,
   std::sort(order.begin(), order.end(), before);
 
   RowList distinct;
-  merged_rows_.resize(rows);
+  std::vector<uint32_t> merged_rows(rows);
   for (size_t i = 0; i < rows; ++i) {
     if (i == 0 || before(order[i - 1], order[i])) {
       distinct.push_back(order[i].second);
       weights_.push_back(0);
     }
     ++weights_.back();
-    merged_rows_[order[i].second] = distinct.size() - 1;
+    merged_rows[order[i].second] = distinct.size() - 1;
   }
   for (size_t i = 0; i < columns.size(); ++i)
     cells_.push_back(LayOut(variables[i].states.size(), Take(columns[i], distinct)));
+  ListCustomers(merged_rows, groups.empty() ? AllRows(rows) : groups);
 }
 
-Observations Observations::Reweighted(const std::vector<uint32_t>& weights) const {
+// Customers are numbered by what their rows hold, which does not depend on the table's order.
+void Observations::ListCustomers(const std::vector<uint32_t>& merged_rows, const Groups& groups) {
+  std::vector<uint64_t> contents(*std::max_element(groups.begin(), groups.end()) + 1);
+  for (size_t row = 0; row < groups.size(); ++row)
+    contents[groups[row]] += Scramble(merged_rows[row] + 1);
+  std::vector<std::tuple<uint64_t, uint32_t, uint32_t>> order;
+  for (size_t row = 0; row < groups.size(); ++row)
+    order.emplace_back(contents[groups[row]], groups[row], merged_rows[row]);
+  std::sort(order.begin(), order.end());
+  for (size_t i = 0; i < order.size(); ++i) {
+    const auto& [content, group, row] = order[i];
+    customer_rows_.push_back({row, 1});
+    if (i + 1 == order.size() || std::get<1>(order[i + 1]) != group)
+      customer_starts_.push_back(i + 1);
+  }
+}
+
+Observations Observations::Resampled(const std::vector<uint32_t>& draws) const {
+  std::vector<uint32_t> weights(weights_.size());
+  Observations sample;
+  for (size_t customer = 0; customer < customers(); ++customer) {
+    if (draws[customer] == 0) continue;
+    for (const auto& [row, weight] : RowsOf(customer)) {
+      weights[row] += weight * draws[customer];
+      sample.customer_rows_.push_back({row, weight * draws[customer]});
+    }
+    sample.customer_starts_.push_back(sample.customer_rows_.size());
+  }
   RowList kept = AllRows(weights.size());
   std::erase_if(kept, [&](size_t row) { return weights[row] == 0; });
-  Observations sample;
+  std::vector<uint32_t> places(weights.size());
+  for (size_t place = 0; place < kept.size(); ++place) places[kept[place]] = place;
+  for (Entry& entry : sample.customer_rows_) entry.row = places[entry.row];
   sample.weights_ = Take(weights, kept);
   for (const Cells& cells : cells_)
     sample.cells_.push_back(sample.LayOut(cells.states, Take(cells.codes, kept)));
   return sample;
 }
 
+void Observations::Split(Patterns& patterns, size_t variable) const {
+  const Cells& cells = cells_[variable];
+  const size_t codes = cells.entries.size();
+  // Numbered from 1, so that 0 is a pattern not yet met.
+  std::vector<uint32_t> finer(patterns.count * codes);
+  uint32_t count = 0;
+  for (size_t row = 0; row < weights_.size(); ++row) {
+    uint32_t& pattern = finer[patterns.of_row[row] * codes + cells.codes[row]];
+    if (pattern == 0) pattern = ++count;
+    patterns.of_row[row] = pattern - 1;
+  }
+  patterns.count = count;
+}
+
 std::optional<Observations> Observations::Projected(std::span<const size_t> variables) const {
-  // By row, its pattern over the variables so far. Patterns are numbered from 1.
-  std::vector<uint32_t> patterns(weights_.size(), 1);
-  uint32_t count = 1;
-  std::vector<uint32_t> finer;
+  Patterns patterns = OnePattern();
   for (const size_t variable : variables) {
-    const Cells& cells = cells_[variable];
-    const size_t codes = cells.entries.size();
-    finer.assign((std::exchange(count, 0) + 1) * codes, 0);
-    for (size_t row = 0; row < patterns.size(); ++row) {
-      uint32_t& pattern = finer[patterns[row] * codes + cells.codes[row]];
-      count += pattern == 0 ? 1 : 0;
-      patterns[row] = pattern = pattern == 0 ? count : pattern;
-    }
-    if (size_t{count} * 3 > patterns.size() * 2) return std::nullopt;
+    Split(patterns, variable);
+    if (patterns.count * 3 > weights_.size() * 2) return std::nullopt;
   }
   Observations projection;
-  projection.weights_.resize(count);
-  RowList examples(count);
-  for (size_t row = 0; row < patterns.size(); ++row) {
-    projection.weights_[patterns[row] - 1] += weights_[row];
-    examples[patterns[row] - 1] = row;
+  projection.weights_.resize(patterns.count);
+  RowList examples(patterns.count);
+  for (size_t row = 0; row < weights_.size(); ++row) {
+    projection.weights_[patterns.of_row[row]] += weights_[row];
+    examples[patterns.of_row[row]] = row;
   }
   projection.cells_.resize(size());
   for (const size_t variable : variables) {

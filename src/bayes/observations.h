@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "encode/states.h"
+#include "table/splits.h"
 
 namespace churnlab {
 
@@ -28,20 +29,34 @@ class Observations {
     size_t commonest = 0;
   };
 
-  Observations(std::span<const Variable> variables, const std::vector<std::vector<State>>& columns);
+  // The rows, numbered by the codes that they have in some variables.
+  struct Patterns {
+    std::vector<uint32_t> of_row;
+    size_t count;
+  };
 
-  // The same rows with other weights, less those of weight 0. It has no merged_rows().
-  [[nodiscard]] Observations Reweighted(const std::vector<uint32_t>& weights) const;
+  // Without `groups`, each row is a customer.
+  Observations(std::span<const Variable> variables, const std::vector<std::vector<State>>& columns,
+               const Groups& groups = {});
+
+  // The rows of each customer, as many times as `draws` says.
+  [[nodiscard]] Observations Resampled(const std::vector<uint32_t>& draws) const;
 
   // Only these variables, whose rows merge further; the others are left without rows. Nothing if
-  // that would not save a third of the rows. It has no merged_rows().
+  // that would not save a third of the rows. It has no customers.
   [[nodiscard]] std::optional<Observations> Projected(std::span<const size_t> variables) const;
+
+  [[nodiscard]] Patterns OnePattern() const { return {std::vector<uint32_t>(weights_.size()), 1}; }
+  void Split(Patterns& patterns, size_t variable) const;
 
   [[nodiscard]] size_t size() const { return cells_.size(); }
   [[nodiscard]] const Cells& operator[](size_t variable) const { return cells_[variable]; }
   [[nodiscard]] const std::vector<uint32_t>& weights() const { return weights_; }
-  // By row of the table, the row that it was merged into.
-  [[nodiscard]] const std::vector<uint32_t>& merged_rows() const { return merged_rows_; }
+  [[nodiscard]] size_t customers() const { return customer_starts_.size() - 1; }
+  [[nodiscard]] std::span<const Entry> RowsOf(size_t customer) const {
+    return {customer_rows_.data() + customer_starts_[customer],
+            customer_rows_.data() + customer_starts_[customer + 1]};
+  }
   // kNoState for a blank.
   [[nodiscard]] State At(size_t variable, size_t row) const {
     const State code = cells_[variable].codes[row];
@@ -50,11 +65,13 @@ class Observations {
 
  private:
   Observations() = default;
+  void ListCustomers(const std::vector<uint32_t>& merged_rows, const Groups& groups);
   [[nodiscard]] Cells LayOut(size_t states, std::vector<State> codes) const;
 
   std::vector<Cells> cells_;
   std::vector<uint32_t> weights_;
-  std::vector<uint32_t> merged_rows_;
+  std::vector<Entry> customer_rows_;
+  std::vector<uint32_t> customer_starts_ = {0};
 };
 
 }  // namespace churnlab

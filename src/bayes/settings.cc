@@ -49,9 +49,9 @@ NetworkSettings ResolveSettings(const NetworkOptions& options, bool has_target) 
           structure.find,
           {options.test == "g2" ? Statistic::kG2 : Statistic::kPearson, options.alpha,
            static_cast<size_t>(InRange("--max-conditions", options.max_conditions, 0, 100)),
-           options.network_score == "bdeu" ? Score::kBdeu : Score::kBic},
-          binning,
-          InRange("--prior", options.prior, 1e-12, 1e9)};
+           options.network_score == "bdeu" ? Score::kBdeu : Score::kBic,
+           InRange("--prior", options.prior, 1e-12, 1e9)},
+          binning};
 }
 
 ArcRules ResolveRules(const NetworkOptions& options, const std::vector<std::string>& names) {

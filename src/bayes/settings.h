@@ -13,7 +13,6 @@ struct NetworkSettings {
   Dag (*find_structure)(const Search&);
   SearchSettings search;
   Binning binning;
-  double prior;
 };
 
 // Refuses unknown names, values out of range, and a structure that needs a target without one.

@@ -37,11 +37,11 @@ size_t UsualSamples(const NetworkLearner& learner, size_t tests, Context& contex
   return 0;
 }
 
-Stability MeasureStability(const NetworkLearner& learner, const Groups& groups, size_t samples,
-                           const Network& network, const NetworkGraph& graph, Context& context) {
+Stability MeasureStability(const NetworkLearner& learner, size_t samples, const Network& network,
+                           const NetworkGraph& graph, Context& context) {
   const Stage stage(context, "bootstrap", "Bootstrapping the network");
   BootstrapCounts counts =
-      Bootstrap(learner, groups, samples, context, [&](double share) { stage.Advance(share); });
+      Bootstrap(learner, samples, context, [&](double share) { stage.Advance(share); });
   const auto share = [&](size_t count) {
     return static_cast<double>(count) / static_cast<double>(samples);
   };
@@ -96,7 +96,7 @@ NetworkLearning LearnScreenedNetwork(const ScreenedTable& screened, const Column
   const Stage whole(context, "network");
   std::optional<Stage> searching(std::in_place, context, "structure", "Learning the network");
   const NetworkLearner learner(NetworkColumns(screened.table, target),
-                               AllRows(screened.table.rows()), options, context);
+                               AllRows(screened.table.rows()), screened.groups, options, context);
   const auto [dag, tests] = learner.FindStructure(learner.data(), /*only_to_predict=*/false,
                                                   [&](double share) { searching->Advance(share); });
   searching.reset();
@@ -110,8 +110,7 @@ NetworkLearning LearnScreenedNetwork(const ScreenedTable& screened, const Column
   if (network.target) DescribeDrivers(network, *network.target, learner.data(), context, summary);
   if (const size_t samples =
           options.bootstrap ? *options.bootstrap : UsualSamples(learner, tests, context))
-    summary.stability =
-        MeasureStability(learner, screened.groups, samples, network, summary.graph, context);
+    summary.stability = MeasureStability(learner, samples, network, summary.graph, context);
   summary.table.warnings = context.warnings();
   return {model, std::move(summary)};
 }

@@ -36,14 +36,14 @@ RiskModel FitRiskModel(const ScreenedTable& screened, const RowList& rows,
                                   kParts - 1),
                           context,
                           progress,
-                          options.network};
+                          options.network,
+                          screened.groups};
   const Labels trained = Take(screened.labels, task.split.train);
   const auto churners = std::count(trained.begin(), trained.end(), 1);
   if (task.split.held_out.empty() || churners == 0 || churners == std::ssize(trained)) {
     Fail(
         "{} has too few separate customers to validate a model: some split is left without those "
-        "who left or "
-        "those who stayed. Check --group, --id and --time.",
+        "who left or those who stayed. Check --group, --id and --time.",
         screened.table.name);
   }
   FittedClassifier fitted = FitClassifier(options.classifier, task);

@@ -34,6 +34,8 @@ struct LearningTask {
   // Called with the share of the work done so far.
   std::function<void(double)> progress;
   NetworkOptions network{};
+  // Empty when each row is a customer.
+  Groups groups{};
 
   // Both sides of the split, in rising order.
   [[nodiscard]] RowList Rows() const;

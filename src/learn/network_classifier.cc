@@ -64,7 +64,8 @@ FittedClassifier Fit(const LearningTask& task, const std::string& structure) {
   options.structure = structure;
   const Column labels = LabelColumn(task.table, task.labels);
   const auto learn = [&](const RowList& rows, double done) {
-    const NetworkLearner learner(NetworkColumns(task.table, &labels), rows, options, task.context);
+    const NetworkLearner learner(NetworkColumns(task.table, &labels), rows, task.groups, options,
+                                 task.context);
     const Dag dag = learner
                         .FindStructure(learner.data(), /*only_to_predict=*/true,
                                        [&](double share) { task.progress(done + share / 2); })

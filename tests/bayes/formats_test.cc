@@ -61,21 +61,21 @@ TEST(NetworkFiles, EachDialectOrdersItsTableItsOwnWay) {
       R"(net { node_size = (80 40); } % weights, not probabilities
          node a { states = ("p" "q"); label = "A; or not"; }
          discrete node b { states = ("p" "q"); }
-         node c { states = ("<5" "5-12"); }
+         node c { states = ("< 5" "5 - 12"); }
          potential (a) { data = (1 1); } potential (b |) { data = (0.5 0.5); }
          potential (c | a b) { data = (((1 9) (2 8)) % a=p
                                        ((3 7) (4e-1 6e-1))); })",
       R"(<?xml version="1.0"?><BIF VERSION="0.3"><NETWORK>
          <VARIABLE><NAME>a</NAME><OUTCOME>p</OUTCOME><OUTCOME>q</OUTCOME></VARIABLE>
          <VARIABLE><NAME>b</NAME><OUTCOME>p</OUTCOME><OUTCOME>q</OUTCOME></VARIABLE>
-         <VARIABLE><NAME>c</NAME><OUTCOME>&lt;5</OUTCOME><OUTCOME>5-12</OUTCOME></VARIABLE>
+         <VARIABLE><NAME>c</NAME><OUTCOME>&lt; 5</OUTCOME><OUTCOME>5 - 12</OUTCOME></VARIABLE>
          <DEFINITION><FOR>a</FOR><TABLE>.5 .5</TABLE></DEFINITION>
          <DEFINITION><FOR>b</FOR><TABLE>.5 .5</TABLE></DEFINITION>
          <DEFINITION><FOR>c</FOR><GIVEN>a</GIVEN><GIVEN>b</GIVEN>
          <TABLE>.1 .9 .2 .8 <!-- a=q --> .3 .7 .4 .6</TABLE></DEFINITION></NETWORK></BIF>)"};
   for (const std::string& text : files) {
     const Network network = ParseNetwork(text, "file");
-    EXPECT_THAT(network.nodes[2].variable.states, ElementsAre("<5", "5-12"));
+    EXPECT_THAT(network.nodes[2].variable.states, ElementsAre("< 5", "5 - 12"));
     EXPECT_THAT(FullTable(network, 2),
                 Pointwise(DoubleNear(1e-15), {0.1, 0.9, 0.2, 0.8, 0.3, 0.7, 0.4, 0.6}))
         << text;
@@ -84,10 +84,10 @@ TEST(NetworkFiles, EachDialectOrdersItsTableItsOwnWay) {
 
 TEST(NetworkFiles, FaultsAreRefusedWithTheirLine) {
   const std::vector<std::pair<std::string, std::string>> faults = {
-      {"", "line 4: \"c\" has no table"},
-      {"probability (c) { table 0.5, 0.9; }", "line 7: a row of the table of \"c\" adds up to 1.4"},
+      {"", "line 5: \"c\" has no table"},
+      {"probability (c) { table 0.5, 0.9; }", "line 8: a row of the table of \"c\" adds up to 1.4"},
       {"probability (c) { table 1.5, -0.5; }", "negative"},
-      {"probability (c) { table nan, 1; }", "line 7: expected a number"},
+      {"probability (c) { table nan, 1; }", "line 8: expected a number"},
       {"probability (c) { table 1; }", "has 1 value, and needs 2"},
       {"probability (c | d) { table 1, 0; }", "\"d\" is never declared"},
       {"probability (c | a) { (p) 1, 0; }", "has 1 of its 2 rows"},

@@ -113,11 +113,11 @@ TEST_F(Networks, AStrongArcIsInEveryBootstrapSampleAndNoiseInFew) {
 TEST_F(Networks, AnArcThatRestsOnOneCustomerIsFoundWheneverThatCustomerIsDrawn) {
   Table table = ReadText(CountedCsv("x,y", {{"q,yes", 10}, {"p,no", 199}}));
   table.columns[1].spec.role = Role::kTarget;
-  const NetworkLearner learner(NetworkColumns(table, &table.columns[1]), AllRows(209),
-                               {.structure = "pc"}, context_);
   Groups groups = AllRows(209);
   std::fill_n(groups.begin(), 10, 0);
-  BootstrapCounts counts = Bootstrap(learner, groups, 4000, context_, [](double) {});
+  const NetworkLearner learner(NetworkColumns(table, &table.columns[1]), AllRows(209), groups,
+                               {.structure = "pc"}, context_);
+  BootstrapCounts counts = Bootstrap(learner, 4000, context_, [](double) {});
   // Three standard errors.
   EXPECT_NEAR(static_cast<double>(counts.members[0]) / 4000, 1 - std::pow(0.995, 200), 0.023);
   EXPECT_EQ((counts.arcs[{0, 1}]), counts.members[0]);
@@ -139,7 +139,7 @@ TEST_F(Networks, ManyParentsAreStoredSparselyAndRefusedInFull) {
 
 TEST_F(Networks, TheBlanketClassifierNeedsOnlyItsOwnColumns) {
   const Training training =
-      Train(TwoCauses(), {.target = "y"}, {.classifier = "blanket"}, context_);
+      Train(TwoCauses(20), {.target = "y"}, {.classifier = "blanket"}, context_);
   EXPECT_THAT(training.summary.columns_used, ElementsAre("a", "b"));
   training.model.Save(scratch_.Path("model"));
   const std::vector<double> risks =
@@ -147,7 +147,7 @@ TEST_F(Networks, TheBlanketClassifierNeedsOnlyItsOwnColumns) {
              scratch_.Write("new.csv", "b,a\nb0,a0\nb1,a1\n,a1\nnew,a1\n"))
           .Get("churn_probability")
           .numbers;
-  EXPECT_THAT(risks, testing::Pointwise(testing::DoubleNear(0.06), {0.1, 0.7, 0.6, 0.6}));
+  EXPECT_THAT(risks, testing::Pointwise(testing::DoubleNear(0.03), {0.1, 0.7, 0.6, 0.6}));
   EXPECT_EQ(risks[2], risks[3]);
 }
 

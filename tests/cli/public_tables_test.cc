@@ -1,7 +1,9 @@
 // Checks on tables that may not be redistributed. docs/results.md says where they come from; the
 // tests skip unless they lie in ../shared/data beside the repository.
 
+#include "churnlab/network.h"
 #include "metrics/metrics.h"
+
 #include "support/support.h"
 #include "table/splits.h"
 
@@ -57,6 +59,28 @@ TEST_F(PublicTables, TelcoScoresGiveTheReportedAuc) {
           labels);
   EXPECT_THAT(auc, AllOf(Ge(0.845), Le(0.86)));
   EXPECT_DOUBLE_EQ(auc, analysis.summary.training.metrics.auc.value);
+}
+
+TEST_F(PublicTables, TheTelcoBlanketIsSmallAndPredictsWell) {
+  const TrainingSummary summary =
+      Train(Read("telco.csv"), {}, {.classifier = "blanket"}, context_).summary;
+  EXPECT_GE(summary.metrics.auc.value, 0.83);
+  EXPECT_LE(summary.metrics.log_loss.value, 0.44);
+  EXPECT_LE(summary.columns_used.size(), 8);
+}
+
+TEST_F(PublicTables, EveryPublishedNetworkOpensAndAnswers) {
+  size_t opened = 0;
+  for (const auto& file : std::filesystem::directory_iterator(Path("networks"))) {
+    const BayesianNetwork network = BayesianNetwork::Load(file.path());
+    const std::string first = network.graph().nodes.at(0);
+    double sum = 0;
+    for (const auto& [level, probability] : network.Query(first, {}, context_).levels)
+      sum += probability;
+    EXPECT_NEAR(sum, 1, 1e-12) << file;
+    ++opened;
+  }
+  EXPECT_GT(opened, 0);
 }
 
 TEST_F(PublicTables, BankScoresWellWithoutItsLeaks) {

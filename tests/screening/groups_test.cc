@@ -88,6 +88,20 @@ TEST_F(Grouping, FewPatternsOrAnEasyTargetAreNotCopies) {
   EXPECT_EQ(Screened(easy).summary.groups, 2000);
 }
 
+TEST_F(Grouping, RowsThatRepeatBecauseColumnsAgreeAreNotCopies) {
+  const Table table =
+      ReadText(MakeCsv("a,b,c,d,e,f,g,h,i,j,k,l,m,n,churn", 5000, [](size_t, Dice& dice) {
+        const int kind = dice.Below(3);
+        std::string line;
+        for (int i = 0; i < 14; ++i)
+          line += fmt::format("v{},", dice.Below(8) == 0 ? dice.Below(3) : kind);
+        return line + (dice.Below(2 + kind) == 0 ? "1" : "0");
+      }));
+  const ScreenedTable screened = Screened(table);
+  EXPECT_GT(screened.summary.duplicate_rows, 2000);
+  EXPECT_EQ(screened.summary.groups, 5000);
+}
+
 TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
   for (const std::string name : {"customer_id", "CUST_CD", "kunde"}) {
     for (const bool plain : {true, false}) {

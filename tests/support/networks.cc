@@ -60,13 +60,13 @@ NetworkLearning NetworkTest::Learn(const Table& table, const NetworkOptions& opt
   return LearnNetwork(table, roles, options, context != nullptr ? *context : context_);
 }
 
-Table NetworkTest::TwoCauses() {
+Table NetworkTest::TwoCauses(int repeats) {
   std::vector<std::pair<std::string, int>> lines;
   for (int bits = 0; bits < 8; ++bits) {
     const std::string start = fmt::format("a{},b{},n{},", bits & 1, bits >> 1 & 1, bits >> 2);
     const int left = 10 + 40 * (bits & 1) + 20 * (bits >> 1 & 1);
-    lines.emplace_back(start + "yes", left);
-    lines.emplace_back(start + "no", 100 - left);
+    lines.emplace_back(start + "yes", repeats * left);
+    lines.emplace_back(start + "no", repeats * (100 - left));
   }
   return ReadText(CountedCsv("a,b,noise,y", lines));
 }

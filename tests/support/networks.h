@@ -23,7 +23,7 @@ class NetworkTest : public TableTest {
                         const std::string& target = "", Context* context = nullptr);
 
   // Counts in which P(y) is 0.1, plus 0.4 with `a` and 0.2 with `b`; `noise` is independent.
-  Table TwoCauses();
+  Table TwoCauses(int repeats = 1);
   // Counts that follow a - b - c exactly.
   Table Chain();
 };

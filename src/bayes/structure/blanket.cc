@@ -1,13 +1,15 @@
+#include <cmath>
 #include <set>
 
 #include "base/parallel.h"
 #include "bayes/structure/hill_climb.h"
+#include "bayes/structure/predictive.h"
 
 namespace churnlab {
 namespace {
 
 // With fewer rows than this to a degree of freedom, G² finds dependence everywhere.
-const double kLeastRowsPerDegree = getenv("RPD") ? atof(getenv("RPD")) : 5;
+constexpr double kLeastRowsPerDegree = 5;
 
 // A member that is often blank leaves room for another that stands in for it.
 Strata TargetGiven(const Search& search, size_t target, const NodeList& members) {
@@ -52,19 +54,54 @@ NodeList FindMembers(const Search& search, size_t target) {
   return members;
 }
 
+// Given all the members at once, too few rows are left to find another. So add the columns whose
+// weakest test, given one member at a time, is strongest (Fleuret, 2004).
+NodeList Widen(const Search& search, size_t target, NodeList members) {
+  constexpr size_t kMostColumns = 12;
+  std::vector<double> weakest(search.data.size(), INFINITY);
+  const auto test_given = [&](size_t member) {
+    const Strata strata = TargetGiven(search, target, {member});
+    weakest[member] = weakest[target] = 0;
+    ParallelFor(search.context, weakest.size(), [&](size_t node) {
+      if (weakest[node] == 0) return;
+      const Association test = search.Test(strata, node);
+      const bool stands =
+          test.IsSignificant(search.settings.alpha) && search.rules.AllowJoining(node, target);
+      weakest[node] = stands ? std::clamp(test.Strength(), 0.0, weakest[node]) : 0;
+    });
+  };
+  for (const size_t member : members) test_given(member);
+  while (!members.empty() && members.size() < kMostColumns) {
+    const size_t best = std::max_element(weakest.begin(), weakest.end()) - weakest.begin();
+    if (weakest[best] == 0) break;
+    members = With(std::move(members), best);
+    test_given(best);
+  }
+  return members;
+}
+
+Dag ArrangeCore(const Search& search, size_t target) {
+  // The search by prediction holds a number for each row and state.
+  constexpr size_t kMostTargetStates = 16;
+  const NodeList members = FindMembers(search, target);
+  const NodeList core = With(members, target);
+  Dag dag = Climb(search, search.rules.required, {core, core, /*thorough=*/true});
+  if (search.data[target].states > kMostTargetStates) return dag;
+  return ArrangeToPredict(search, Widen(search, target, members), std::move(dag));
+}
+
 }  // namespace
 
 Dag SearchBlanket(const Search& search) {
   const size_t target = search.target.value_or(0);
-  const NodeList core = With(FindMembers(search, target), target);
-  Dag dag = Climb(search, search.rules.required, {core, core, /*thorough=*/true});
+  Dag dag = ArrangeCore(search, target);
   if (search.only_to_predict) return dag;
 
   // The other columns join in any way that leaves the target's prediction as it is. In a wide
-  // table they hang from the core alone, which keeps the work in step with the columns.
+  // table they hang from the blanket alone, which keeps the work in step with the columns.
   constexpr size_t kWideColumns = 100;
   ClimbScope rest{Without(AllRows(dag.size()), target), {}, /*thorough=*/false};
-  rest.parents = dag.size() > kWideColumns ? Without(core, target) : rest.children;
+  rest.parents = dag.size() > kWideColumns ? dag.Blanket(target) : rest.children;
   std::erase_if(rest.children, [&](size_t node) { return dag.Has(target, node); });
   return Climb(search, std::move(dag), rest);
 }

@@ -79,6 +79,9 @@ class Climber {
   // Climbs on from a turn, and goes back unless that ends as high. A `held` turn is not undone
   // until the rest of the graph has settled around it.
   void TryTurn(size_t node, bool as_sink, bool held) {
+    // Turns stop after about ten seconds' work, by a count that is the same on every machine.
+    constexpr size_t kMostRowsCounted = 20'000'000'000;
+    if (search_.tests * search_.data.weights().size() > kMostRowsCounted) return;
     const Position summit = at_;
     if (!Turn(node, as_sink)) return;
     Ascend(0, /*strict_tabu=*/held);

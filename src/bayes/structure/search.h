@@ -18,6 +18,8 @@ struct SearchSettings {
   double alpha = 0.01;
   size_t most_conditions = 5;
   Score score = Score::kBdeu;
+  // That of the tables which will be estimated.
+  double prior = 2;
 };
 
 // The user's word on arcs.
