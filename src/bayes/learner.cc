@@ -60,7 +60,8 @@ NodeList NetworkLearner::NodesInColumnOrder() const {
 NetworkLearner::Structure NetworkLearner::FindStructure(const Observations& data,
                                                         bool only_to_predict,
                                                         const Progress& progress) const {
-  const Search search{data, settings_.search, rules_, target_, context_, only_to_predict, progress};
+  const Search search{data,     settings_.search, rules_,   target_,
+                      context_, only_to_predict,  progress, /*resampled=*/&data != &data_};
   return {settings_.find_structure(search), search.tests};
 }
 

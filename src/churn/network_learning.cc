@@ -23,15 +23,15 @@ void WarnOfPooling(const Network& network, Context& context) {
   }
 }
 
-// As many as about ten seconds allow, by a count of the work that is the same on every machine.
+// As many as about five seconds allow, by a count of the work that is the same on every machine.
 size_t UsualSamples(const NetworkLearner& learner, size_t tests, Context& context) {
-  constexpr size_t kRowsToCount = 20'000'000'000;
+  constexpr size_t kRowsToCount = 8'000'000'000;
   // What a test costs beside its counting.
   constexpr size_t kOverheadRows = 2000;
   if (learner.settings().structure != "blanket") return 0;
   const size_t samples =
       kRowsToCount / (tests + 1) / (learner.data().weights().size() + kOverheadRows);
-  if (samples >= 20) return std::min<size_t>(samples, 100);
+  if (samples >= 8) return std::clamp<size_t>(samples / 10 * 10, 20, 100);
   context.Note(
       "The table is large, so the network was not bootstrapped. --bootstrap overrules this.");
   return 0;

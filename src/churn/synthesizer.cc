@@ -7,6 +7,7 @@
 #include "base/output_file.h"
 #include "base/stage.h"
 #include "base/text.h"
+#include "synth/level_codec.h"
 #include "synth/stand_in.h"
 #include "table/schema_store.h"
 
@@ -17,6 +18,18 @@ constexpr const char* kKind = "generator";
 
 bool NeedsStandIn(const ColumnSpec& spec) {
   return spec.role == Role::kId || spec.role == Role::kPersonal;
+}
+
+void WarnOfPooling(const TableSummary& table, Context& context) {
+  for (const ColumnSummary& column : table.columns) {
+    if (column.role != Role::kFeature || column.type != ColumnType::kCategory ||
+        column.distinct <= LevelCodec::kMostSlots)
+      continue;
+    context.Warn(fmt::format(
+        "Column {} has {} levels. The generator learns the {} commonest, and pools the rest to "
+        "draw them by frequency.",
+        Quote(column.name), Grouped(column.distinct), LevelCodec::kMostSlots - 1));
+  }
 }
 
 }  // namespace
@@ -55,6 +68,7 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const Generato
     parts->schema.columns.push_back(column.spec);
     if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column);
   }
+  WarnOfPooling(screened.summary, context);
   if (std::none_of(parts->schema.columns.begin(), parts->schema.columns.end(), IsGenerated)) {
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);

@@ -47,10 +47,8 @@ std::string NetworkPart(const NetworkGraph& graph, const std::string& drawing) {
   const NetworkGraph shown = Nearest(graph);
   std::string how_to_read =
       "The solid box is the target, and the boxes with a heavy outline are its blanket. An arc "
-      "joins "
-      "columns that go together; it is dashed where the data leaves its direction open. An arc is "
-      "not "
-      "a cause: changing a column need not change who leaves.";
+      "joins columns that go together; it is dashed where the data leaves its direction open. An "
+      "arc is not a cause: changing a column need not change who leaves.";
   if (shown.nodes.size() < graph.nodes.size()) {
     how_to_read += fmt::format(" Left out: {} far from the target or not joined to it.",
                                Counted(graph.nodes.size() - shown.nodes.size(), "column"));
@@ -69,8 +67,8 @@ std::string ImportancePart(const NetworkSummary& network, std::span<const Driver
   if (stability.samples > 0) {
     how_to_read += fmt::format(
         " Beside it is how often the column was in the blanket when the network was learnt again, "
-        "on "
-        "each of {} of the customers. A low figure can mean that a similar column took its place.",
+        "on each of {} of the customers. A low figure can mean that a similar column took its "
+        "place.",
         Counted(stability.samples, "resample"));
     rows += "<th class=\"number\">Found again</th>";
   }

@@ -8,8 +8,6 @@
 namespace churnlab {
 namespace {
 
-constexpr size_t kMostSlots = 64;
-
 // Puts NaN first, and equal to itself.
 struct BlankFirst {
   bool operator()(double a, double b) const { return std::isnan(a) ? !std::isnan(b) : a < b; }

@@ -14,6 +14,8 @@ namespace churnlab {
 // alone has is never given back.
 class LevelCodec {
  public:
+  static constexpr size_t kMostSlots = 64;
+
   explicit LevelCodec(std::span<const double> values);
   explicit LevelCodec(const ModelReader& in);
   void Save(ModelWriter out) const;

@@ -110,6 +110,17 @@ TEST_F(Networks, AStrongArcIsInEveryBootstrapSampleAndNoiseInFew) {
   EXPECT_LT(stability.blanket.contains("noise") ? stability.blanket.at("noise") : 0, 0.1);
 }
 
+TEST_F(Networks, ResamplingDoesNotMakeAManyLevelledColumnLookRelated) {
+  const Table table = ReadText(MakeCsv("noise,y", 3000, [](size_t, Dice& dice) {
+    const int level = dice.Below(60);
+    return fmt::format("v{},{}", level, dice.Below(2) == 0 ? "yes" : "no");
+  }));
+  // The uncorrected statistic, twice its 59 degrees of freedom on average, passes nine times in
+  // ten.
+  Stability stability = Learn(table, {.structure = "pc", .bootstrap = 200}, "y").summary.stability;
+  EXPECT_LT(stability.blanket["noise"], 0.25);
+}
+
 TEST_F(Networks, AnArcThatRestsOnOneCustomerIsFoundWheneverThatCustomerIsDrawn) {
   Table table = ReadText(CountedCsv("x,y", {{"q,yes", 10}, {"p,no", 199}}));
   table.columns[1].spec.role = Role::kTarget;

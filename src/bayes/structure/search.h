@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <optional>
@@ -42,12 +43,18 @@ struct Search {
   bool only_to_predict = false;
   // Called with a rough share of the work done.
   std::function<void(double)> progress = [](double) {};
+  // Whether `data` is a bootstrap sample.
+  bool resampled = false;
   // Tests made and families scored.
   mutable std::atomic<size_t> tests = 0;
 
   [[nodiscard]] Association Test(const Strata& strata, size_t other) const {
     ++tests;
-    return Associate(strata, other, settings.statistic);
+    Association test = Associate(strata, other, settings.statistic);
+    // Resampling adds about one to the statistic for each degree of freedom, which would put
+    // unrelated columns in most samples' networks.
+    if (resampled) test.statistic = std::max(test.statistic - test.degrees_of_freedom, 0.0);
+    return test;
   }
 };
 
