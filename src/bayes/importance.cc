@@ -27,6 +27,7 @@ std::vector<double> BlanketImportance(const Inference& target, const Observation
   constexpr size_t kBlockRows = 1024;
   const NodeList& members = target.blanket();
   Total all;
+  double squares = 0;
   // By member and code.
   std::vector<std::vector<Total>> totals;
   for (const size_t member : members) totals.emplace_back(data[member].states + 1);
@@ -42,6 +43,7 @@ std::vector<double> BlanketImportance(const Inference& target, const Observation
     for (size_t i = 0; i < predictions.size(); ++i) {
       const double weight = data.weights()[first + i];
       all.Add(predictions[i], weight);
+      for (const double value : predictions[i]) squares += weight * value * value;
       for (size_t m = 0; m < members.size(); ++m)
         totals[m][data[members[m]].codes[first + i]].Add(predictions[i], weight);
     }
@@ -55,10 +57,13 @@ std::vector<double> BlanketImportance(const Inference& target, const Observation
             total.rows * std::pow(total.sums[i] / total.rows - all.sums[i] / all.rows, 2);
     }
   }
-  // Members that matter only together, as in an exclusive or, share it evenly.
+  // Members that matter only together, as in an exclusive or, explain next to none of the
+  // predictions' variance one at a time. They share it evenly.
+  for (const double total : all.sums) squares -= total * total / all.rows;
   const double sum = std::accumulate(variances.begin(), variances.end(), 0.0);
+  const bool apart = sum > std::max(0.02 * squares, 1e-20 * all.rows);
   for (double& share : variances)
-    share = sum > 1e-20 * all.rows ? share / sum : 1 / static_cast<double>(members.size());
+    share = apart ? share / sum : 1 / static_cast<double>(members.size());
   return variances;
 }
 

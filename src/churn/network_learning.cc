@@ -84,6 +84,14 @@ void CheckArcRules(const ScreenedTable& screened, const NetworkOptions& options)
   for (const ColumnSummary& column : screened.summary.columns) {
     if (column.role == Role::kFeature || column.role == Role::kTarget) names.push_back(column.name);
   }
+  for (const std::vector<Arc>* arcs : {&options.require, &options.forbid}) {
+    for (const Arc& arc : *arcs) {
+      for (const std::string& name : {arc.from, arc.to}) {
+        if (FindName(names, name) || !screened.table.Find(name)) continue;
+        Fail("Column {} was set aside, so no arc can name it. --keep restores it.", Quote(name));
+      }
+    }
+  }
   if (names.size() < 2) {
     Fail("{} has {} left, and a network needs two. `inspect` shows why; --keep restores one.",
          screened.table.name, Counted(names.size(), "column"));

@@ -18,14 +18,14 @@ std::string Extension(const std::string& path) {
 
 bool IsExportName(const std::string& path) {
   return IsOneOf(Extension(path),
-                 {".bif", ".xmlbif", ".bifxml", ".xml", ".net", ".dot", ".gv", ".svg"});
+                 {".bif", ".xmlbif", ".bifxml", ".xml", ".net", ".dot", ".gv", ".svg", ".gz"});
 }
 
 std::string ExportAs(const std::string& path, const BayesianNetwork& network,
                      const Context& context) {
   const std::string extension = Extension(path);
   if (extension == ".bif" || path == "-") return network.Export(NetworkFormat::kBif);
-  if (!IsExportName(path))
+  if (!IsExportName(path) || extension == ".gz")
     Fail("Cannot tell a format from the name {}. End it with .bif, .xmlbif, .net, .dot or .svg.",
          path);
   if (extension == ".net") return network.Export(NetworkFormat::kHugin);

@@ -1,7 +1,7 @@
 #include "encode/states.h"
 
 #include <algorithm>
-#include <charconv>
+
 #include <cmath>
 #include <ctime>
 #include <set>
@@ -12,6 +12,7 @@
 #include "encode/bins.h"
 #include "table/cell_format.h"
 #include "table/levels.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {
@@ -62,15 +63,16 @@ std::optional<double> ParseValue(std::string text, bool date) {
     for (const char* pattern : {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"}) {
       std::tm time{};
       const char* end = strptime(text.c_str(), pattern, &time);
-      if (end != nullptr && *end == '\0' && text.find('-') == 4) return timegm(&time);
+      if (end == nullptr || *end != '\0' || text.find('-') != 4) continue;
+      // timegm carries 31 February over into March.
+      const int day = time.tm_mday;
+      const time_t seconds = timegm(&time);
+      if (time.tm_mday == day) return seconds;
     }
     return std::nullopt;
   }
-  double value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<ParsedNumber> number = ParseNumber(text, '.');
+  return number ? std::optional(number->value) : std::nullopt;
 }
 
 std::unordered_map<std::string, State> StatesByName(const Variable& variable) {
@@ -144,9 +146,14 @@ State FindState(const Variable& variable, const std::string& text) {
   const std::optional<double> value = ParseValue(text, variable.dates);
   if (value && !variable.cuts.empty()) return BinOf(variable, *value);
   std::optional<int32_t> code = index.Find(text);
-  // 0.50 is the number 0.5, though 007 is not the level 7.
-  if (!code && value && (variable.dates || text.find('.') != std::string::npos))
-    code = index.Find(ValueName(*value, variable.dates));
+  // 0.50 and 50% are the number 0.5, though 007 is not the level 7.
+  if (!code && value && !IsAllDigits(text)) code = index.Find(ValueName(*value, variable.dates));
+  if (!code) {
+    // As an exported file spells it.
+    std::string spaced = text;
+    std::replace(spaced.begin(), spaced.end(), '_', ' ');
+    code = index.Find(spaced);
+  }
   if (code) return std::min<size_t>(*code, variable.states.size() - 1);
   if (variable.cuts.empty() || IsPlaceholder(text)) return kNoState;
   Fail("Column {} takes {}, or one of its bins: {}. Found {}.", Quote(variable.name),

@@ -64,10 +64,19 @@ std::string CompareBlanket(const AnalysisSummary& analysis) {
     return fmt::format("{:.3f} ({:.3f} to {:.3f})", metrics.auc.value, metrics.auc.low,
                        metrics.auc.high);
   };
-  return fmt::format(
+  std::string text = fmt::format(
       "A blanket alone, found afresh in each fold, has a cross-validated AUC of {}, beside {} for "
       "the full model.",
       auc(analysis.blanket_metrics), auc(analysis.training.metrics));
+  if (analysis.blanket_metrics.auc.high >= analysis.training.metrics.auc.low) return text;
+  text += " So the network misses something: it sees numbers only in bins";
+  std::vector<std::string> gappy;
+  for (const ColumnSummary& column : analysis.training.table.columns) {
+    if (column.role == Role::kFeature && column.missing > 0) gappy.push_back(column.name);
+  }
+  if (gappy.empty()) return text + '.';
+  return fmt::format("{}, and learns nothing from a cell's being blank, as in {}.", text,
+                     QuoteList(gappy, 5));
 }
 
 std::string DescribeSegment(const Segment& segment) {

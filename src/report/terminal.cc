@@ -160,12 +160,13 @@ std::string ToText(const IndependenceTest& test, size_t width) {
     return Wrap(
         "There is nothing to test: the two columns never both vary while the given ones are fixed.",
         width);
-  return Wrap(fmt::format("{} is {:.4f} on {} of freedom, from {}: p = {:.4g}. A small p says that "
-                          "the columns are related.",
-                          test.test == "g2" ? "G²" : "Pearson's χ²", test.statistic,
-                          Counted(test.degrees_of_freedom, "degree"), Counted(test.rows, "row"),
-                          test.p_value),
-              width);
+  return Wrap(
+      fmt::format("{} is {:.4f} on {} of freedom, from {}: p = {:.4g}. The smaller p is, the "
+                  "stronger the evidence that the columns are related.",
+                  test.test == "g2" ? "G²" : "Pearson's χ²", test.statistic,
+                  Counted(test.degrees_of_freedom, "degree"), Counted(test.rows, "row"),
+                  test.p_value),
+      width);
 }
 
 std::string ToText(const SamplingSummary& sampling, size_t width) {

@@ -78,6 +78,42 @@ TEST_F(Networks, TheModelerPresetUsesPcAndBinsOfEqualWidth) {
   EXPECT_NE(bin("200"), bin("201"));
 }
 
+TEST_F(Networks, UnrelatedColumnsOfManyLevelsGetNoArc) {
+  const Table table = ReadText(MakeCsv("a,b,c,d,e,f,g,h,i,j", 500, [](size_t, Dice& dice) {
+    std::string line;
+    for (int i = 0; i < 10; ++i) line += fmt::format("{}v{}", i == 0 ? "" : ",", dice.Below(10));
+    return line;
+  }));
+  EXPECT_THAT(Learn(table, {}).summary.graph.arcs, IsEmpty());
+}
+
+TEST_F(Networks, ATargetOfManyLevelsHasABlanket) {
+  const Table table = ReadText(MakeCsv("cause,noise,y", 600, [](size_t row, Dice& dice) {
+    return fmt::format("c{},n{},y{}", row % 6, dice.Below(4), row % 60);
+  }));
+  EXPECT_THAT(Learn(table, {}, "y").summary.graph.blanket, ElementsAre("cause"));
+}
+
+TEST_F(Networks, ColumnsThatMatterOnlyTogetherShareTheImportance) {
+  const Table table = ReadText(MakeCsv("a,b,y", 2000, [](size_t, Dice& dice) {
+    const int a = dice.Below(2);
+    const int b = dice.Below(2);
+    return fmt::format("a{},b{},{}", a, b, dice.Uniform() < (a == b ? 0.1 : 0.9) ? "yes" : "no");
+  }));
+  EXPECT_EQ(Learn(table, {.structure = "hill-climb"}, "y").summary.drivers.at(0).importance, 0.5);
+}
+
+TEST_F(Networks, AValueIsGivenAsTheTableOrAnExportWritesIt) {
+  const Table table = ReadText(MakeCsv("off,plan,day,y", 100, [](size_t row, Dice&) {
+    return fmt::format("{}%,{} year,2022-02-{:02},{}", row % 3 * 5, row % 2 == 0 ? "One" : "Two",
+                       row % 28 + 1, row % 5 == 0 ? "yes" : "no");
+  }));
+  const BayesianNetwork network = Learn(table, {}, "y").network;
+  EXPECT_THAT(network.Query("y", {{"off", "5%"}, {"plan", "Two_year"}}, context_).given,
+              ElementsAre(Pair("off", "0.05"), Pair("plan", "Two year")));
+  EXPECT_THAT(Refusal([&] { Chance(network, {{"day", "2022-02-31"}}); }), HasSubstr("a date"));
+}
+
 TEST_F(Networks, ImportanceWorkedByHand) {
   // The effects are 0.4 and 0.2, so the variances are 0.04 and 0.01.
   const NetworkSummary summary = Learn(TwoCauses(), {}, "y").summary;

@@ -1,7 +1,7 @@
 #include "io/typing/date_parser.h"
-#include "io/typing/number_parser.h"
 #include "support/support.h"
 #include "table/cell_format.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

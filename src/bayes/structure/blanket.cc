@@ -2,13 +2,15 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "bayes/structure/family_score.h"
 #include "bayes/structure/hill_climb.h"
 #include "bayes/structure/predictive.h"
 
 namespace churnlab {
 namespace {
 
-// With fewer rows than this to a degree of freedom, G² finds dependence everywhere.
+// With fewer rows than this to a degree of freedom, G² finds dependence everywhere, and the score
+// must agree with it.
 constexpr double kLeastRowsPerDegree = 5;
 
 // A member that is often blank leaves room for another that stands in for it.
@@ -23,12 +25,15 @@ std::optional<size_t> BestNewcomer(const Search& search, size_t target, const No
     if (node != target && !Holds(members, node) && search.rules.AllowJoining(node, target))
       tests[node] = search.Test(strata, node);
   });
+  const FamilyScorer scorer(search, target, members);
+  const double without = scorer.Gain();
   std::optional<size_t> best;
   for (size_t node = 0; node < tests.size(); ++node) {
     const Association& test = tests[node];
-    if (test.rows >= kLeastRowsPerDegree * test.degrees_of_freedom &&
-        test.IsSignificant(search.settings.alpha) &&
-        (!best || test.Strength() > tests[*best].Strength()))
+    if (test.IsSignificant(search.settings.alpha) &&
+        (!best || test.Strength() > tests[*best].Strength()) &&
+        (test.rows >= kLeastRowsPerDegree * test.degrees_of_freedom ||
+         scorer.Gain(node) > std::max(without, 0.0)))
       best = node;
   }
   return best;

@@ -1,5 +1,6 @@
 #include "bayes/structure/family_score.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -26,7 +27,10 @@ class Tally {
   void AddSetting(size_t count) {
     sum_ -= Term(count, setting_);
     rows_ += count;
+    seen_ += count > 0 ? 1 : 0;
   }
+  [[nodiscard]] size_t rows() const { return rows_; }
+  [[nodiscard]] size_t seen_settings() const { return seen_; }
   [[nodiscard]] double Total() const {
     return bdeu_ || rows_ == 0 ? sum_ : sum_ - parameters_ * std::log(rows_) / 2;
   }
@@ -50,6 +54,7 @@ class Tally {
   Prior setting_;
   double sum_ = 0;
   size_t rows_ = 0;
+  size_t seen_ = 0;
 };
 
 }  // namespace
@@ -86,7 +91,11 @@ double FamilyScorer::Gain(std::optional<size_t> extra) const {
   Tally alone(search_.settings.score, states_, 1);
   for (const size_t count : marginal) alone.AddCell(count);
   alone.AddSetting(std::accumulate(marginal.begin(), marginal.end(), size_t{0}));
-  return family.Total() - alone.Total();
+  const double gain = family.Total() - alone.Total();
+  // Parents that give nearly every row a setting of its own cost BDeu nothing, however unrelated.
+  constexpr size_t kLeastRowsPerSetting = 3;
+  if (family.rows() >= kLeastRowsPerSetting * family.seen_settings()) return gain;
+  return std::min(gain, 0.0) - static_cast<double>(family.rows());
 }
 
 }  // namespace churnlab

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "io/typing/date_parser.h"
-#include "io/typing/number_parser.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

@@ -7,9 +7,9 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/typing/date_parser.h"
-#include "io/typing/number_parser.h"
 #include "table/column_name.h"
 #include "table/levels.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "io/typing/date_parser.h"
-#include "io/typing/number_parser.h"
 #include "table/levels.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "io/typing/number_parser.h"
 #include "io/write/writers.h"
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/typing/number_parser.h"
+#include "table/number_parser.h"
 
 #include <algorithm>
 #include <charconv>
