@@ -74,6 +74,10 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
 
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context);
 
+// Measures whether training on synthetic rows gives a better model.
+StudySummary Study(Table table, const RoleOptions& roles, const StudyOptions& options,
+                   Context& context);
+
 // Telecom customers made up from a fixed formula, for trying churnlab out.
 Table SimulateCustomers(size_t rows, uint64_t seed);
 

@@ -52,13 +52,6 @@ struct NetworkOptions {
   bool operator==(const NetworkOptions&) const = default;
 };
 
-struct TrainOptions {
-  std::string classifier = "stack";
-  std::string strategy = "real";
-  // For the classifiers that are networks, and for Analyze's account of what drives churn.
-  NetworkOptions network{};
-};
-
 // Zero or empty means the generator's own default.
 struct GeneratorOptions {
   std::string generator = "diffusion";
@@ -66,6 +59,19 @@ struct GeneratorOptions {
   int batch = 0;
   std::vector<int> layers{};
   std::string device = "auto";
+
+  bool operator==(const GeneratorOptions&) const = default;
+};
+
+struct TrainOptions {
+  std::string classifier = "stack";
+  std::string strategy = "real";
+  // For the classifiers that are networks, and for Analyze's account of what drives churn.
+  NetworkOptions network{};
+  // For the strategies that use synthetic rows, and for Analyze's synthetic copy.
+  GeneratorOptions generator{};
+  // Synthetic rows for each real one, where the strategy has a choice.
+  int scale = 10;
 };
 
 struct SampleOptions {
@@ -77,7 +83,27 @@ struct SampleOptions {
 struct AnalyzeOptions {
   RoleOptions roles{};
   TrainOptions train{};
+};
+
+// An empty list, or zero, means the usual study's choice or, with `paper`, the paper's.
+struct StudyOptions {
+  bool paper = false;
+  std::vector<std::string> generators{};
+  // "real" is always among them.
+  std::vector<std::string> strategies{};
+  // "weak" stands for the four weak ones.
+  std::vector<std::string> classifiers{};
+  std::vector<int> scales{};
+  // Splits into four fifths and a fifth.
+  int repeats = 0;
+  // Trains on about so many rows of each split, to show what a smaller table would gain.
+  int train_rows = 0;
+  // For every generator; its `generator` is not read.
   GeneratorOptions generator{};
+  NetworkOptions network{};
+  // A folder in which finished work waits until the study ends, so that it can resume. May be
+  // empty.
+  std::string progress_folder{};
 };
 
 }  // namespace churnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <map>
 #include <optional>
 #include <string>
@@ -64,6 +65,9 @@ struct TableSummary {
 struct TrainingSummary {
   TableSummary table{};
   std::string classifier{};
+  // The one asked for, and the one that the saved model uses: they differ for "auto".
+  std::string strategy{};
+  std::string chosen_strategy{};
   // The features that the model reads.
   std::vector<std::string> columns_used{};
   // On rows that the models never saw.
@@ -165,6 +169,77 @@ struct IndependenceTest {
   double p_value = 1;
 };
 
+// One way to train a model. The generator is empty, and the scale 0, if the strategy has none.
+struct Trial {
+  std::string generator{};
+  std::string strategy{};
+  int scale = 0;
+  std::string classifier{};
+
+  auto operator<=>(const Trial&) const = default;
+};
+
+// On real rows that nothing was fitted on, after calibration.
+struct StudyResult {
+  // Its classifier may be "weak-mean", the mean of the four weak ones' measures.
+  Trial trial{};
+  // The intervals of `auc` and of `auc_gain` hold for all of a study's results together.
+  Estimate auc{}, accuracy{}, log_loss{}, f1{};
+  // Over the same classifier on the real rows.
+  Estimate auc_gain{}, unadjusted_auc_gain{};
+  // Before calibration.
+  Estimate raw_accuracy{}, raw_log_loss{}, raw_f1{};
+  bool clear_gain = false;
+  bool clear_loss = false;
+  // The best AUC among a generator's four plain strategies: picked on the test rows, and so
+  // flattered.
+  bool fake_best = false;
+  // For "auto", the strategy that it took in each split.
+  std::vector<std::string> chose{};
+};
+
+// How one row's logit is made up of SHAP values, the largest first.
+struct Waterfall {
+  struct Step {
+    std::string column;
+    std::string value;
+    double contribution = 0;
+  };
+  double base = 0;
+  std::vector<Step> steps{};
+};
+
+// What boosted trees learn from a generator's rows, beside what they learn from the real ones.
+struct ModelComparison {
+  // Mean absolute SHAP values on held-out rows.
+  struct Importance {
+    std::string column;
+    double real = 0;
+    double synthetic = 0;
+  };
+  std::string generator{};
+  // In the real-trained model's order.
+  std::vector<Importance> importance{};
+  // Of each model's `top` columns, those that are among the other's too.
+  size_t top = 0;
+  size_t shared = 0;
+  // A real churner by the real-trained model, and the nearest synthetic one by the other.
+  Waterfall real{}, synthetic{};
+};
+
+struct StudySummary {
+  TableSummary table{};
+  bool paper = false;
+  size_t splits = 0;
+  // Over all the splits.
+  size_t tested_rows = 0;
+  size_t tested_positives = 0;
+  std::vector<StudyResult> results{};
+  // The result with the best AUC, of those on real rows and those that clearly gain on them.
+  size_t recommended = 0;
+  std::vector<ModelComparison> comparisons{};
+};
+
 struct AnalysisSummary {
   TrainingSummary training{};
   // Customers who have not left, and those of them marked for contact.
@@ -175,6 +250,8 @@ struct AnalysisSummary {
   Metrics blanket_metrics{};
   GeneratorSummary generator{};
   std::vector<Distribution> distributions{};
+  // A short one. It has no results if the table allows none.
+  StudySummary study{};
 };
 
 }  // namespace churnlab

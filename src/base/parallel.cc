@@ -10,7 +10,8 @@
 namespace churnlab {
 
 // Plain threads, not OpenMP: tasks call XGBoost, which indexes its buffers by OpenMP thread number.
-void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task) {
+void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task,
+                 size_t most_threads) {
   thread_local bool inside_task = false;
   std::vector<std::exception_ptr> failures(count);
   std::atomic<size_t> next = 0;
@@ -28,7 +29,8 @@ void ParallelFor(const Context& context, size_t count, const std::function<void(
     inside_task = was_inside;
   };
   {
-    const size_t threads = inside_task ? 1 : std::min<size_t>(context.threads(), count);
+    const size_t threads =
+        inside_task ? 1 : std::min({static_cast<size_t>(context.threads()), count, most_threads});
     std::vector<std::jthread> helpers;
     for (size_t i = 1; i < threads; ++i) helpers.emplace_back(work);
     work();

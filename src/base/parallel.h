@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <functional>
 
 #include "churnlab/context.h"
@@ -9,6 +9,7 @@ namespace churnlab {
 
 // Runs task(0) ... task(count - 1) on the context's threads, and rethrows the failure of the
 // earliest task that failed. A call from inside a task stays on that task's thread.
-void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task);
+void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task,
+                 size_t most_threads = SIZE_MAX);
 
 }  // namespace churnlab

@@ -4,9 +4,10 @@
 #include "churn/churn_model.h"
 #include "churn/distributions.h"
 #include "churn/network_learning.h"
+#include "churn/studying.h"
 #include "churn/synthesizer.h"
 #include "churn/training.h"
-#include "synth/generator.h"
+
 #include "table/collector.h"
 
 namespace churnlab {
@@ -55,11 +56,11 @@ Column TwoLevelTarget(const ScreenedTable& screened) {
 
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
   CheckTrainOptions(options.train);
-  CheckGeneratorOptions(options.generator);
+
   const ScreenedTable screened =
       Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
   CheckArcRules(screened, options.train.network);
-  auto [training, risks] = TrainScreened(screened, options.train, context);
+  auto [training, risks, first_split] = TrainScreened(screened, options.train, context);
   AnalysisSummary summary{.training = std::move(training.summary)};
   std::vector<double> contacts = ChooseContacts(screened, risks, summary);
   Table scores = MakeScores(screened.id ? &screened.table.columns[*screened.id] : nullptr, 0,
@@ -71,11 +72,13 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
                                 ? summary.training.metrics
                                 : ValidateBlanket(screened, options.train.network, context);
 
-  const Synthesizer synthesizer = FitScreenedSynthesizer(screened, options.generator, context);
+  const Synthesizer synthesizer =
+      FitScreenedSynthesizer(screened, options.train.generator, context);
   TableCollector synthetic;
   synthesizer.Sample({.rows = screened.table.rows()}, synthetic, context);
   summary.generator = synthesizer.summary();
   summary.distributions = CompareDistributions(screened.table, synthetic.table);
+  summary.study = StudyBriefly(screened, options.train, std::move(first_split), context);
   summary.training.table.warnings = context.warnings();
   return {std::move(training.model), std::move(scores), std::move(synthetic.table),
           std::move(summary)};

@@ -3,52 +3,35 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/fail.h"
-#include "base/parallel.h"
+#include "study/workbench.h"
 
 namespace churnlab {
 
 std::vector<double> RiskModel::Risks(const Table& table, std::span<const size_t> rows,
                                      const Context& context) const {
-  constexpr size_t kBlockRows = 2048;
   const double scale = std::pow(10.0, kRiskDecimals);
-  std::vector<double> risks(rows.size());
-  ParallelFor(context, (rows.size() + kBlockRows - 1) / kBlockRows, [&](size_t block) {
-    size_t i = block * kBlockRows;
-    for (const double logit :
-         classifier->Logits(table, rows.subspan(i, std::min(kBlockRows, rows.size() - i)))) {
-      risks[i++] =
-          std::clamp(std::round(calibration.Probability(logit) * scale), 1.0, scale - 1) / scale;
-    }
-  });
+  std::vector<double> risks = LogitsInBlocks(*classifier, table, rows, context);
+  for (double& risk : risks)
+    risk = std::clamp(std::round(calibration.Probability(risk) * scale), 1.0, scale - 1) / scale;
   return risks;
 }
 
-RiskModel FitRiskModel(const ScreenedTable& screened, const RowList& rows,
-                       const TrainOptions& options, const Context& context,
-                       const std::function<void(double)>& progress) {
-  constexpr size_t kParts = 5;
-  // The last part is the lightest, so it never takes a group that holds most of the churners.
-  const LearningTask task{screened.table,
-                          screened.labels,
-                          HoldOut(DealFolds(rows, screened.groups, screened.labels, kParts,
-                                            {context.seed(), Purpose::kValidationSplit}),
-                                  kParts - 1),
-                          context,
-                          progress,
-                          options.network,
-                          screened.groups};
-  const Labels trained = Take(screened.labels, task.split.train);
-  const auto churners = std::count(trained.begin(), trained.end(), 1);
-  if (task.split.held_out.empty() || churners == 0 || churners == std::ssize(trained)) {
-    Fail(
-        "{} has too few separate customers to validate a model: some split is left without those "
-        "who left or those who stayed. Check --group, --id and --time.",
-        screened.table.name);
-  }
-  FittedClassifier fitted = FitClassifier(options.classifier, task);
-  return {std::move(fitted.classifier),
-          FitCalibration(fitted.held_out_logits, Take(screened.labels, task.split.held_out))};
+Candidate FitByStrategy(const ScreenedTable& screened, const RowList& rows,
+                        const TrainOptions& options, int threads, const Context& context,
+                        const std::function<void(double)>& progress) {
+  const Trial trial =
+      MakeTrial(options.generator.generator, options.strategy, options.scale, options.classifier);
+  const auto in_phases = [&](Workbench::Phase phase, double share) {
+    constexpr std::array kStarts = {0.0, 0.5, 0.6, 1.0};
+    const auto index = static_cast<size_t>(phase);
+    progress(trial.generator.empty() ? share
+                                     : std::lerp(kStarts.at(index), kStarts.at(index + 1), share));
+  };
+  Workbench bench(TrainingFold(CustomersOf(screened), rows, context.seed()), {},
+                  {options.generator, options.network, {options.scale}, threads, in_phases},
+                  context);
+  bench.Run({trial}, /*keep_classifiers=*/true);
+  return bench.Get(trial);
 }
 
 }  // namespace churnlab

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <memory>
-
-#include "learn/classifier.h"
-#include "metrics/calibration.h"
 #include "screening/screening.h"
+#include "study/candidate.h"
 
 namespace churnlab {
 
 // A classifier and its calibration.
 struct RiskModel {
-  std::unique_ptr<Classifier> classifier;
+  std::shared_ptr<const Classifier> classifier;
   Calibration calibration;
 
   // Rounded to the decimals that are written, so that metrics and files agree exactly.
@@ -20,9 +17,13 @@ struct RiskModel {
 
 inline constexpr int kRiskDecimals = 8;
 
-// Learns from `rows` alone. A fifth of their customers choose the settings and calibrate.
-RiskModel FitRiskModel(const ScreenedTable& screened, const RowList& rows,
-                       const TrainOptions& options, const Context& context,
-                       const std::function<void(double)>& progress);
+inline Customers CustomersOf(const ScreenedTable& screened) {
+  return {screened.table, screened.labels, screened.groups};
+}
+
+// Learns from `rows` alone. A generator, if the strategy has one, takes `threads`.
+Candidate FitByStrategy(const ScreenedTable& screened, const RowList& rows,
+                        const TrainOptions& options, int threads, const Context& context,
+                        const std::function<void(double)>& progress);
 
 }  // namespace churnlab

@@ -68,7 +68,7 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const Generato
     parts->schema.columns.push_back(column.spec);
     if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column);
   }
-  WarnOfPooling(screened.summary, context);
+  if (options.generator != "smote") WarnOfPooling(screened.summary, context);
   if (std::none_of(parts->schema.columns.begin(), parts->schema.columns.end(), IsGenerated)) {
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);

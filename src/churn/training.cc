@@ -14,6 +14,7 @@
 #include "churn/validation_plan.h"
 #include "encode/features.h"
 #include "metrics/metrics.h"
+#include "study/design.h"
 
 namespace churnlab {
 namespace {
@@ -56,15 +57,22 @@ std::vector<std::string> ColumnsUsed(const Table& table, const Classifier& class
   return names;
 }
 
-// Each row's risk from a model that never saw its customer. Also fits `whole`, if given, on every
-// labelled row.
-std::vector<double> CrossValidate(const ScreenedTable& screened, const ValidationPlan& plan,
-                                  const TrainOptions& options, const Stage& stage,
-                                  const Context& context, RiskModel* whole) {
-  std::vector<double> risks(screened.table.rows());
+struct CrossValidation {
+  // By row, from a model that never saw its customer.
+  std::vector<double> risks;
+  Candidate first_split{};
+  // On every labelled row, if asked for.
+  Candidate whole{};
+};
+
+CrossValidation CrossValidate(const ScreenedTable& screened, const ValidationPlan& plan,
+                              const TrainOptions& options, const Stage& stage,
+                              const Context& context, bool with_whole) {
+  CrossValidation result{std::vector<double>(screened.table.rows())};
   // The whole is the largest fit, so it starts first.
-  const size_t first_split = whole == nullptr ? 0 : 1;
+  const size_t first_split = with_whole ? 1 : 0;
   std::vector<std::atomic<double>> done(first_split + plan.splits.size());
+  const int threads = std::max(1, context.threads() / static_cast<int>(done.size()));
   ParallelFor(context, done.size(), [&](size_t fit) {
     const auto progress = [&](double fraction) {
       done[fit] = fraction;
@@ -73,16 +81,18 @@ std::vector<double> CrossValidate(const ScreenedTable& screened, const Validatio
       stage.Advance(total / static_cast<double>(done.size()));
     };
     if (fit < first_split) {
-      *whole = FitRiskModel(screened, LabelledRows(screened.labels), options, context, progress);
+      result.whole = FitByStrategy(screened, LabelledRows(screened.labels), options, threads,
+                                   context, progress);
       return;
     }
     const Split& split = plan.splits[fit - first_split];
-    const std::vector<double> held_out =
-        FitRiskModel(screened, split.train, options, context, progress)
-            .Risks(screened.table, split.held_out, context);
-    for (size_t i = 0; i < held_out.size(); ++i) risks[split.held_out[i]] = held_out[i];
+    Candidate fitted = FitByStrategy(screened, split.train, options, threads, context, progress);
+    const std::vector<double> held_out = RiskModel{fitted.classifier, fitted.calibration}.Risks(
+        screened.table, split.held_out, context);
+    for (size_t i = 0; i < held_out.size(); ++i) result.risks[split.held_out[i]] = held_out[i];
+    if (fit == first_split) result.first_split = std::move(fitted);
   });
-  return risks;
+  return result;
 }
 
 Metrics MeasureTested(const ScreenedTable& screened, const ValidationPlan& plan,
@@ -100,27 +110,48 @@ double TopTenthCutoff(std::vector<double> risks) {
 }  // namespace
 
 void CheckTrainOptions(const TrainOptions& options) {
-  RequireChoice("--classifier", options.classifier, ClassifierNames());
-  RequireChoice("--strategy", options.strategy, {"real"});
+  CheckClassifier("--classifier", options.classifier);
+  FindStrategy(options.strategy);
+  CheckScale("--scale", options.scale, 0);
+  CheckGeneratorOptions(options.generator);
   ResolveSettings(options.network, /*has_target=*/true);
+}
+
+void CheckTable(const ScreenedTable& screened, Context& context) {
+  CheckFeatures(screened, context);
+  if (screened.summary.positives >= kFewChurners) return;
+  context.Warn(fmt::format(
+      "Only {} customers left. With fewer than {} the model is rough: go by the intervals.",
+      screened.summary.positives, kFewChurners));
+}
+
+void NoteStrongClassifier(const std::vector<std::string>& strategies, Context& context) {
+  if (std::count(strategies.begin(), strategies.end(), "real-plus-hard") == 0) return;
+  context.Note(
+      "real-plus-hard picks its rows with xgboost. The paper uses CatBoost, which needs the Python "
+      "package.");
 }
 
 ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOptions& options,
                                 Context& context) {
   const ValidationPlan plan = PlanValidation(screened, context.seed());
-  CheckFeatures(screened, context);
-  if (screened.summary.positives < kFewChurners) {
-    context.Warn(fmt::format(
-        "Only {} customers left. With fewer than {} the model is rough: go by the intervals.",
-        screened.summary.positives, kFewChurners));
-  }
+  CheckTable(screened, context);
+  if (FindStrategy(options.strategy).needs >= Strategy::Needs::kMixed)
+    CheckScale("--scale", options.scale, screened.table.rows() * screened.table.columns.size());
+  NoteStrongClassifier({options.strategy}, context);
 
   const Stage stage(context, "model", "Training the churn model");
   auto parts = std::make_shared<ChurnModel::Parts>();
-  std::vector<double> risks = CrossValidate(screened, plan, options, stage, context, &parts->risk);
-  TrainingSummary summary{screened.summary, options.classifier,
+  auto [risks, first_split, whole] =
+      CrossValidate(screened, plan, options, stage, context, /*with_whole=*/true);
+  parts->risk = {whole.classifier, whole.calibration};
+  TrainingSummary summary{screened.summary,
+                          options.classifier,
+                          options.strategy,
+                          whole.strategy,
                           ColumnsUsed(screened.table, *parts->risk.classifier),
-                          MeasureTested(screened, plan, risks, context), plan.tested_from};
+                          MeasureTested(screened, plan, risks, context),
+                          plan.tested_from};
   if (summary.columns_used.empty())
     context.Warn(
         "No column is clearly related to the target, so the model gives everyone one risk.");
@@ -130,7 +161,7 @@ ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOption
   parts->options = options;
   parts->contact_cutoff = TopTenthCutoff(Take(risks, plan.tested));
   summary.table.warnings = context.warnings();
-  return {{ChurnModel(parts), std::move(summary)}, std::move(risks)};
+  return {{ChurnModel(parts), std::move(summary)}, std::move(risks), std::move(first_split)};
 }
 
 Metrics ValidateBlanket(const ScreenedTable& screened, const NetworkOptions& options,
@@ -139,7 +170,8 @@ Metrics ValidateBlanket(const ScreenedTable& screened, const NetworkOptions& opt
   const ValidationPlan plan = PlanValidation(screened, context.seed());
   return MeasureTested(screened, plan,
                        CrossValidate(screened, plan, {.classifier = "blanket", .network = options},
-                                     stage, context, nullptr),
+                                     stage, context, /*with_whole=*/false)
+                           .risks,
                        context);
 }
 
@@ -150,6 +182,12 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
     context.Warn(fmt::format(
         "The network options are ignored: {} is not a network. --classifier blanket uses them.",
         Quote(options.classifier)));
+  }
+  if (FindStrategy(options.strategy).needs == Strategy::Needs::kNone &&
+      (options.generator != GeneratorOptions() || options.scale != TrainOptions().scale)) {
+    context.Warn(
+        fmt::format("The generator's options are ignored: --strategy {} uses only real rows.",
+                    options.strategy));
   }
   return TrainScreened(Screen(std::move(table), roles, TargetNeed::kRequired, context), options,
                        context)

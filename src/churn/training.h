@@ -1,7 +1,7 @@
 #pragma once
 
+#include "churn/risk_model.h"
 #include "churnlab/jobs.h"
-#include "screening/screening.h"
 
 namespace churnlab {
 
@@ -9,9 +9,15 @@ struct ValidatedTraining {
   Training training;
   // By row, from a model that never saw that customer.
   std::vector<double> risks;
+  // The model of the first of the validation plan's splits.
+  Candidate first_split;
 };
 
 void CheckTrainOptions(const TrainOptions& options);
+// Refuses a table with no feature, and warns of what will weaken a model.
+void CheckTable(const ScreenedTable& screened, Context& context);
+// Says where XGBoost stands in for the paper's CatBoost.
+void NoteStrongClassifier(const std::vector<std::string>& strategies, Context& context);
 
 // Cross-validates, and fits the final model on every labelled row.
 ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOptions& options,

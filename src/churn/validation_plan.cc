@@ -73,12 +73,13 @@ void ValidateForward(const ScreenedTable& screened, const Column& time, Validati
 
 }  // namespace
 
-ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed) {
+ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed, uint32_t deal) {
   ValidationPlan plan;
   plan.tested = LabelledRows(screened.labels);
   RequireChurners(plan.tested, screened, kMinChurners, "");
-  const std::vector<RowList> folds = DealFolds(AllRows(screened.table.rows()), screened.groups,
-                                               screened.labels, kFolds, {seed, Purpose::kFolds});
+  const std::vector<RowList> folds =
+      DealFolds(AllRows(screened.table.rows()), screened.groups, screened.labels, kFolds,
+                {seed, Purpose::kFolds, deal});
   for (size_t fold = 0; fold < kFolds; ++fold) {
     Split& split = plan.splits.emplace_back(HoldOut(folds, fold));
     std::erase_if(split.train, [&](size_t row) { return screened.labels[row] == kUnknownLabel; });

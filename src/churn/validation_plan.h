@@ -17,6 +17,7 @@ struct ValidationPlan {
   std::string tested_from;
 };
 
-ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed);
+// Each `deal` shuffles the customers afresh.
+ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed, uint32_t deal = 0);
 
 }  // namespace churnlab

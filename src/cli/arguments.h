@@ -17,6 +17,7 @@ enum class Command {
   kEvaluate,
   kSynthFit,
   kSynthSample,
+  kStudy,
   kNetworkLearn,
   kNetworkQuery,
   kNetworkSample,
@@ -28,12 +29,13 @@ struct Arguments {
   Command command = Command::kDemo;
   std::string table;
   std::string model;
-  // A file, or for demo and analyze a folder.
+  // A file, or for demo, analyze and study a folder.
   std::string output = "churnlab-out";
 
   ReadOptions read;
   AnalyzeOptions job;
   SampleOptions sample;
+  StudyOptions study;
   // What `network query` and `network test` ask about.
   std::string column;
   std::string other_column;

@@ -13,6 +13,7 @@
 #include "cli/network_words.h"
 #include "report/analysis_page.h"
 #include "report/drivers_section.h"
+#include "report/study_page.h"
 #include "report/terminal.h"
 
 namespace churnlab::cli {
@@ -43,6 +44,8 @@ class Runner {
         return RunFit();
       case Command::kSynthSample:
         return RunSample();
+      case Command::kStudy:
+        return RunStudy();
       case Command::kNetworkLearn:
         return RunNetworkLearn();
       case Command::kNetworkQuery:
@@ -82,21 +85,42 @@ class Runner {
     return arguments_.output;
   }
 
+  // The paths of the named files in the output folder, which need not exist yet.
+  std::vector<std::string> CheckedPaths(std::vector<std::string> names) {
+    CheckDestinationFolder(arguments_.output, names, inputs_);
+    for (std::string& name : names) name = std::filesystem::path(arguments_.output) / name;
+    return names;
+  }
+
+  void CreateFolder() const {
+    std::error_code error;
+    std::filesystem::create_directories(arguments_.output, error);
+    if (error) Fail("Cannot create {}: {}.", arguments_.output, error.message());
+  }
+
+  void RunStudy() {
+    const std::vector<std::string> paths = CheckedPaths({"study.html", "study.json"});
+    StudyOptions options = arguments_.study;
+    options.progress_folder = std::filesystem::path(arguments_.output) / "study-progress";
+    const StudySummary study = Study(Read(), arguments_.job.roles, options, context_);
+    CreateFolder();
+    OutputFile page(paths[0]);
+    OutputFile json(paths[1]);
+    page.Write(ToHtml(study));
+    const RunRecord run = Record();
+    json.Write(ToJson(study, run));
+    Commit(json, page);
+    Print(study, paths, run);
+  }
+
   void RunAnalyze() {
-    const std::array<std::string, 5> names = {"report.html", "report.json", "scores.csv",
-                                              "synthetic.csv", "model.churn"};
-    const std::filesystem::path folder = arguments_.output;
-    CheckDestinationFolder(folder, names, inputs_);
+    const std::vector<std::string> paths =
+        CheckedPaths({"report.html", "report.json", "scores.csv", "synthetic.csv", "model.churn"});
     Analysis analysis = Analyze(Read(), arguments_.job, context_);
     const std::string drawing = DrawForPage(analysis.summary.network.graph, context_);
     analysis.summary.training.table.warnings = context_.warnings();
 
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) Fail("Cannot create {}: {}.", arguments_.output, error.message());
-    std::vector<std::string> paths(names.size());
-    std::transform(names.begin(), names.end(), paths.begin(),
-                   [&](const std::string& name) { return folder / name; });
+    CreateFolder();
     OutputFile page(paths[0]);
     OutputFile json(paths[1]);
     TableFile scores(paths[2], context_);
@@ -130,7 +154,7 @@ class Runner {
   void RunFit() {
     const std::string& path = CheckedOutput();
     const Synthesizer synthesizer =
-        FitSynthesizer(Read(), arguments_.job.roles, arguments_.job.generator, context_);
+        FitSynthesizer(Read(), arguments_.job.roles, arguments_.job.train.generator, context_);
     synthesizer.Save(path);
     Print(synthesizer.summary(), {path});
   }

@@ -62,6 +62,24 @@ class OptionGroup {
     })->take_all();
   }
 
+  // Takes items between commas, and may be given several times.
+  void Items(const std::string& name, const std::string& help,
+             const std::function<void(const std::string&)>& take) {
+    Each(name, "A,B", help, [=](const std::string& word) {
+      for (const std::string& item : CLI::detail::split(word, ',')) take(std::string(Trim(item)));
+    })->take_all();
+  }
+
+  void Names(const std::string& name, const std::string& help, std::vector<std::string>& to) {
+    Items(name, help, [&to](const std::string& item) { to.push_back(item); });
+  }
+
+  void Wholes(const std::string& name, const std::string& help, std::vector<int>& to) {
+    Items(name, help, [=, &to](const std::string& item) {
+      to.push_back(ParseWhole(name, item, 1, std::numeric_limits<int>::max()));
+    });
+  }
+
   template <typename T>
   CLI::Option* Whole(const std::string& name, const std::string& help, T& to, T least = 1,
                      T most = std::numeric_limits<T>::max()) {

@@ -59,11 +59,10 @@ void AppendTree(const nlohmann::json& tree, Forest& forest) {
 }  // namespace
 
 Booster::Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
-                 const FeatureMatrix* watched, uint64_t seed)
+                 const FeatureMatrix* watched, uint64_t seed, double churner_weight)
     : training_(MakeMatrix(features)),
       watched_(watched == nullptr ? nullptr : MakeMatrix(*watched)),
-      base_rate_((static_cast<float>(std::count(labels.begin(), labels.end(), 1)) + 0.5F) /
-                 static_cast<float>(labels.size() + 1)) {
+      base_rate_(static_cast<float>(Sigmoid(BaseLogit(labels) + std::log(churner_weight)))) {
   const std::vector<float> targets(labels.begin(), labels.end());
   Check(XGDMatrixSetFloatInfo(training_.get(), "label", targets.data(), targets.size()));
   // XGBoost keeps running logits for the matrices named here, so watching costs one tree a round.
@@ -79,6 +78,7 @@ Booster::Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
       {"subsample", "0.8"},
       {"colsample_bynode", "0.5"},
       {"lambda", "5"},
+      {"scale_pos_weight", fmt::format("{}", churner_weight)},
       {"base_score", fmt::format("{}", base_rate_)},
       {"seed", std::to_string((seed ^ seed >> 32) & std::numeric_limits<int32_t>::max())},
       {"nthread", "1"},
@@ -90,16 +90,22 @@ void Booster::AddTree() {
   Check(XGBoosterUpdateOneIter(booster_.get(), trees_++, training_.get()));
 }
 
-std::span<const float> Booster::WatchedLogits() const {
-  constexpr const char* kMargins =
-      R"({"type": 1, "training": false, "iteration_begin": 0, "iteration_end": 0, "strict_shape": false})";
+std::span<const float> Booster::Predict(int type) const {
+  const nlohmann::json request = {{"type", type},
+                                  {"training", false},
+                                  {"iteration_begin", 0},
+                                  {"iteration_end", 0},
+                                  {"strict_shape", false}};
   const bst_ulong* shape = nullptr;
   bst_ulong dimensions = 0;
-  const float* logits = nullptr;
-  Check(XGBoosterPredictFromDMatrix(booster_.get(), watched_.get(), kMargins, &shape, &dimensions,
-                                    &logits));
-  return {logits, shape[0]};
+  const float* values = nullptr;
+  Check(XGBoosterPredictFromDMatrix(booster_.get(), watched_.get(), request.dump().c_str(), &shape,
+                                    &dimensions, &values));
+  return {values, shape[0] * (dimensions > 1 ? shape[1] : 1)};
 }
+
+std::span<const float> Booster::WatchedLogits() const { return Predict(1); }
+std::span<const float> Booster::WatchedContributions() const { return Predict(2); }
 
 Forest Booster::ToForest(int count) const {
   // Not JSON: that of XGBoost 1.7 holds a bare NaN.

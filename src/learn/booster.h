@@ -14,16 +14,19 @@ class Booster {
  public:
   // `watched`, if given, holds rows whose logits are wanted as the trees grow.
   Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
-          const FeatureMatrix* watched, uint64_t seed);
+          const FeatureMatrix* watched, uint64_t seed, double churner_weight = 1);
 
   void AddTree();
   [[nodiscard]] int trees() const { return trees_; }
   // Valid until the next call.
   [[nodiscard]] std::span<const float> WatchedLogits() const;
+  // By row, XGBoost's own SHAP value for each feature, and then the base logit.
+  [[nodiscard]] std::span<const float> WatchedContributions() const;
   // The first `count` trees.
   [[nodiscard]] Forest ToForest(int count) const;
 
  private:
+  [[nodiscard]] std::span<const float> Predict(int type) const;
   static void FreeMatrix(void* handle);
   static void FreeBooster(void* handle);
 

@@ -1,6 +1,11 @@
 #include "learn/classifier.h"
 
+#include "base/fail.h"
+#include "base/parallel.h"
 #include "base/registry.h"
+#include "learn/blend.h"
+#include "learn/decision_tree.h"
+#include "learn/linear_classifier.h"
 #include "learn/network_classifier.h"
 #include "learn/stack.h"
 
@@ -16,6 +21,9 @@ struct Kind {
 constexpr std::array kKinds = {
     Kind{"stack", FitStack, LoadStack},
     Kind{"xgboost", FitTreesAlone, LoadStack},
+    Kind{"tree", FitTree, LoadStack},
+    Kind{"svm", FitSvm, LoadLinear},
+    Kind{"logistic", FitLogistic, LoadLinear},
     Kind{"blanket", FitBlanket, LoadNetworkClassifier},
     Kind{"tan", FitTan, LoadNetworkClassifier},
     Kind{"naive-bayes", FitNaiveBayes, LoadNetworkClassifier},
@@ -23,14 +31,48 @@ constexpr std::array kKinds = {
 
 }  // namespace
 
+std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& table,
+                                   std::span<const size_t> rows, const Context& context) {
+  constexpr size_t kBlockRows = 2048;
+  std::vector<double> logits(rows.size());
+  ParallelFor(context, (rows.size() + kBlockRows - 1) / kBlockRows, [&](size_t block) {
+    const size_t first = block * kBlockRows;
+    const std::vector<double> some =
+        classifier.Logits(table, rows.subspan(first, std::min(kBlockRows, rows.size() - first)));
+    std::copy(some.begin(), some.end(), &logits[first]);
+  });
+  return logits;
+}
+
 RowList LearningTask::Rows() const {
+  if (!final_rows.empty()) return final_rows;
   RowList rows;
   std::merge(split.train.begin(), split.train.end(), split.held_out.begin(), split.held_out.end(),
              std::back_inserter(rows));
   return rows;
 }
 
+FittedClassifier FitTwice(
+    const LearningTask& task,
+    const std::function<std::unique_ptr<Classifier>(const RowList&, double)>& fit) {
+  FittedClassifier fitted{fit(task.split.train, 0), {}};
+  fitted.held_out_logits = fitted.classifier->Logits(task.table, task.split.held_out);
+  task.progress(0.5);
+  if (task.Refits()) fitted.classifier = fit(task.Rows(), 0.5);
+  return fitted;
+}
+
 std::vector<std::string> ClassifierNames() { return NamesOf(kKinds); }
+
+void CheckClassifier(std::string_view option, const std::string& name) {
+  if (name == "catboost") {
+    Fail(
+        "catboost is not available here: CatBoost trains only from Python, so it needs the Python "
+        "package `churnlab`. Use {} xgboost.",
+        option);
+  }
+  Choose(kKinds, option, name);
+}
 
 bool IsNetworkClassifier(const std::string& name) {
   return Choose(kKinds, "--classifier", name).load == LoadNetworkClassifier;
@@ -43,7 +85,13 @@ FittedClassifier FitClassifier(const std::string& name, const LearningTask& task
 std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,
                                            const Schema& schema) {
   in.Require(FindNamed(kKinds, name) != nullptr, "classifier " + name);
-  return FindNamed(kKinds, name)->load(in, schema);
+  const auto load = [&](const ModelReader& part) {
+    return FindNamed(kKinds, name)->load(part, schema);
+  };
+  if (!in.Has("blend")) return load(in);
+  const ModelReader blend = in.Child("blend");
+  return std::make_unique<Blend>(load(blend.Child("first")), load(blend.Child("second")),
+                                 blend.Get<double>("weight"));
 }
 
 }  // namespace churnlab

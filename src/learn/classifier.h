@@ -24,11 +24,15 @@ class Classifier {
   [[nodiscard]] virtual bool Reads(const std::string& /*feature*/) const { return true; }
 };
 
-// All that a classifier may learn from. Rows of `table` outside the split are not its to read.
+// Its logits, in bounded memory and on the context's threads.
+std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& table,
+                                   std::span<const size_t> rows, const Context& context);
+
+// All that a classifier may learn from. Other rows of `table` are not its to read.
 struct LearningTask {
   const Table& table;
   const Labels& labels;
-  // Settings are chosen by fitting on `train` and scoring `held_out`; the final fit uses both.
+  // Settings are chosen by fitting on `train` and scoring `held_out`.
   Split split;
   const Context& context;
   // Called with the share of the work done so far.
@@ -37,8 +41,17 @@ struct LearningTask {
   // Empty when each row is a customer.
   Groups groups{};
 
-  // Both sides of the split, in rising order.
+  // The rows of the final fit, if they are not both sides of the split.
+  RowList final_rows{};
+  // What a churner's row counts for.
+  double churner_weight = 1;
+  // What takes a logit from the training rows' churn rate, so weighted, to the real one.
+  double shift = 0;
+
+  // Those of the final fit.
   [[nodiscard]] RowList Rows() const;
+  // If not, the fit on `train` is the final one.
+  [[nodiscard]] bool Refits() const { return final_rows != split.train; }
 };
 
 struct FittedClassifier {
@@ -47,7 +60,15 @@ struct FittedClassifier {
   std::vector<double> held_out_logits;
 };
 
+// For a classifier with no setting to choose. `fit` takes rows, and the share of the work done
+// before.
+FittedClassifier FitTwice(
+    const LearningTask& task,
+    const std::function<std::unique_ptr<Classifier>(const RowList&, double)>& fit);
+
 std::vector<std::string> ClassifierNames();
+// Refuses an unknown name, which was given to `option`.
+void CheckClassifier(std::string_view option, const std::string& name);
 bool IsNetworkClassifier(const std::string& name);
 FittedClassifier FitClassifier(const std::string& name, const LearningTask& task);
 std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,

@@ -8,12 +8,6 @@ namespace {
 
 using Node = Forest::Node;
 
-bool GoesLeft(const Node& node, float value) {
-  if (std::isnan(value)) return node.missing_left;
-  if (node.right_levels == 0) return value < node.value;
-  return (node.right_levels >> static_cast<unsigned>(value) & 1) == 0;
-}
-
 template <typename Stored, typename Field>
 void SaveField(const std::vector<Node>& nodes, Field Node::*field, const std::string& key,
                ModelWriter& out) {
@@ -81,7 +75,7 @@ std::vector<double> Forest::Logits(const FeatureMatrix& features) const {
         const float* values = features.Row(row);
         const Node* node = &nodes[root];
         while (node->feature != Node::kLeaf)
-          node = &nodes[GoesLeft(*node, values[node->feature]) ? node->left : node->right];
+          node = &nodes[node->GoesLeft(values[node->feature]) ? node->left : node->right];
         logits[row] += node->value;
       }
     }

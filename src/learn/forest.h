@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,12 @@ struct Forest {
     // The training weight that reached the node, which explanations need.
     float cover = 0;
     bool missing_left = false;
+
+    [[nodiscard]] bool GoesLeft(float cell) const {
+      if (std::isnan(cell)) return missing_left;
+      if (right_levels == 0) return cell < value;
+      return (right_levels >> static_cast<unsigned>(cell) & 1) == 0;
+    }
   };
 
   // `levels` is that of the FeatureMatrix that it will score.

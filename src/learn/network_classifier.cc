@@ -1,5 +1,6 @@
 #include "learn/network_classifier.h"
 
+#include <cmath>
 #include <map>
 
 #include "bayes/inference.h"
@@ -11,8 +12,10 @@ namespace {
 // The target's first state is "left".
 class NetworkClassifier final : public Classifier {
  public:
-  explicit NetworkClassifier(Network network)
-      : network_(std::move(network)), inference_(network_, network_.target.value_or(0)) {
+  NetworkClassifier(Network network, double offset)
+      : network_(std::move(network)),
+        offset_(offset),
+        inference_(network_, network_.target.value_or(0)) {
     for (const size_t member : inference_.blanket())
       members_.push_back(&network_.nodes[member].variable);
   }
@@ -31,14 +34,17 @@ class NetworkClassifier final : public Classifier {
       const auto [entry, fresh] = known.try_emplace(states);
       if (fresh) {
         const std::vector<double> logs = inference_.Predict(states, alone);
-        entry->second = logs[0] - logs[1];
+        entry->second = logs[0] - logs[1] + offset_;
       }
       logits.push_back(entry->second);
     }
     return logits;
   }
 
-  void Save(ModelWriter out) const override { network_.Save(out); }
+  void Save(ModelWriter out) const override {
+    network_.Save(out);
+    out.Put("offset", offset_);
+  }
 
   [[nodiscard]] bool Reads(const std::string& feature) const override {
     return std::any_of(members_.begin(), members_.end(),
@@ -55,6 +61,8 @@ class NetworkClassifier final : public Classifier {
 
  private:
   Network network_;
+  // Class weights only move the prior odds.
+  double offset_;
   Inference inference_;
   std::vector<const Variable*> members_;
 };
@@ -63,7 +71,7 @@ FittedClassifier Fit(const LearningTask& task, const std::string& structure) {
   NetworkOptions options = task.network;
   options.structure = structure;
   const Column labels = LabelColumn(task.table, task.labels);
-  const auto learn = [&](const RowList& rows, double done) {
+  return FitTwice(task, [&](const RowList& rows, double done) {
     const NetworkLearner learner(NetworkColumns(task.table, &labels), rows, task.groups, options,
                                  task.context);
     const Dag dag = learner
@@ -73,10 +81,9 @@ FittedClassifier Fit(const LearningTask& task, const std::string& structure) {
     // Blanks in the blanket are summed out through its ancestors. Nothing else matters.
     const size_t target = learner.target().value_or(0);
     return std::make_unique<NetworkClassifier>(
-        learner.Estimate(dag).Select(dag.Ancestry(With(dag.Blanket(target), target))));
-  };
-  std::vector<double> logits = learn(task.split.train, 0)->Logits(task.table, task.split.held_out);
-  return {learn(task.Rows(), 0.5), std::move(logits)};
+        learner.Estimate(dag).Select(dag.Ancestry(With(dag.Blanket(target), target))),
+        std::log(task.churner_weight));
+  });
 }
 
 }  // namespace
@@ -88,7 +95,8 @@ FittedClassifier FitNaiveBayes(const LearningTask& task) { return Fit(task, "nai
 std::unique_ptr<Classifier> LoadNetworkClassifier(const ModelReader& in, const Schema& schema) {
   Network network = Network::Load(in);
   in.Require(network.target && network.nodes[*network.target].states() == 2, "target");
-  auto classifier = std::make_unique<NetworkClassifier>(std::move(network));
+  auto classifier =
+      std::make_unique<NetworkClassifier>(std::move(network), in.Get<double>("offset"));
   in.Require(classifier->CanRead(schema), "nodes");
   return classifier;
 }

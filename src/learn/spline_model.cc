@@ -102,9 +102,9 @@ SparseRows SplineModel::Penalty() const {
   return penalty;
 }
 
-void SplineModel::Fit(const SparseRows& design, std::span<const int8_t> labels, double strength,
-                      const Context& context) {
-  SolveLogistic(design, labels, Penalty(), strength, weights_, context);
+void SplineModel::Fit(const SparseRows& design, std::span<const int8_t> labels,
+                      double churner_weight, double strength, const Context& context) {
+  SolveLinear(design, labels, Penalty(), strength, weights_, context, {churner_weight});
 }
 
 std::vector<double> SplineModel::Logits(const FeatureMatrix& features) const {

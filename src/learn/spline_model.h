@@ -5,7 +5,7 @@
 
 #include "encode/features.h"
 #include "encode/quantile_map.h"
-#include "learn/logistic_solver.h"
+#include "learn/linear_solver.h"
 
 namespace churnlab {
 
@@ -20,8 +20,8 @@ class SplineModel {
 
   [[nodiscard]] SparseRows Design(const FeatureMatrix& features) const;
   // Starts from the present weights, so a series of strengths is quick.
-  void Fit(const SparseRows& design, std::span<const int8_t> labels, double strength,
-           const Context& context);
+  void Fit(const SparseRows& design, std::span<const int8_t> labels, double churner_weight,
+           double strength, const Context& context);
   [[nodiscard]] std::vector<double> Logits(const FeatureMatrix& features) const;
 
  private:

@@ -2,62 +2,29 @@
 
 #include <algorithm>
 #include <limits>
-#include <optional>
+
 #include <utility>
 
 #include "learn/booster.h"
-#include "learn/spline_model.h"
 #include "metrics/logistic.h"
+#include "metrics/mixing.h"
 
 namespace churnlab {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-std::vector<double> Mix(std::vector<double> trees, const std::vector<double>& splines,
-                        double weight) {
-  for (size_t i = 0; i < trees.size(); ++i) trees[i] = std::lerp(trees[i], splines[i], weight);
-  return trees;
-}
-
-struct Stack final : Classifier {
-  explicit Stack(FeatureEncoder features) : encoder(std::move(features)) {}
-
-  [[nodiscard]] std::vector<double> Logits(const Table& table,
-                                           std::span<const size_t> rows) const override {
-    const FeatureMatrix features = encoder.Encode(table, rows);
-    if (!splines) return forest.Logits(features);
-    return Mix(forest.Logits(features), splines->Logits(features), spline_weight);
-  }
-
-  void Save(ModelWriter out) const override {
-    encoder.Save(out.Child("encoder"));
-    forest.Save(out.Child("forest"));
-    if (!splines) return;
-    splines->Save(out.Child("splines"));
-    out.Put("spline_weight", spline_weight);
-  }
-
-  FeatureEncoder encoder;
-  Forest forest;
-  std::optional<SplineModel> splines;
-  double spline_weight = 0;
-};
-
 struct Examples {
   FeatureMatrix features;
   Labels labels;
-
-  [[nodiscard]] double Loss(const std::vector<double>& logits) const {
-    return MeanLossAtLogits<double>(logits, labels);
-  }
 };
 
 // Grows trees until the held-out loss stops falling, and keeps those up to its lowest point.
 Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const LearningTask& task) {
   constexpr int kMostTrees = 2000;
   constexpr int kPatience = 50;
-  Booster booster(train.features, train.labels, &held_out.features, task.context.seed());
+  Booster booster(train.features, train.labels, &held_out.features, task.context.seed(),
+                  task.churner_weight);
   double best_loss = kInfinity;
   int best_count = 0;
   while (booster.trees() < std::min(kMostTrees, best_count + kPatience)) {
@@ -65,7 +32,7 @@ Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const Le
     // The end is unknown, so this only approaches the half-way mark.
     task.progress(0.5 * booster.trees() / (booster.trees() + 150));
     // Gains too small to matter would otherwise go on for ever on a separable table.
-    if (const double loss = MeanLossAtLogits(booster.WatchedLogits(), held_out.labels);
+    if (const double loss = MeanLossAtLogits(booster.WatchedLogits(), held_out.labels, task.shift);
         loss < best_loss - 1e-5) {
       best_loss = loss;
       best_count = booster.trees();
@@ -75,7 +42,7 @@ Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const Le
 }
 
 Forest Grow(const Examples& train, int trees, const LearningTask& task) {
-  Booster booster(train.features, train.labels, nullptr, task.context.seed());
+  Booster booster(train.features, train.labels, nullptr, task.context.seed(), task.churner_weight);
   while (booster.trees() < trees) {
     booster.AddTree();
     task.progress(0.65 + 0.35 * booster.trees() / trees);
@@ -89,33 +56,19 @@ struct TunedSplines {
 };
 
 // Weakens the penalty for as long as that helps the held-out rows.
-TunedSplines TuneSplines(const Examples& train, const Examples& held_out, const Context& context) {
+TunedSplines TuneSplines(const Examples& train, const Examples& held_out,
+                         const LearningTask& task) {
   SplineModel model(train.features);
   const SparseRows design = model.Design(train.features);
   TunedSplines best{model, 0};
   double best_loss = kInfinity;
   for (const double strength : {100.0, 20.0, 4.0, 1.0, 0.2}) {
-    model.Fit(design, train.labels, strength, context);
-    const double loss = held_out.Loss(model.Logits(held_out.features));
+    model.Fit(design, train.labels, task.churner_weight, strength, task.context);
+    const double loss =
+        MeanLossAtLogits<double>(model.Logits(held_out.features), held_out.labels, task.shift);
     if (loss >= best_loss) break;
     best_loss = loss;
     best = {model, strength};
-  }
-  return best;
-}
-
-// A slight pull towards an even mix decides where the held-out rows are too few to.
-double ChooseWeight(const std::vector<double>& trees, const std::vector<double>& splines,
-                    const Examples& held_out) {
-  constexpr int kSteps = 20;
-  constexpr double kPull = 4;
-  double best = 0;
-  double best_loss = kInfinity;
-  for (int step = 0; step <= kSteps; ++step) {
-    const double weight = 1.0 * step / kSteps;
-    const double loss = held_out.Loss(Mix(trees, splines, weight)) +
-                        kPull * std::pow(weight - 0.5, 2) / static_cast<double>(trees.size());
-    if (loss < best_loss) std::tie(best_loss, best) = std::pair(loss, weight);
   }
   return best;
 }
@@ -129,27 +82,45 @@ FittedClassifier Fit(const LearningTask& task, bool with_splines) {
 
   Examples train = examples(task.split.train);
   const Examples held_out = examples(task.split.held_out);
-  const Forest trial = GrowUntilNoGain(train, held_out, task);
-  std::vector<double> logits = trial.Logits(held_out.features);
-  std::optional<TunedSplines> tuned;
+  stack->forest = GrowUntilNoGain(train, held_out, task);
+  std::vector<double> logits = stack->forest.Logits(held_out.features);
+  double strength = 0;
   if (with_splines) {
-    tuned = TuneSplines(train, held_out, task.context);
-    const std::vector<double> spline_logits = tuned->model.Logits(held_out.features);
-    stack->spline_weight = ChooseWeight(logits, spline_logits, held_out);
+    constexpr MixPrior kPrior{.centre = 0.5, .pull = 4};
+    TunedSplines tuned = TuneSplines(train, held_out, task);
+    const std::vector<double> spline_logits = tuned.model.Logits(held_out.features);
+    stack->spline_weight =
+        ChooseMixWeight(logits, spline_logits, held_out.labels, task.shift, kPrior);
     logits = Mix(std::move(logits), spline_logits, stack->spline_weight);
+    if (stack->spline_weight > 0) stack->splines = std::move(tuned.model);
+    strength = tuned.strength;
   }
+  if (!task.Refits()) return {std::move(stack), std::move(logits)};
 
   train = examples(rows);
-  if (tuned && stack->spline_weight > 0) {
-    tuned->model.Fit(tuned->model.Design(train.features), train.labels, tuned->strength,
-                     task.context);
-    stack->splines = std::move(tuned->model);
+  if (stack->splines) {
+    stack->splines->Fit(stack->splines->Design(train.features), train.labels, task.churner_weight,
+                        strength, task.context);
   }
-  stack->forest = Grow(train, static_cast<int>(trial.roots.size()), task);
+  stack->forest = Grow(train, static_cast<int>(stack->forest.roots.size()), task);
   return {std::move(stack), std::move(logits)};
 }
 
 }  // namespace
+
+std::vector<double> Stack::Logits(const Table& table, std::span<const size_t> rows) const {
+  const FeatureMatrix features = encoder.Encode(table, rows);
+  if (!splines) return forest.Logits(features);
+  return Mix(forest.Logits(features), splines->Logits(features), spline_weight);
+}
+
+void Stack::Save(ModelWriter out) const {
+  encoder.Save(out.Child("encoder"));
+  forest.Save(out.Child("forest"));
+  if (!splines) return;
+  splines->Save(out.Child("splines"));
+  out.Put("spline_weight", spline_weight);
+}
 
 FittedClassifier FitStack(const LearningTask& task) { return Fit(task, /*with_splines=*/true); }
 FittedClassifier FitTreesAlone(const LearningTask& task) {

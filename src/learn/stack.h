@@ -1,10 +1,29 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "learn/classifier.h"
+#include "learn/forest.h"
+#include "learn/spline_model.h"
 
 namespace churnlab {
 
-// Boosted trees and a spline model, their logits mixed by a weight that held-out rows choose.
+// Trees and, if it has one, a spline model, with their logits mixed.
+struct Stack final : Classifier {
+  explicit Stack(FeatureEncoder features) : encoder(std::move(features)) {}
+
+  [[nodiscard]] std::vector<double> Logits(const Table& table,
+                                           std::span<const size_t> rows) const override;
+  void Save(ModelWriter out) const override;
+
+  FeatureEncoder encoder;
+  Forest forest;
+  std::optional<SplineModel> splines;
+  double spline_weight = 0;
+};
+
+// The held-out rows choose the number of trees, the splines' penalty and the mix.
 FittedClassifier FitStack(const LearningTask& task);
 FittedClassifier FitTreesAlone(const LearningTask& task);
 std::unique_ptr<Classifier> LoadStack(const ModelReader& in, const Schema& schema);

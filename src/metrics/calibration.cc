@@ -1,5 +1,7 @@
 #include "metrics/calibration.h"
 
+#include <vector>
+
 namespace churnlab {
 namespace {
 
@@ -41,7 +43,10 @@ Calibration NewtonStep(Calibration line, std::span<const double> logits,
 
 }  // namespace
 
-Calibration FitCalibration(std::span<const double> logits, std::span<const int8_t> labels) {
+Calibration FitCalibration(std::span<const double> unshifted, std::span<const int8_t> labels,
+                           double shift) {
+  std::vector<double> logits(unshifted.begin(), unshifted.end());
+  for (double& logit : logits) logit += shift;
   Calibration line;
   double objective = Objective(line, logits, labels);
   for (int iteration = 0; iteration < 50; ++iteration) {
@@ -57,7 +62,7 @@ Calibration FitCalibration(std::span<const double> logits, std::span<const int8_
     objective = Objective(line, logits, labels);
     if (std::abs(step.slope) + std::abs(step.intercept) < 1e-6) break;
   }
-  return line;
+  return {line.slope, line.intercept + line.slope * shift};
 }
 
 }  // namespace churnlab

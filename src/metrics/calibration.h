@@ -15,7 +15,8 @@ struct Calibration {
 };
 
 // The logits must come from a model that did not see these rows. Few rows move the line little,
-// and it never reverses the ranking.
-Calibration FitCalibration(std::span<const double> logits, std::span<const int8_t> labels);
+// and it never reverses the ranking. It starts from adding `shift` to them.
+Calibration FitCalibration(std::span<const double> unshifted, std::span<const int8_t> labels,
+                           double shift = 0);
 
 }  // namespace churnlab

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "random/stream.h"
+#include "metrics/bootstrap.h"
 
 namespace churnlab {
 namespace {
@@ -105,18 +105,6 @@ std::optional<Values> Compute(const std::vector<Tie>& ties) {
                 Gain(ties, total, 0.1) / 0.1};
 }
 
-// How often a customer is drawn into a resample. Independent Poisson counts of mean 1 stand in for
-// the multinomial (Hanley and MacGibbon 2006), and need no list of the customers.
-double PoissonCount(double uniform) {
-  double count = 0;
-  double mass = 0.36787944117144233;
-  while (uniform >= mass) {
-    uniform -= mass;
-    mass /= ++count;
-  }
-  return count;
-}
-
 }  // namespace
 
 double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
@@ -153,12 +141,10 @@ Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> l
   const Values baselines =
       Compute({{total.positives / total.rows(), total.positives, total.negatives}}).value();
 
-  // A large table's intervals are narrow, so their ends need fewer resamples.
-  std::vector<std::optional<Values>> resamples(labels.size() <= 100'000 ? 1000 : 200);
+  std::vector<std::optional<Values>> resamples(ResamplesFor(labels.size()));
   ParallelFor(context, resamples.size(), [&](size_t i) {
-    const RandomStream stream{context.seed(), Purpose::kBootstrap, static_cast<uint32_t>(i)};
     resamples[i] = Compute(
-        ranking.Ties([&](size_t row) { return PoissonCount(stream.Uniform(groups[row])); }));
+        ranking.Ties([&](size_t row) { return TimesDrawn(context.seed(), i, groups[row]); }));
   });
 
   Metrics metrics;
@@ -169,12 +155,8 @@ Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> l
     for (const std::optional<Values>& resample : resamples) {
       if (resample) spread.push_back(resample->at(m));
     }
-    std::sort(spread.begin(), spread.end());
-    const size_t tail = spread.size() / 40;
-    const double value = values.at(m);
-    metrics.*kMetrics.at(m) = {{value, std::min(value, spread.at(tail)),
-                                std::max(value, spread.at(spread.size() - 1 - tail))},
-                               baselines.at(m)};
+    metrics.*
+        kMetrics.at(m) = {PercentileInterval(values.at(m), std::move(spread)), baselines.at(m)};
   }
   for (int percent = 0; percent <= 100; ++percent)
     metrics.gains.push_back(Gain(ties, total, percent / 100.0));

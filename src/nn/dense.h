@@ -24,6 +24,13 @@ struct GradientSink {
   bool accumulate;
 };
 
+// The products that take a gradient back through a layer's weights.
+struct BackwardProducts {
+  Matmul to_weights;
+  Matmul onto_weights;
+  Matmul to_input;
+};
+
 // One thread's dense layer over a tile of rows. It allocates nothing after it is made.
 class Dense {
  public:
@@ -45,12 +52,6 @@ class Dense {
   void BackwardToInput(OperandView by_sum, float* by_input);
 
  private:
-  struct BackwardProducts {
-    Matmul to_weights;
-    Matmul onto_weights;
-    Matmul to_input;
-  };
-
   [[nodiscard]] OperandView weights() { return parameters_.operand.view().At(shape_.offset); }
   [[nodiscard]] size_t bias_offset() const {
     return shape_.offset + shape_.inputs * shape_.outputs;

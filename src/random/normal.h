@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "random/philox.h"
+#include "random/stream.h"
 
 namespace churnlab {
 
@@ -19,6 +19,14 @@ CHURNLAB_HOST_DEVICE double NormalQuantile(double probability) {
     z -= std::log(below / tail) * below / density;
   }
   return probability < 0.5 ? z : -z;
+}
+
+// A standard normal draw from words 2 * index and 2 * index + 1 of a row (Box and Muller, 1958).
+CHURNLAB_HOST_DEVICE float DrawNormal(const RandomStream& stream, uint64_t row, uint32_t index) {
+  const RandomWords words = stream.Block(row, index / 2);
+  const bool first = index % 2 == 0;
+  return std::sqrt(-2 * std::log(ToUniform(first ? words.a : words.c))) *
+         std::cos(6.2831853F * ToUniform(first ? words.b : words.d));
 }
 
 }  // namespace churnlab

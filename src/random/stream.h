@@ -28,6 +28,13 @@ enum class Purpose : uint32_t {
   kDemo,
   kNetworkBootstrap,
   kNetworkRows,
+  kSmoteRows,
+  kMixtureModes,
+  kGanConditions,
+  kGanNoise,
+  kGanGumbel,
+  kGanDropout,
+  kUndersampling,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

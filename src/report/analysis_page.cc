@@ -9,18 +9,13 @@
 #include "report/drivers_section.h"
 #include "report/findings.h"
 #include "report/page.h"
+#include "report/study_page.h"
 
 namespace churnlab {
 namespace {
 
 // Keeps a very wide table's page small enough to send.
 constexpr size_t kMostCharts = 150;
-
-std::string Section(std::string_view question, std::string_view how_to_read,
-                    const std::string& body) {
-  return fmt::format("<h2>{}</h2>\n<p class=\"soft\">{}</p>\n{}\n", Html(question),
-                     Html(how_to_read), body);
-}
 
 std::string MetricsSection(const TrainingSummary& training) {
   std::string rows;
@@ -62,8 +57,7 @@ std::string SetAsideSection(const TableSummary& table) {
 std::string DistributionsSection(std::span<const Distribution> distributions) {
   std::string how_to_read =
       "In each pair the solid bar is the share of real rows, and the outlined bar that of "
-      "synthetic rows. "
-      "Matching bars say nothing about how columns go together, or about privacy.";
+      "synthetic rows. Matching bars say nothing about how columns go together, or about privacy.";
   if (distributions.size() > kMostCharts) {
     how_to_read += fmt::format(" These are the first {} of {} columns.", kMostCharts,
                                Grouped(distributions.size()));
@@ -83,34 +77,26 @@ std::string DistributionsSection(std::span<const Distribution> distributions) {
 std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing) {
   const TrainingSummary& training = analysis.training;
   const TableSummary& table = training.table;
-  const std::vector<std::string> findings = Findings(analysis);
-  const std::string title =
-      "Churn report: " + table.name.substr(table.name.rfind('/', table.name.find(" (sheet ")) + 1);
+  const std::string title = TitleFor("Churn report", table);
 
-  std::string body = fmt::format(
-      "<h1>{}</h1>\n<p class=\"soft\">{}</p>\n<div class=\"findings\"><p "
-      "class=\"lead\">{}</p>\n{}</div>\n",
-      Html(title), Html(DescribeTable(table)), Html(findings.front()),
-      List(std::span(findings).subspan(1)));
-  if (!table.warnings.empty())
-    body += Section("What needs a second look?", "Warnings from reading and screening the table.",
-                    List(table.warnings));
+  std::string body = Opening(title, table, Findings(analysis));
   body += Section("How many churners does a call list reach?",
                   "Go along to the share of customers that you can contact, and up to the share of "
                   "all churners that they include. "
                   "The further the line is above the dashes, the more the model helps.",
                   "<figure class=\"gains\">" + GainsChart(training.metrics) + "</figure>");
   body += DriversSection(analysis, drawing) + MetricsSection(training) + SetAsideSection(table) +
-          DistributionsSection(analysis.distributions);
+          BriefStudySection(analysis.study) + DistributionsSection(analysis.distributions);
   body += Section(
       "How was this made?",
-      fmt::format("churnlab {}. The classifier is {}, calibrated on held-out rows. Intervals come "
-                  "from resampling customers. The network's structure is {}. "
-                  "The synthetic rows are from the {} generator, trained for {}. This page and the "
-                  "model file hold real "
-                  "values, and are as confidential as the table.",
-                  CHURNLAB_VERSION, Quote(training.classifier), Quote(analysis.network.structure),
-                  Quote(analysis.generator.generator), Counted(analysis.generator.steps, "step")),
+      fmt::format(
+          "churnlab {}. The classifier is {}, trained by the strategy {} and calibrated on "
+          "held-out rows. Intervals come from resampling customers. The network's structure "
+          "is {}. The synthetic rows are from the {} generator, trained for {}. This page "
+          "and the model file hold real values, and are as confidential as the table.",
+          CHURNLAB_VERSION, Quote(training.classifier), Quote(training.strategy),
+          Quote(analysis.network.structure), Quote(analysis.generator.generator),
+          Counted(analysis.generator.steps, "step")),
       "");
   return Page(title, body);
 }

@@ -6,29 +6,17 @@
 
 #include "base/text.h"
 #include "report/findings.h"
+#include "report/svg.h"
 
 namespace churnlab {
 namespace {
-
-std::string Svg(double width, double height, std::string_view description,
-                const std::string& body) {
-  return fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width,
-                     height, EscapeMarkup(description), body);
-}
-
-// `style` is a class: "end", "middle" or none.
-std::string Label(double x, double y, std::string_view style, std::string_view text) {
-  return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" class="{}">{}</text>)", x, y, style,
-                     EscapeMarkup(text));
-}
 
 // Charts of horizontal bars, with names on the left.
 constexpr double kBarsLeft = 128;
 constexpr double kBarsWidth = 280;
 
 std::string Bar(double top, std::string_view style, double length) {
-  return fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{:.1f}" height="8"/>)", style,
-                     kBarsLeft, top, length);
+  return Box(style, kBarsLeft, top, length, 8);
 }
 
 std::string LabelledRow(double top, std::string_view name, const std::string& bars) {
@@ -64,8 +52,7 @@ std::string GainsChart(const Metrics& metrics) {
   for (size_t percent = 0; percent < metrics.gains.size(); ++percent)
     curve += point(static_cast<double>(percent) / 100, metrics.gains[percent]);
   body += line("chance", point(0, 0) + point(1, 1)) + line("curve", curve);
-  body += fmt::format(R"(<circle class="real" cx="{:.1f}" cy="{:.1f}" r="4"/>)", x(0.1),
-                      y(metrics.gains[10]));
+  body += Dot("real", x(0.1), y(metrics.gains[10]));
   body += Label(x(0.1) + 9, y(metrics.gains[10]) + 12, "strong",
                 Percent(metrics.gains[10]) + " in the top tenth");
   body += Label(x(0.72), y(0.64), "", "at random");
@@ -95,8 +82,7 @@ std::string RatesChart(const Driver& driver, double average) {
   for (const Segment& level : levels) largest = std::max(largest, level.Rate());
   const double height = kRow * static_cast<double>(levels.size()) + 2;
   const double mark = kBarsLeft + average / largest * kLongestBar;
-  std::string body =
-      fmt::format(R"(<polyline class="chance" points="{0:.1f},0 {0:.1f},{1}"/>)", mark, height);
+  std::string body = Line("chance", mark, 0, mark, height);
   double top = 2;
   for (const Segment& level : levels) {
     const double length = level.Rate() / largest * kLongestBar;
@@ -110,26 +96,30 @@ std::string RatesChart(const Driver& driver, double average) {
   return Svg(kBarsWidth, height, "Churn rate by " + Printable(driver.column), body);
 }
 
-std::string DistributionChart(const Distribution& distribution) {
+std::string PairsChart(const Distribution& pairs, std::string (*write)(double),
+                       const std::string& description) {
   constexpr double kLongestBar = 112;
   constexpr double kRow = 24;
-  double largest = 0;
-  for (const Distribution::Bin& bin : distribution.bins)
+  double largest = 1e-12;
+  for (const Distribution::Bin& bin : pairs.bins)
     largest = std::max({largest, bin.real, bin.synthetic});
-  const auto bar = [&](double top, std::string_view style, double share) {
-    const double length = share / largest * kLongestBar;
-    return Bar(top, style, length) +
-           Label(kBarsLeft + length + 4, top + 8, "small", Percent(share));
+  const auto bar = [&](double top, std::string_view style, double value) {
+    const double length = value / largest * kLongestBar;
+    return Bar(top, style, length) + Label(kBarsLeft + length + 4, top + 8, "small", write(value));
   };
   std::string body;
   double top = 2;
-  for (const Distribution::Bin& bin : distribution.bins) {
+  for (const Distribution::Bin& bin : pairs.bins) {
     body += LabelledRow(top, bin.label,
                         bar(top, "real", bin.real) + bar(top + 10, "synthetic", bin.synthetic));
     top += kRow;
   }
-  return Svg(kBarsWidth, top, "Real and synthetic shares of " + Printable(distribution.column),
-             body);
+  return Svg(kBarsWidth, top, description, body);
+}
+
+std::string DistributionChart(const Distribution& distribution) {
+  return PairsChart(distribution, Percent,
+                    "Real and synthetic shares of " + Printable(distribution.column));
 }
 
 }  // namespace churnlab

@@ -10,6 +10,9 @@ namespace churnlab {
 std::string GainsChart(const Metrics& metrics);
 // The churn rate of each level, beside the average.
 std::string RatesChart(const Driver& driver, double average);
+// A solid bar for each real value, and an outlined one for each synthetic.
+std::string PairsChart(const Distribution& pairs, std::string (*write)(double),
+                       const std::string& description);
 std::string DistributionChart(const Distribution& distribution);
 
 }  // namespace churnlab

@@ -39,8 +39,7 @@ NetworkGraph Nearest(NetworkGraph graph) {
 }
 
 std::string Part(std::string_view question, std::string_view how_to_read, const std::string& body) {
-  return fmt::format("<h3>{}</h3>\n<p class=\"soft\">{}</p>\n{}\n", Html(question),
-                     Html(how_to_read), body);
+  return Section(question, how_to_read, body, 3);
 }
 
 std::string NetworkPart(const NetworkGraph& graph, const std::string& drawing) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "report/study_findings.h"
 
 namespace churnlab {
 
@@ -92,6 +93,10 @@ std::vector<std::string> Findings(const TrainingSummary& training) {
       !used.empty() && std::ssize(used) < std::count_if(training.table.columns.begin(),
                                                         training.table.columns.end(), is_feature))
     findings.push_back(fmt::format("The model reads only {}.", QuoteList(used, 12)));
+  if (training.strategy != training.chosen_strategy) {
+    findings.push_back(fmt::format("For the saved model, {} chose the strategy {}.",
+                                   training.strategy, training.chosen_strategy));
+  }
   std::vector<std::string> leaks;
   for (const ColumnSummary& column : training.table.columns) {
     if (column.role == Role::kLeak) leaks.push_back(column.name);
@@ -116,6 +121,7 @@ std::vector<std::string> Findings(const AnalysisSummary& analysis) {
   if (!analysis.network.segments.empty())
     drivers += ' ' + DescribeSegment(analysis.network.segments.front());
   findings.insert(findings.begin() + 3, drivers);
+  if (!analysis.study.results.empty()) findings.push_back(Verdict(analysis.study));
   findings.emplace_back(
       "The synthetic copy was learnt from real customers and has had no privacy audit. Do not "
       "treat it as anonymous.");

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/findings.h"
+#include "report/study_findings.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -42,22 +43,23 @@ Json Describe(const TableSummary& table) {
           {"warnings", table.warnings}};
 }
 
+Json Describe(const Estimate& estimate) {
+  return {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
+}
+
 Json Describe(const Metrics& metrics) {
   Json json = Json::object();
-  for (const MetricInfo& info : kMetricInfos) {
-    const Estimate& estimate = metrics.*info.metric;
-    json[std::string(info.key)] = {
-        {"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
-  }
+  for (const MetricInfo& info : kMetricInfos)
+    json[std::string(info.key)] = Describe(metrics.*info.metric);
   return json;
 }
 
 Json Describe(const TrainingSummary& training) {
-  Json json = {{"table", Describe(training.table)},
-               {"classifier", training.classifier},
-               {"columns_used", training.columns_used},
-               {"metrics", Describe(training.metrics)},
-               {"tested_rows", training.metrics.rows}};
+  Json json = {
+      {"table", Describe(training.table)},     {"classifier", training.classifier},
+      {"strategy", training.strategy},         {"chosen_strategy", training.chosen_strategy},
+      {"columns_used", training.columns_used}, {"metrics", Describe(training.metrics)},
+      {"tested_rows", training.metrics.rows}};
   if (!training.tested_from.empty()) json["tested_from"] = training.tested_from;
   return json;
 }
@@ -113,6 +115,67 @@ Json Describe(const NetworkSummary& network) {
   return json;
 }
 
+// No nulls: grouping by these keys would lose such rows.
+Json Describe(const Trial& trial) {
+  return {{"generator", trial.generator.empty() ? "none" : trial.generator},
+          {"strategy", trial.strategy},
+          {"scale", trial.scale},
+          {"classifier", trial.classifier}};
+}
+
+Json Describe(const StudyResult& result) {
+  Json json = Describe(result.trial);
+  json.update({{"auc", Describe(result.auc)},
+               {"accuracy", Describe(result.accuracy)},
+               {"log_loss", Describe(result.log_loss)},
+               {"f1", Describe(result.f1)},
+               {"auc_gain", Describe(result.auc_gain)},
+               {"unadjusted_auc_gain", Describe(result.unadjusted_auc_gain)},
+               {"raw",
+                {{"accuracy", Describe(result.raw_accuracy)},
+                 {"log_loss", Describe(result.raw_log_loss)},
+                 {"f1", Describe(result.raw_f1)}}},
+               {"clear_gain", result.clear_gain},
+               {"clear_loss", result.clear_loss},
+               {"fake_best", result.fake_best}});
+  if (!result.chose.empty()) json["chose"] = result.chose;
+  return json;
+}
+
+Json Describe(const Waterfall& waterfall) {
+  Json steps = Json::array();
+  for (const auto& [column, value, contribution] : waterfall.steps)
+    steps.push_back({{"column", column}, {"value", value}, {"shap", contribution}});
+  return {{"base", waterfall.base}, {"steps", steps}};
+}
+
+Json Describe(const ModelComparison& comparison) {
+  Json importance = Json::array();
+  for (const auto& [column, real, synthetic] : comparison.importance)
+    importance.push_back({{"column", column}, {"real", real}, {"synthetic", synthetic}});
+  return {{"generator", comparison.generator},
+          {"importance", importance},
+          {"top", comparison.top},
+          {"shared", comparison.shared},
+          {"real_churner", Describe(comparison.real)},
+          {"synthetic_churner", Describe(comparison.synthetic)}};
+}
+
+Json Describe(const StudySummary& study) {
+  const Trial& best = study.results.at(study.recommended).trial;
+  Json json = {{"verdict", Verdict(study)},
+               {"recommended", best.strategy},
+               {"recommendation", Describe(best)},
+               {"splits", study.splits},
+               {"tested_rows", study.tested_rows},
+               {"results", Json::array()},
+               {"shap", Json::array()}};
+  for (const StudyResult& result : study.results) json["results"].push_back(Describe(result));
+  for (const ModelComparison& comparison : study.comparisons)
+    json["shap"].push_back(Describe(comparison));
+  return json;
+}
+
 std::string Document(Json json, const RunRecord& run) {
   json["warnings"] = run.warnings;
   json["seconds"] = run.seconds;
@@ -141,7 +204,19 @@ std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
   }
   json["network"] = network;
   json["synthetic"] = Describe(analysis.generator);
+  json["study"] = Json();
+  if (!analysis.study.results.empty()) {
+    json["study"] = Describe(analysis.study);
+    if (run.seconds.contains("study")) json["study"]["seconds"]["total"] = run.seconds.at("study");
+  }
   json["findings"] = Findings(analysis);
+  return Document(json, run);
+}
+
+std::string ToJson(const StudySummary& study, const RunRecord& run) {
+  Json json = Describe(study);
+  json["findings"] = Findings(study);
+  json["table"] = Describe(study.table);
   return Document(json, run);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "report/findings.h"
 
 namespace churnlab {
 namespace {
@@ -45,6 +46,14 @@ polyline { fill: none; }
 .curve { stroke: var(--real); stroke-width: 2.5; stroke-linejoin: round; }
 .real { fill: var(--real); }
 .synthetic { fill: none; stroke: var(--synthetic); stroke-width: 1.3; }
+.gain { fill: var(--real); stroke: var(--real); } .loss { fill: var(--synthetic); stroke: var(--synthetic); }
+.unsure { fill: var(--paper); stroke: var(--soft); }
+.series0 { stroke: var(--real); fill: var(--real); } .series1 { stroke: var(--synthetic); fill: var(--synthetic); }
+.series2 { stroke: #2a9160; fill: #2a9160; } .series3 { stroke: #a05cc8; fill: #a05cc8; }
+.pair { display: grid; gap: 1.2rem; grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr)); }
+.plot { max-width: 44rem; } .importance { max-width: 22rem; }
+.wide { overflow-x: auto; } .wide td { white-space: nowrap; padding-block: .2rem; }
+summary { margin: .5rem 0; cursor: pointer; font-weight: 600; }
 .meter { width: 50%; white-space: nowrap; }
 .meter span { display: inline-block; height: .75em; background: var(--real); }
 .network svg { width: auto; max-width: 100%; margin: auto; }
@@ -66,6 +75,28 @@ std::string List(std::span<const std::string> items) {
   std::string html = "<ul>\n";
   for (const std::string& item : items) html += fmt::format("<li>{}</li>\n", Html(item));
   return html + "</ul>";
+}
+
+std::string Section(std::string_view question, std::string_view how_to_read,
+                    const std::string& body, int level) {
+  return fmt::format("<h{0}>{1}</h{0}>\n<p class=\"soft\">{2}</p>\n{3}\n", level, Html(question),
+                     Html(how_to_read), body);
+}
+
+std::string Opening(std::string_view title, const TableSummary& table,
+                    std::span<const std::string> findings) {
+  std::string html = fmt::format(
+      "<h1>{}</h1>\n<p class=\"soft\">{}</p>\n"
+      "<div class=\"findings\"><p class=\"lead\">{}</p>\n{}</div>\n",
+      Html(title), Html(DescribeTable(table)), Html(findings.front()), List(findings.subspan(1)));
+  if (table.warnings.empty()) return html;
+  return html + Section("What needs a second look?",
+                        "Warnings from reading and screening the table.", List(table.warnings));
+}
+
+std::string TitleFor(std::string_view kind, const TableSummary& table) {
+  return fmt::format("{}: {}", kind,
+                     table.name.substr(table.name.rfind('/', table.name.find(" (sheet ")) + 1));
 }
 
 std::string Page(std::string_view title, std::string_view body) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "report/findings.h"
+#include "report/study_findings.h"
 #include "report/text_layout.h"
 #include "table/cell_format.h"
 
@@ -101,6 +102,26 @@ std::string ToText(const AnalysisSummary& analysis, size_t width) {
   return Heading(analysis.training.table, width) + Bullets(Findings(analysis), width);
 }
 
+std::string ToText(const StudySummary& study, size_t width) {
+  // The page has them all.
+  constexpr size_t kMostEach = 4;
+  std::vector<std::vector<std::string>> rows = {
+      {"Classifier", "Real rows, and the best others", "AUC", "Gain (95% interval)"}};
+  for (const std::string& classifier : Distinct(study, &Trial::classifier)) {
+    std::vector<StudyResult> results = ResultsOf(study, classifier);
+    std::erase_if(results, [](const StudyResult& one) { return one.trial.strategy == "auto"; });
+    std::stable_sort(results.begin() + 1, results.end(),
+                     [](const auto& a, const auto& b) { return a.auc.value > b.auc.value; });
+    for (size_t i = 0; i < std::min(results.size(), kMostEach); ++i) {
+      rows.push_back({i == 0 ? classifier : "", NameRows(results[i].trial),
+                      fmt::format("{:.4f}", results[i].auc.value),
+                      i == 0 ? "" : DescribeGain(results[i].auc_gain)});
+    }
+  }
+  return Heading(study.table, width) + '\n' + Tabulate(rows, "llrr", width) + '\n' +
+         Bullets(Findings(study), width);
+}
+
 std::string ToText(const ScoringSummary& scoring, size_t width) {
   return Wrap(fmt::format("Scored {}, and marked {} for contact: those who have not left and have "
                           "a risk of {:.3f} or more, "
@@ -117,6 +138,9 @@ std::string ToText(const Metrics& metrics, size_t width) {
 }
 
 std::string ToText(const GeneratorSummary& generator, size_t width) {
+  if (generator.generator == "smote")
+    return Wrap("Fitted smote. The model holds the real rows, and is as confidential as the table.",
+                width);
   return Wrap(fmt::format("Trained {} ({}) for {}. The model holds real values, and is as "
                           "confidential as the table.",
                           generator.generator, Counted(generator.parameters, "parameter"),

@@ -121,6 +121,14 @@ class Trainer {
 
 }  // namespace
 
+template <Recipe kRecipe>
+int DiffusionSteps(const GeneratorOptions& options, size_t rows) {
+  return MakePlan(kRecipe, rows, options).steps;
+}
+
+template int DiffusionSteps<Recipe::kDiffusion>(const GeneratorOptions&, size_t);
+template int DiffusionSteps<Recipe::kTabDdpm>(const GeneratorOptions&, size_t);
+
 int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec,
                    const TrainingRows& rows, const GeneratorTask& task) {
   const Plan plan = MakePlan(spec.recipe, rows.size(), task.options);

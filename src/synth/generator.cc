@@ -3,6 +3,9 @@
 #include "base/fail.h"
 #include "base/registry.h"
 #include "synth/diffusion_generator.h"
+#include "synth/diffusion_training.h"
+#include "synth/gan/ctabgan.h"
+#include "synth/smote.h"
 
 namespace churnlab {
 namespace {
@@ -13,11 +16,16 @@ struct Kind {
   std::string_view name;
   std::unique_ptr<Generator> (*fit)(const GeneratorTask&);
   std::unique_ptr<Generator> (*load)(const ModelReader&, const Schema&);
+  int (*planned_steps)(const GeneratorOptions&, size_t rows);
 };
 
 constexpr std::array kKinds = {
-    Kind{"diffusion", FitDiffusion<Recipe::kDiffusion>, LoadDiffusion<Recipe::kDiffusion>},
-    Kind{"tabddpm", FitDiffusion<Recipe::kTabDdpm>, LoadDiffusion<Recipe::kTabDdpm>},
+    Kind{"diffusion", FitDiffusion<Recipe::kDiffusion>, LoadDiffusion<Recipe::kDiffusion>,
+         DiffusionSteps<Recipe::kDiffusion>},
+    Kind{"tabddpm", FitDiffusion<Recipe::kTabDdpm>, LoadDiffusion<Recipe::kTabDdpm>,
+         DiffusionSteps<Recipe::kTabDdpm>},
+    Kind{"smote", FitSmote, LoadSmote, [](const GeneratorOptions&, size_t) { return 0; }},
+    Kind{"ctabgan", FitCtabGan, LoadCtabGan, CtabGanSteps},
 };
 
 }  // namespace
@@ -26,6 +34,27 @@ bool IsGenerated(const ColumnSpec& spec) {
   return spec.type != ColumnType::kText &&
          (spec.role == Role::kFeature || spec.role == Role::kTarget ||
           spec.role == Role::kConstant || spec.role == Role::kTime);
+}
+
+std::vector<std::string> GeneratorNames() { return NamesOf(kKinds); }
+
+int PlannedSteps(const GeneratorOptions& options, size_t rows) {
+  return Choose(kKinds, "--generator", options.generator).planned_steps(options, rows);
+}
+
+std::vector<std::pair<ColumnSpec, ModelReader>> SavedColumns(const ModelReader& in,
+                                                             const Schema& schema) {
+  const std::vector<ModelReader> saved = in.List("columns");
+  std::vector<std::pair<ColumnSpec, ModelReader>> columns;
+  size_t labels = 0;
+  for (const ColumnSpec& spec : schema.columns) {
+    if (!IsGenerated(spec)) continue;
+    in.Require(columns.size() < saved.size(), "columns");
+    columns.emplace_back(spec, saved[columns.size()]);
+    labels += spec.role == Role::kTarget ? 1 : 0;
+  }
+  in.Require(columns.size() == saved.size() && !saved.empty() && labels <= 1, "columns");
+  return columns;
 }
 
 void CheckGeneratorOptions(const GeneratorOptions& options) {

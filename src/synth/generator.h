@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ bool IsGenerated(const ColumnSpec& spec);
 struct RowRange {
   uint64_t first = 0;
   size_t count = 0;
+  // The code of the target that all these rows have. Unset, it follows the training frequencies.
+  std::optional<int32_t> label{};
 };
 
 class Generator {
@@ -41,6 +44,15 @@ struct GeneratorTask {
   const GeneratorOptions& options;
   Context& context;
 };
+
+std::vector<std::string> GeneratorNames();
+
+// The most training steps that these options lead to, on so many rows.
+int PlannedSteps(const GeneratorOptions& options, size_t rows);
+
+// Pairs each generated column of the schema with its object in the list "columns".
+std::vector<std::pair<ColumnSpec, ModelReader>> SavedColumns(const ModelReader& in,
+                                                             const Schema& schema);
 
 // Refuses options that no table could satisfy, so that a job can fail before it starts.
 void CheckGeneratorOptions(const GeneratorOptions& options);

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "random/stream.h"
-#include "store/model_file.h"
+#include "synth/generator.h"
 
 namespace churnlab {
 
@@ -17,7 +16,7 @@ class LevelCodec {
   static constexpr size_t kMostSlots = 64;
 
   explicit LevelCodec(std::span<const double> values);
-  explicit LevelCodec(const ModelReader& in);
+  LevelCodec(const ModelReader& in, const ColumnSpec& spec);
   void Save(ModelWriter out) const;
 
   [[nodiscard]] int slots() const { return slots_; }
@@ -25,6 +24,8 @@ class LevelCodec {
   // A value that is never given back takes a slot drawn by frequency.
   [[nodiscard]] std::vector<int32_t> Encode(std::span<const double> values,
                                             const RandomStream& stream) const;
+  // Replaces each such value in the same way, and leaves the others as they are.
+  void HideLoneValues(std::span<double> values, const RandomStream& stream) const;
   [[nodiscard]] double Decode(int32_t slot, double uniform) const;
   [[nodiscard]] int32_t DrawSlot(double uniform) const;
 
@@ -38,5 +39,8 @@ class LevelCodec {
   // Rows that have this value or an earlier one.
   std::vector<double> running_counts_;
 };
+
+// By row, its label's slot: the one asked for, or one drawn by frequency. All 0 without a `label`.
+std::vector<int32_t> DrawLabelSlots(const LevelCodec* label, RowRange rows, uint64_t seed);
 
 }  // namespace churnlab

@@ -2,34 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <set>
+
+#include "synth/column_values.h"
 
 namespace churnlab {
 namespace {
-
-constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
-
-std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows) {
-  if (column.IsNumeric()) return Take(column.numbers, rows);
-  std::vector<double> codes;
-  for (const size_t row : rows) codes.push_back(column.IsMissing(row) ? kBlank : column.codes[row]);
-  return codes;
-}
-
-// Numbers with few values, such as flags and small counts, are learnt better as levels.
-bool IsContinuous(const Column& column, std::span<const double> values) {
-  constexpr size_t kMostLevels = 10;
-  if (!column.IsNumeric()) return false;
-  std::set<double> distinct;
-  size_t present = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    ++present;
-    if (distinct.insert(value).second && distinct.size() > kMostLevels) return true;
-  }
-  return present >= NumberCodec::kFewestValues && present < 2 * distinct.size();
-}
 
 // Columns to rows.
 template <typename T, typename Source, typename Pick>
@@ -57,7 +34,7 @@ RowCodec::RowCodec(const GeneratorTask& task, diffusion::Recipe recipe,
     task.context.ThrowIfCancelled();
     std::vector<double> values = ValuesOf(column, task.rows);
     std::optional<NumberCodec> number;
-    if (column.spec.role != Role::kTarget && IsContinuous(column, values)) {
+    if (IsContinuous(column, values)) {
       number.emplace(column.spec, values, recipe, numbers.emplace_back());
       std::replace_if(
           values.begin(), values.end(), [](double v) { return !std::isnan(v); }, 0);
@@ -75,26 +52,12 @@ RowCodec::RowCodec(const GeneratorTask& task, diffusion::Recipe recipe,
 }
 
 RowCodec::RowCodec(const ModelReader& in, const Schema& schema) {
-  const std::vector<ModelReader> saved = in.List("columns");
-  for (const ColumnSpec& spec : schema.columns) {
-    if (!IsGenerated(spec)) continue;
-    in.Require(columns_.size() < saved.size(), "columns");
-    const ModelReader& item = saved[columns_.size()];
-    ColumnCodec codec{spec, LevelCodec(item.Child("levels")), std::nullopt};
+  for (const auto& [spec, item] : SavedColumns(in, schema)) {
+    ColumnCodec codec{spec, LevelCodec(item.Child("levels"), spec), std::nullopt};
     if (item.Has("number")) codec.number.emplace(item.Child("number"));
-    const auto is_code = [&](double v) {
-      return std::isnan(v) || (v >= 0 && v < static_cast<double>(spec.levels.size()));
-    };
-    const std::vector<double>& values = codec.levels.values();
-    in.Require(spec.type != ColumnType::kCategory ||
-                   (!codec.number && std::all_of(values.begin(), values.end(), is_code)),
-               "levels");
+    in.Require(spec.type != ColumnType::kCategory || !codec.number, "number");
     columns_.push_back(std::move(codec));
   }
-  in.Require(
-      columns_.size() == saved.size() &&
-          std::count_if(columns_.begin(), columns_.end(), std::mem_fn(&ColumnCodec::is_label)) <= 1,
-      "columns");
 }
 
 void RowCodec::Save(ModelWriter out) const {
@@ -116,14 +79,9 @@ diffusion::NetworkSpec RowCodec::Shape() const {
 }
 
 std::vector<int32_t> RowCodec::DrawLabels(RowRange rows, uint64_t seed) const {
-  std::vector<int32_t> labels(rows.count);
   const auto label =
       std::find_if(columns_.begin(), columns_.end(), std::mem_fn(&ColumnCodec::is_label));
-  if (label == columns_.end()) return labels;
-  const RandomStream stream{seed, Purpose::kLabels};
-  for (size_t i = 0; i < rows.count; ++i)
-    labels[i] = label->levels.DrawSlot(stream.Uniform(rows.first + i));
-  return labels;
+  return DrawLabelSlots(label == columns_.end() ? nullptr : &label->levels, rows, seed);
 }
 
 Table RowCodec::Decode(const diffusion::Samples& samples, std::span<const int32_t> labels,
@@ -143,11 +101,7 @@ Table RowCodec::Decode(const diffusion::Samples& samples, std::span<const int32_
       double value = codec.levels.Decode(slot, stream.Uniform(rows.first + i));
       if (codec.number && !std::isnan(value))
         value = codec.number->Decode(codec.spec, samples.numbers[i * shape.numbers + number]);
-      if (column.IsNumeric()) {
-        column.numbers.push_back(value);
-      } else {
-        column.codes.push_back(std::isnan(value) ? kMissingCode : static_cast<int32_t>(value));
-      }
+      AppendValue(value, column);
     }
     number += codec.number ? 1 : 0;
     category += codec.has_category() ? 1 : 0;

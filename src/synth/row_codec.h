@@ -20,7 +20,7 @@ class RowCodec {
 
   // With no `recipe` or `layers` set.
   [[nodiscard]] diffusion::NetworkSpec Shape() const;
-  // By the training frequencies.
+
   [[nodiscard]] std::vector<int32_t> DrawLabels(RowRange rows, uint64_t seed) const;
   [[nodiscard]] Table Decode(const diffusion::Samples& samples, std::span<const int32_t> labels,
                              RowRange rows, uint64_t seed) const;

@@ -13,7 +13,8 @@ namespace {
 class Jobs : public TableTest {
  protected:
   Analysis Quickly(const Table& table, const RoleOptions& roles = {}) {
-    return Analyze(table, {.roles = roles, .generator = {.steps = 5, .layers = {8}}}, context_);
+    return Analyze(table, {.roles = roles, .train = {.generator = {.steps = 5, .layers = {8}}}},
+                   context_);
   }
   std::string Saved(const Table& table) {
     WriteTable(table, scratch_.Path("saved.csv"));
@@ -175,8 +176,9 @@ TEST_F(Jobs, AnObserverCanCancelEachLongActivity) {
     Canceller canceller;
     canceller.at = activity;
     Context context(0, 2, &canceller);
-    EXPECT_THROW(Analyze(SimulateCustomers(300, 1), {.generator = {.steps = 5}}, context),
-                 Interrupted)
+    EXPECT_THROW(
+        Analyze(SimulateCustomers(300, 1), {.train = {.generator = {.steps = 5}}}, context),
+        Interrupted)
         << activity;
   }
 }

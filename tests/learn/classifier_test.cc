@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "learn/booster.h"
-#include "learn/logistic_solver.h"
+#include "learn/linear_solver.h"
+#include "learn/shap.h"
+#include "learn/stack.h"
 #include "metrics/logistic.h"
 #include "metrics/metrics.h"
 #include "support/support.h"
@@ -11,7 +15,7 @@
 namespace churnlab {
 namespace {
 
-TEST(Forest, ScoresAsXgboostDoes) {
+TEST(Forest, ScoresAndExplainsAsXgboostDoes) {
   // A number, and categories small enough for one-hot splits and large enough for partitions.
   FeatureMatrix features{{0, 3, 64}, {}};
   Labels labels;
@@ -39,9 +43,30 @@ TEST(Forest, ScoresAsXgboostDoes) {
   EXPECT_GT(Auc(ours, labels), 0.8);
   const Forest::Node& root = forest.nodes[0];
   EXPECT_NEAR(root.cover, forest.nodes[root.left].cover + forest.nodes[root.right].cover, 1e-2);
+
+  const std::span<const float> contributions = booster.WatchedContributions();
+  ASSERT_EQ(contributions.size(), 4 * ours.size());
+  for (size_t row = 0; row < 300; ++row) {
+    const std::vector<double> values = TreeShap(forest, {features.Row(row), 3});
+    for (size_t f = 0; f < 4; ++f) ASSERT_NEAR(values[f], contributions[4 * row + f], 1e-4) << row;
+  }
 }
 
-TEST(LogisticSolver, OneFlagGivesTheLogOddsOfEachGroup) {
+TEST(TreeShap, EightFeaturesThatMustAllHoldShareTheCreditEvenly) {
+  // Each split sends half of the cover right, and only the last right leaf is not 0.
+  Forest forest{.roots = {0}, .nodes = {}};
+  float cover = 256;
+  for (int32_t f = 0; f < 8; ++f, cover /= 2) {
+    forest.nodes.push_back({f, 2 * f + 1, 2 * f + 2, 0.5, 0, cover});
+    forest.nodes.push_back({.cover = cover / 2});
+  }
+  forest.nodes.push_back({.value = 256, .cover = 1});
+  const std::vector<double> values = TreeShap(forest, std::vector<float>(8, 1));
+  EXPECT_NEAR(values.back(), 1, 1e-12);
+  for (size_t f = 0; f < 8; ++f) EXPECT_NEAR(values[f], 255.0 / 8, 1e-12);
+}
+
+TEST(LinearSolver, OneFlagGivesTheLogOddsOfEachGroup) {
   SparseRows design;
   Labels labels;
   for (size_t row = 0; row < 200; ++row) {
@@ -51,9 +76,41 @@ TEST(LogisticSolver, OneFlagGivesTheLogOddsOfEachGroup) {
     labels.push_back(row % 100 < (row >= 100 ? 75 : 20) ? 1 : 0);
   }
   std::vector<double> weights(2);
-  SolveLogistic(design, labels, {}, 0, weights, Context());
+  SolveLinear(design, labels, {}, 0, weights, Context());
   EXPECT_NEAR(weights[0], std::log(0.25), 1e-4);
   EXPECT_NEAR(weights[0] + weights[1], std::log(3), 1e-4);
+}
+
+TEST(LinearSolver, WeightsAndTheSquaredHingeWorkedByHand) {
+  SparseRows design;
+  for (int row = 0; row < 4; ++row) {
+    design.Add(0, 1);
+    design.EndRow();
+  }
+  const Labels labels = {1, 0, 0, 0};
+  std::vector<double> weights(1);
+  // (1 - w)^2 + 3 (1 + w)^2 is least at -1/2.
+  SolveLinear(design, labels, {}, 0, weights, Context(), {.squared_hinge = true});
+  EXPECT_NEAR(weights[0], -0.5, 1e-6);
+  SolveLinear(design, labels, {}, 0, weights, Context(), {.churner_weight = 6});
+  EXPECT_NEAR(weights[0], std::log(2), 1e-4);
+}
+
+using DecisionTree = TableTest;
+
+TEST_F(DecisionTree, FindsAThresholdALevelAndTheBlanks) {
+  Labels labels;
+  const Table table = ReadText(MakeCsv("x,plan,gappy", 1200, [&](size_t row, Dice& dice) {
+    const int x = dice.Below(100);
+    const int plan = dice.Below(4);
+    labels.push_back((x >= 70 && plan == 2) || row % 5 == 0 ? 1 : 0);
+    return fmt::format("{},p{},{}", x, plan, row % 5 == 0 ? "" : std::to_string(dice.Below(30)));
+  }));
+  const RowList rows = AllRows(1200);
+  const FittedClassifier fitted =
+      FitClassifier("tree", {table, labels, {rows, {}}, context_, [](double) {}});
+  EXPECT_EQ(Auc(fitted.classifier->Logits(table, rows), labels), 1);
+  EXPECT_EQ(dynamic_cast<const Stack&>(*fitted.classifier).forest.nodes.size(), 7);
 }
 
 struct Moments {
@@ -80,7 +137,10 @@ class ClassifierTest : public TableTest, public testing::WithParamInterface<std:
       const double logit = 1.2 * big + curve * curve - plan + (gap ? 1 : -1);
       // A network sees only a number's fifth, and sums a blank out.
       const double by_fifths = 1.2 * FifthOf(big).mean + FifthOf(curve).mean_square - plan;
-      truth_.push_back(IsNetworkClassifier(GetParam()) ? by_fifths : logit);
+      // A linear model cannot bend.
+      const double straight = logit - curve * curve;
+      const bool linear = GetParam() == "svm" || GetParam() == "logistic";
+      truth_.push_back(IsNetworkClassifier(GetParam()) ? by_fifths : linear ? straight : logit);
       labels_.push_back(dice.Uniform() < Sigmoid(logit) ? 1 : 0);
       // A float could not tell these numbers apart.
       return fmt::format("{},{},p{},{}", 1e12 + big, curve, plan,
@@ -90,8 +150,11 @@ class ClassifierTest : public TableTest, public testing::WithParamInterface<std:
       (row < 800 ? split_.train : row < 1000 ? split_.held_out : unseen_).push_back(row);
   }
 
-  FittedClassifier Fit() {
-    return FitClassifier(GetParam(), {table_, labels_, split_, context_, [](double) {}});
+  FittedClassifier Fit(double churner_weight = 1) {
+    LearningTask task{table_, labels_, split_, context_, [](double) {}};
+    task.churner_weight = churner_weight;
+    task.shift = -std::log(churner_weight);
+    return FitClassifier(GetParam(), task);
   }
 
   Table table_;
@@ -103,8 +166,18 @@ class ClassifierTest : public TableTest, public testing::WithParamInterface<std:
 
 TEST_P(ClassifierTest, NearsTheBestPossibleAuc) {
   const Labels labels = Take(labels_, unseen_);
+  // On such tables scikit-learn's tree falls short by 0.06, with a deviation of 0.013.
+  const double margin = GetParam() == "tree" ? 0.1 : 0.035;
   EXPECT_GT(Auc(Fit().classifier->Logits(table_, unseen_), labels),
-            Auc(Take(truth_, unseen_), labels) - 0.035);
+            Auc(Take(truth_, unseen_), labels) - margin);
+}
+
+TEST_P(ClassifierTest, WeightingChurnersRaisesTheOddsByAboutAsMuch) {
+  const auto mean_logit = [&](double weight) {
+    const std::vector<double> logits = Fit(weight).classifier->Logits(table_, unseen_);
+    return std::accumulate(logits.begin(), logits.end(), 0.0) / static_cast<double>(logits.size());
+  };
+  EXPECT_NEAR(mean_logit(3) - mean_logit(1), std::log(3), 0.4);
 }
 
 TEST_P(ClassifierTest, ReadsNoRowOutsideItsSplit) {

@@ -19,7 +19,8 @@ TEST_F(Report, ThePageChartsEachColumnAndKeepsUsersTextAsText) {
   table.columns[3].spec.levels[0] = "<b id=\"x\">";
   table.columns[4].spec.levels.emplace_back("only-one-has-this");
   table.columns[4].codes[0] = 3;
-  const AnalysisSummary summary = Analyze(table, {.generator = {.steps = 5}}, context_).summary;
+  const AnalysisSummary summary =
+      Analyze(table, {.train = {.generator = {.steps = 5}}}, context_).summary;
   const std::string html = ToHtml(summary, DrawForPage(summary.network.graph, context_));
   for (const char* text : {"<script", "<b id", "<i>", "only-one-has-this", "SIM-0", "://"})
     EXPECT_THAT(html, Not(HasSubstr(text)));

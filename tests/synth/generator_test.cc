@@ -3,6 +3,7 @@
 #include <set>
 
 #include "support/support.h"
+#include "synth/generator.h"
 #include "table/collector.h"
 #include "table/columns.h"
 
@@ -36,9 +37,11 @@ double ShareOf(const Table& table, const std::string& column, const std::string&
 class GeneratorTest : public TableTest, public testing::WithParamInterface<std::string> {
  protected:
   Synthesizer Fit(const Table& table, int steps, const RoleOptions& roles = {}) {
-    return FitSynthesizer(
-        table, roles, {.generator = GetParam(), .steps = steps, .batch = 256, .layers = {64, 64}},
-        context_);
+    GeneratorOptions options{
+        .generator = GetParam(), .steps = steps, .batch = 256, .layers = {64, 64}};
+    // A step of the GAN is four updates of three networks.
+    if (GetParam() == "ctabgan") options = {"ctabgan", (steps + 3) / 4, 64, {16, 32}};
+    return FitSynthesizer(table, roles, options, context_);
   }
 
   Table Awkward() {
@@ -96,24 +99,34 @@ TEST_P(GeneratorTest, LearnsHowColumnsGoTogether) {
                            mobile ? "mobile" : "fixed", mobile ? "none" : "rented",
                            label ? "a" : "b");
       }));
-  const Table synthetic = Sample(Fit(real, 8000, {.target = "label", .keep = {"x", "y"}}), 2000);
+  const bool gan = GetParam() == "ctabgan";
+  const RoleOptions roles{.target = "label", .keep = {"x", "y"}};
+  const Table synthetic =
+      Sample(gan ? FitSynthesizer(real, roles, {"ctabgan", 1000, 32, {64, 64}}, context_)
+                 : Fit(real, 8000, roles),
+             2000);
   const std::vector<double>& x = synthetic.Get("x").numbers;
   const std::vector<double>& y = synthetic.Get("y").numbers;
   const Texts line = Cells(synthetic.Get("line"));
   const Texts router = Cells(synthetic.Get("router"));
   const Texts refund = Cells(synthetic.Get("refund"));
   const Texts label = Cells(synthetic.Get("label"));
-  EXPECT_NEAR(ShareOf(synthetic, "label", "a"), 0.25, 0.03);
-  EXPECT_NEAR(ShareOf(synthetic, "line", "mobile"), 1.0 / 3, 0.06);
-  EXPECT_NEAR(ShareOf(synthetic, "deposit", "0.00"), 0.4, 0.06);
-  // Independent columns would give 0.4, 0.57, 0.56 and 0.56.
-  EXPECT_GT(Share(synthetic, [&](size_t i) { return std::abs(x[i] - y[i]) < 1; }), 0.9);
-  EXPECT_GT(Share(synthetic, [&](size_t i) { return (x[i] > 1) == (label[i] == "a"); }), 0.78);
+  // The baselines' own methods bend shares. A majority of five turns a third into 0.21, and
+  // CTAB-GAN, which trains on rare levels more often, gives 0.43 here in its authors' code.
+  const bool baseline = gan || GetParam() == "smote";
+  EXPECT_NEAR(ShareOf(synthetic, "label", "a"), 0.25, gan ? 0.15 : 0.03);
+  EXPECT_NEAR(ShareOf(synthetic, "line", "mobile"), 1.0 / 3, baseline ? 0.15 : 0.06);
+  EXPECT_NEAR(ShareOf(synthetic, "deposit", "0.00"), 0.4, gan ? 0.15 : 0.06);
+  // Independent columns would give 0.56, 0.56, 0.4 and 0.57.
   EXPECT_GT(
       Share(synthetic, [&](size_t i) { return (line[i] == "mobile") == (router[i] == "none"); }),
-      0.95);
+      gan ? 0.8 : 0.95);
   EXPECT_GT(Share(synthetic, [&](size_t i) { return (line[i] == "mobile") != refund[i].empty(); }),
-            0.95);
+            gan ? 0.8 : 0.95);
+  // Nor does that code tie x to y, even after its full training.
+  if (gan) return;
+  EXPECT_GT(Share(synthetic, [&](size_t i) { return std::abs(x[i] - y[i]) < 1; }), 0.9);
+  EXPECT_GT(Share(synthetic, [&](size_t i) { return (x[i] > 1) == (label[i] == "a"); }), 0.78);
 }
 
 TEST_P(GeneratorTest, ARowDependsOnlyOnTheSeedAndItsNumber) {
@@ -125,6 +138,25 @@ TEST_P(GeneratorTest, ARowDependsOnlyOnTheSeedAndItsNumber) {
   EXPECT_NE(Lines(Sample(fitted, 10, 8)), Texts(all.begin(), all.begin() + 11));
 }
 
+TEST_P(GeneratorTest, DrawsTheClassAskedForAndReadsOnlyItsOwnRows) {
+  Table table = ReadText(MakeCsv("x,plan,y", 400, [](size_t row, Dice& dice) {
+    return fmt::format("{:.3f},p{},{}", dice.Normal(), row % 3, row % 4 == 0 ? "yes" : "no");
+  }));
+  table.columns[2].spec.role = Role::kTarget;
+  const RowList rows = AllRows(300);
+  const Groups groups = AllRows(400);
+  const GeneratorOptions options{GetParam(), 5, 64, {16}};
+  const auto draw = [&] {
+    return FitGenerator({table, rows, groups, options, context_})
+        ->Sample({0, 200, table.columns[2].codes[0]}, {}, context_);
+  };
+  const Table before = draw();
+  EXPECT_THAT(Cells(before.Get("y")), AllOf(testing::SizeIs(200), Each("yes")));
+  std::fill(table.columns[0].numbers.begin() + 300, table.columns[0].numbers.end(), 1e6);
+  std::fill(table.columns[1].codes.begin() + 300, table.columns[1].codes.end(), kMissingCode);
+  EXPECT_EQ(Lines(draw()), Lines(before));
+}
+
 TEST_P(GeneratorTest, TablesWithoutNumbersCategoriesOrAnythingToLearn) {
   for (const char* text :
        {"a\nx\ny\nx\ny\n", "a\n1.5\n2.5\n3.5\n4.5\n5.5\n6.5\n", "a,b\nx,1\nx,1\n"}) {
@@ -134,8 +166,27 @@ TEST_P(GeneratorTest, TablesWithoutNumbersCategoriesOrAnythingToLearn) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, GeneratorTest, testing::Values("diffusion", "tabddpm"),
+INSTANTIATE_TEST_SUITE_P(Every, GeneratorTest, testing::ValuesIn(GeneratorNames()),
                          [](const auto& test) { return test.param; });
+
+using Smote = TableTest;
+
+TEST_F(Smote, InterpolatesNumbersAndTakesTheNeighboursMajority) {
+  // Two far clusters of six, so a row's neighbours are the rest of its own.
+  const Table real = ReadText(MakeCsv("x,twice,plan", 12, [](size_t row, Dice&) {
+    const double x = static_cast<double>(row / 6 * 1000 + row % 6 * 2) + 0.01;
+    return fmt::format("{},{},{}", x, 2 * x, row % 6 < 2 ? "rare" : row < 6 ? "low" : "high");
+  }));
+  const Table drawn =
+      Sample(FitSynthesizer(real, {.keep = {"x", "twice"}}, {.generator = "smote"}, context_), 500);
+  const std::vector<double>& x = drawn.Get("x").numbers;
+  for (size_t row = 0; row < drawn.rows(); ++row) {
+    EXPECT_LE(std::fmod(x[row], 1000), 10.02);
+    EXPECT_NEAR(drawn.Get("twice").numbers[row], 2 * x[row], 0.04);
+    EXPECT_EQ(drawn.Get("plan").Text(row), x[row] < 500 ? "low" : "high");
+  }
+  EXPECT_GT(FindDistinct(drawn.Get("x")).size(), 200);
+}
 
 using DefaultGenerator = TableTest;
 

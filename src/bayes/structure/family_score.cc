@@ -93,8 +93,11 @@ double FamilyScorer::Gain(std::optional<size_t> extra) const {
   alone.AddSetting(std::accumulate(marginal.begin(), marginal.end(), size_t{0}));
   const double gain = family.Total() - alone.Total();
   // Parents that give nearly every row a setting of its own cost BDeu nothing, however unrelated.
+  constexpr size_t kManySettings = 10;
   constexpr size_t kLeastRowsPerSetting = 3;
-  if (family.rows() >= kLeastRowsPerSetting * family.seen_settings()) return gain;
+  if (family.seen_settings() < kManySettings ||
+      family.rows() >= kLeastRowsPerSetting * family.seen_settings())
+    return gain;
   return std::min(gain, 0.0) - static_cast<double>(family.rows());
 }
 

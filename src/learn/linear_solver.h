@@ -22,10 +22,16 @@ struct SparseRows {
   void EndRow() { starts.push_back(std::ssize(values)); }
 };
 
-// Minimises the summed log loss of design * w, plus strength * |penalty * w|^2 / 2, starting from
+struct LinearLoss {
+  double churner_weight = 1;
+  // In place of the log loss, that of a support vector machine: max(0, 1 - margin)^2.
+  bool squared_hinge = false;
+};
+
+// Minimises the summed loss of design * w, plus strength * |penalty * w|^2 / 2, starting from
 // `weights` and leaving the result there.
-void SolveLogistic(const SparseRows& design, std::span<const int8_t> labels,
-                   const SparseRows& penalty, double strength, std::vector<double>& weights,
-                   const Context& context);
+void SolveLinear(const SparseRows& design, std::span<const int8_t> labels,
+                 const SparseRows& penalty, double strength, std::vector<double>& weights,
+                 const Context& context, LinearLoss loss = {});
 
 }  // namespace churnlab

@@ -1,4 +1,4 @@
-#include "learn/logistic_solver.h"
+#include "learn/linear_solver.h"
 
 #include <Eigen/SparseCore>
 
@@ -14,6 +14,23 @@ Matrix View(const SparseRows& rows, Eigen::Index columns) {
   return {std::ssize(rows.starts) - 1, columns,
           std::ssize(rows.values),     rows.starts.data(),
           rows.columns.data(),         rows.values.data()};
+}
+
+struct RowLoss {
+  double value;
+  double pull;
+  double curvature;
+};
+
+RowLoss LogLoss(double logit, int8_t label) {
+  const double risk = Sigmoid(logit);
+  return {LossAtLogit(logit, label), label - risk, risk * (1 - risk)};
+}
+
+RowLoss SquaredHinge(double score, int8_t label) {
+  const double sign = label == 1 ? 1 : -1;
+  const double shortfall = std::max(1 - sign * score, 0.0);
+  return {shortfall * shortfall, 2 * sign * shortfall, shortfall > 0 ? 2.0 : 0};
 }
 
 // Conjugate gradients with a diagonal preconditioner. The Hessian is only ever multiplied, never
@@ -40,29 +57,34 @@ VectorXd SolveRoughly(const Multiply& hessian_times, const VectorXd& diagonal, V
 }  // namespace
 
 // Truncated Newton, with the step halved until the objective falls.
-void SolveLogistic(const SparseRows& design, std::span<const int8_t> labels,
-                   const SparseRows& penalty, double strength, std::vector<double>& weights,
-                   const Context& context) {
+void SolveLinear(const SparseRows& design, std::span<const int8_t> labels,
+                 const SparseRows& penalty, double strength, std::vector<double>& weights,
+                 const Context& context, LinearLoss loss) {
   Eigen::Map<VectorXd> w(weights.data(), std::ssize(weights));
   const Matrix x = View(design, w.size());
   const Matrix p = View(penalty, w.size());
-  const VectorXd y =
-      Eigen::Map<const Eigen::Matrix<int8_t, Eigen::Dynamic, 1>>(labels.data(), std::ssize(labels))
-          .cast<double>();
   const auto rows = static_cast<double>(labels.size());
+  // How the loss falls and bends with each row's score, where it was last measured.
+  VectorXd pulls(x.rows());
+  VectorXd curvature(x.rows());
   const auto objective_at = [&](const VectorXd& at) {
-    const VectorXd logits = x * at;
-    return rows * MeanLossAtLogits<double>({logits.data(), labels.size()}, labels) +
-           strength * (p * at).squaredNorm() / 2;
+    const VectorXd scores = x * at;
+    double total = strength * (p * at).squaredNorm() / 2;
+    for (Eigen::Index i = 0; i < x.rows(); ++i) {
+      const double weight = labels[i] == 1 ? loss.churner_weight : 1;
+      const RowLoss row = (loss.squared_hinge ? SquaredHinge : LogLoss)(scores[i], labels[i]);
+      total += weight * row.value;
+      pulls[i] = weight * row.pull;
+      curvature[i] = weight * row.curvature + 1e-9;
+    }
+    return total;
   };
   const VectorXd penalty_diagonal =
       strength * (p.cwiseAbs2().transpose() * VectorXd::Ones(p.rows()));
 
   double objective = objective_at(w);
   for (int iteration = 0; iteration < 50; ++iteration) {
-    const VectorXd risks = (x * w).unaryExpr(&Sigmoid);
-    const VectorXd curvature = risks.array() * (1 - risks.array()) + 1e-9;
-    const VectorXd downhill = x.transpose() * (y - risks) - strength * (p.transpose() * (p * w));
+    const VectorXd downhill = x.transpose() * pulls - strength * (p.transpose() * (p * w));
     const auto hessian_times = [&](const VectorXd& v) -> VectorXd {
       context.ThrowIfCancelled();
       return x.transpose() * curvature.cwiseProduct(x * v) + strength * (p.transpose() * (p * v));

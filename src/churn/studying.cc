@@ -1,0 +1,93 @@
+#include "churn/studying.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "churn/training.h"
+#include "churn/validation_plan.h"
+#include "study/design.h"
+#include "study/study.h"
+
+namespace churnlab {
+namespace {
+
+size_t CellsOf(const ScreenedTable& screened, const Split& split) {
+  return split.train.size() * screened.table.columns.size();
+}
+
+// The splits of the cross-validation, dealt again after every five.
+std::vector<Split> PlanSplits(const ScreenedTable& screened, const StudyOptions& options,
+                              uint64_t seed) {
+  std::vector<Split> splits;
+  for (uint32_t deal = 0; std::ssize(splits) < options.repeats; ++deal) {
+    const ValidationPlan plan = PlanValidation(screened, seed, deal);
+    for (const Split& fold : plan.splits) {
+      if (std::ssize(splits) == options.repeats) break;
+      Split& split = splits.emplace_back(Split{fold.train, {}});
+      std::set_intersection(fold.held_out.begin(), fold.held_out.end(), plan.tested.begin(),
+                            plan.tested.end(), std::back_inserter(split.held_out));
+      const Labels labels = Take(screened.labels, split.held_out);
+      const auto churners = std::count(labels.begin(), labels.end(), 1);
+      if (churners == 0 || churners == std::ssize(labels)) {
+        Fail(
+            "{} has too few separate customers for a study: split {} would be tested on {} who "
+            "left "
+            "and {} who stayed. Check --group, --id and --time.",
+            screened.table.name, splits.size(), churners, labels.size() - churners);
+      }
+      if (options.train_rows == 0) continue;
+      const size_t parts = (split.train.size() + options.train_rows / 2) / options.train_rows;
+      const RandomStream stream{seed, Purpose::kUndersampling,
+                                static_cast<uint32_t>(1 + splits.size())};
+      if (parts > 1)
+        split.train =
+            DealFolds(split.train, screened.groups, screened.labels, parts, stream)[parts / 2];
+    }
+  }
+  return splits;
+}
+
+}  // namespace
+
+StudySummary StudyBriefly(const ScreenedTable& screened, const TrainOptions& options,
+                          Candidate first_split, Context& context) {
+  // Keeps the synthetic training set to a few seconds' work.
+  constexpr size_t kSyntheticCells = 1'200'000;
+  StudyPlan plan{ResolveStudy({.generators = {options.generator.generator},
+                               .strategies = {"fake", "merged-balanced", "blend"},
+                               .classifiers = {options.classifier},
+                               .repeats = 1,
+                               .generator = options.generator,
+                               .network = options.network}),
+                 {},
+                 /*explains=*/false};
+  if (options.strategy == "real") plan.known = std::move(first_split);
+  try {
+    plan.splits = PlanSplits(screened, plan.options, context.seed());
+    plan.options.scales = {static_cast<int>(
+        std::clamp<size_t>(kSyntheticCells / CellsOf(screened, plan.splits[0]), 1, 10))};
+    return RunStudy(CustomersOf(screened), plan, context);
+  } catch (const InputError& error) {
+    context.Warn(fmt::format("Synthetic rows were not tried for training. {}", error.what()));
+    return {};
+  }
+}
+
+StudySummary Study(Table table, const RoleOptions& roles, const StudyOptions& options,
+                   Context& context) {
+  StudyPlan plan{ResolveStudy(options), {}};
+  const ScreenedTable screened = Screen(std::move(table), roles, TargetNeed::kRequired, context);
+  plan.splits = PlanSplits(screened, plan.options, context.seed());
+  CheckTable(screened, context);
+  CheckScale("--scales", plan.options.scales.back(), CellsOf(screened, plan.splits[0]));
+  if (options.paper)
+    context.Note("xgboost stands in for the paper's CatBoost, which needs the Python package.");
+  if (!options.paper) NoteStrongClassifier(plan.options.strategies, context);
+  StudySummary summary = RunStudy(CustomersOf(screened), plan, context);
+  summary.table = screened.summary;
+  summary.table.warnings = context.warnings();
+  return summary;
+}
+
+}  // namespace churnlab

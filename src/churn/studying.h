@@ -1,0 +1,13 @@
+#pragma once
+
+#include "churn/risk_model.h"
+#include "churnlab/jobs.h"
+
+namespace churnlab {
+
+// Analyze's study: its own classifier and generator, and a few strategies, on the first of its
+// splits. `first_split` is the model that it trained there.
+StudySummary StudyBriefly(const ScreenedTable& screened, const TrainOptions& options,
+                          Candidate first_split, Context& context);
+
+}  // namespace churnlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "cli/option_group.h"
+
+// The sets of options that several commands share.
+namespace churnlab::cli {
+
+// The TABLE argument, and how to read it.
+void AddTable(CLI::App& command, Arguments& arguments);
+void AddRoles(CLI::App& command, RoleOptions& roles);
+// Those of a test of independence; and those with the rest of a network's.
+OptionGroup AddTesting(CLI::App& command, NetworkOptions& network);
+void AddNetwork(CLI::App& command, NetworkOptions& network, bool with_bootstrap);
+void AddTraining(CLI::App& command, TrainOptions& train);
+// Those of any generator; and those with the choice of one.
+OptionGroup AddFitting(CLI::App& command, GeneratorOptions& generator);
+void AddGenerator(CLI::App& command, GeneratorOptions& generator);
+void AddStudy(CLI::App& command, StudyOptions& study);
+
+}  // namespace churnlab::cli

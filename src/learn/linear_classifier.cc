@@ -1,0 +1,143 @@
+#include "learn/linear_classifier.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "encode/features.h"
+#include "learn/linear_solver.h"
+#include "metrics/calibration.h"
+
+namespace churnlab {
+namespace {
+
+struct LinearClassifier final : Classifier {
+  explicit LinearClassifier(FeatureEncoder features)
+      : encoder(std::move(features)), levels(encoder.Levels()) {}
+
+  // The intercept, and for each feature its levels or its slope, and then its blank.
+  [[nodiscard]] size_t CountWeights() const {
+    size_t count = 1;
+    for (const int some : levels) count += std::max(some, 1) + 1;
+    return count;
+  }
+
+  template <typename Visit>
+  void ForEachTerm(const float* row, const Visit& visit) const {
+    visit(0, 1.0);
+    size_t first = 1;
+    for (size_t f = 0; f < levels.size(); ++f) {
+      const size_t blank = first + std::max(levels[f], 1);
+      if (std::isnan(row[f])) {
+        visit(blank, 1.0);
+      } else if (levels[f] > 0) {
+        visit(first + static_cast<size_t>(row[f]), 1.0);
+      } else {
+        visit(first, (row[f] - means[f]) * scales[f]);
+      }
+      first = blank + 1;
+    }
+  }
+
+  void Standardise(const FeatureMatrix& features) {
+    for (size_t f = 0; f < levels.size(); ++f) {
+      double count = 0;
+      double sum = 0;
+      double squares = 0;
+      for (size_t row = 0; row < features.rows(); ++row) {
+        const double value = features.Row(row)[f];
+        if (std::isnan(value)) continue;
+        ++count;
+        sum += value;
+        squares += value * value;
+      }
+      means.push_back(sum / std::max(count, 1.0));
+      const double variance = (squares - sum * means.back()) / static_cast<double>(features.rows());
+      scales.push_back(variance > 0 ? 1 / std::sqrt(variance) : 0);
+    }
+  }
+
+  [[nodiscard]] std::vector<double> Scores(const FeatureMatrix& features) const {
+    std::vector<double> scores(features.rows());
+    for (size_t row = 0; row < scores.size(); ++row) {
+      ForEachTerm(features.Row(row),
+                  [&](size_t weight, double value) { scores[row] += weights[weight] * value; });
+    }
+    return scores;
+  }
+
+  [[nodiscard]] std::vector<double> Logits(const Table& table,
+                                           std::span<const size_t> rows) const override {
+    return Scores(encoder.Encode(table, rows));
+  }
+
+  void Save(ModelWriter out) const override {
+    encoder.Save(out.Child("encoder"));
+    out.PutArray("means", means);
+    out.PutArray("scales", scales);
+    out.PutArray("weights", weights);
+  }
+
+  FeatureEncoder encoder;
+  std::vector<int> levels;
+  std::vector<double> means;
+  std::vector<double> scales;
+  std::vector<double> weights;
+};
+
+std::unique_ptr<Classifier> Fit(const LearningTask& task, const RowList& rows, double cost,
+                                bool squared_hinge) {
+  auto model = std::make_unique<LinearClassifier>(FeatureEncoder(task.table, rows));
+  const FeatureMatrix features = model->encoder.Encode(task.table, rows);
+  const Labels labels = Take(task.labels, rows);
+  model->Standardise(features);
+  model->weights.resize(model->CountWeights());
+  SparseRows design;
+  design.columns.reserve(features.values.size() + rows.size());
+  design.values.reserve(features.values.size() + rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    model->ForEachTerm(features.Row(row),
+                       [&](size_t weight, double value) { design.Add(weight, value); });
+    design.EndRow();
+  }
+  SparseRows ridge;
+  for (size_t weight = 1; weight < model->weights.size(); ++weight) {
+    ridge.Add(weight, 1);
+    ridge.EndRow();
+  }
+  SolveLinear(design, labels, ridge, 1 / cost, model->weights, task.context,
+              {task.churner_weight, squared_hinge});
+  if (!squared_hinge) return model;
+  const Calibration line = FitCalibration(model->Scores(features), labels);
+  for (double& weight : model->weights) weight *= line.slope;
+  model->weights[0] += line.intercept + std::log(task.churner_weight);
+  return model;
+}
+
+}  // namespace
+
+FittedClassifier FitLogistic(const LearningTask& task) {
+  return FitTwice(task, [&](const RowList& rows, double /*done*/) {
+    return Fit(task, rows, 10, /*squared_hinge=*/false);
+  });
+}
+
+FittedClassifier FitSvm(const LearningTask& task) {
+  return FitTwice(task, [&](const RowList& rows, double /*done*/) {
+    return Fit(task, rows, 1, /*squared_hinge=*/true);
+  });
+}
+
+std::unique_ptr<Classifier> LoadLinear(const ModelReader& in, const Schema& schema) {
+  auto model = std::make_unique<LinearClassifier>(FeatureEncoder(in.Child("encoder"), schema));
+  const auto read = [&](const std::string& key, size_t size) {
+    std::vector<double> values = in.GetArray<double>(key);
+    in.Require(values.size() == size && AllFinite(values), key);
+    return values;
+  };
+  model->means = read("means", model->levels.size());
+  model->scales = read("scales", model->levels.size());
+  model->weights = read("weights", model->CountWeights());
+  return model;
+}
+
+}  // namespace churnlab

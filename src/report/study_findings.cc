@@ -1,0 +1,123 @@
+#include "report/study_findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+// The synthetic trial with the largest gain among those that `counts`. `auto` only repeats others.
+template <typename Counts>
+const StudyResult* BestSynthetic(const StudySummary& study, const Counts& counts) {
+  const StudyResult* best = nullptr;
+  for (const StudyResult& result : study.results) {
+    if (!result.trial.generator.empty() && result.trial.strategy != "auto" && counts(result) &&
+        (best == nullptr || result.auc_gain.value > best->auc_gain.value))
+      best = &result;
+  }
+  return best;
+}
+
+std::string TrainCommand(const Trial& trial) {
+  std::string command =
+      fmt::format("train --classifier {} --strategy {}", trial.classifier, trial.strategy);
+  if (!trial.generator.empty()) command += " --generator " + trial.generator;
+  if (trial.scale > 0) command += fmt::format(" --scale {}", trial.scale);
+  return command;
+}
+
+}  // namespace
+
+std::string NameStrategy(const Trial& trial) {
+  return trial.scale == 0 ? trial.strategy : fmt::format("{} at {}×", trial.strategy, trial.scale);
+}
+
+std::string NameRows(const Trial& trial) {
+  return NameStrategy(trial) + (trial.generator.empty() ? "" : " from " + trial.generator);
+}
+
+std::string DescribeGain(const Estimate& gain) {
+  return fmt::format("{:+.4f} ({:+.4f} to {:+.4f})", gain.value, gain.low, gain.high);
+}
+
+std::vector<std::string> Distinct(const StudySummary& study, std::string Trial::*field) {
+  std::vector<std::string> names;
+  for (const StudyResult& result : study.results) {
+    const std::string& name = result.trial.*field;
+    if (!name.empty() && std::count(names.begin(), names.end(), name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<StudyResult> ResultsOf(const StudySummary& study, const std::string& classifier) {
+  std::vector<StudyResult> results = study.results;
+  std::erase_if(results,
+                [&](const StudyResult& result) { return result.trial.classifier != classifier; });
+  return results;
+}
+
+std::string Verdict(const StudySummary& study) {
+  const StudyResult& best = study.results.at(study.recommended);
+  const Trial& trial = best.trial;
+  if (trial.strategy != "real") {
+    return fmt::format("{}: with {}, the AUC of {} changes by {} to {:.3f}.",
+                       trial.generator.empty() ? "Class weights help more than any synthetic rows"
+                                               : "Synthetic rows help",
+                       NameRows(trial), trial.classifier, DescribeGain(best.auc_gain),
+                       best.auc.value);
+  }
+  if (best.auc.low <= 0.5) {
+    return "No clear gain from synthetic rows, and no clear skill on the real ones at telling who "
+           "will leave.";
+  }
+  const StudyResult* nearest = BestSynthetic(
+      study, [&](const StudyResult& other) { return other.trial.classifier == trial.classifier; });
+  const std::string real =
+      fmt::format("{} has an AUC of {:.3f} on the real rows", trial.classifier, best.auc.value);
+  if (nearest == nullptr) return fmt::format("No synthetic rows were compared; {}.", real);
+  return fmt::format(
+      "No clear gain from synthetic rows: {}, and at best, with {}, that changes by {}.", real,
+      NameRows(nearest->trial), DescribeGain(nearest->auc_gain));
+}
+
+std::string DescribeStudy(const StudySummary& study) {
+  const auto others = std::count_if(study.results.begin(), study.results.end(),
+                                    [](const auto& one) { return one.trial.strategy != "real"; });
+  return fmt::format(
+      "Measured on {} held out in {}, of which {} left. The 95% intervals allow for the {} made.",
+      Counted(study.tested_rows, "real row"), Counted(study.splits, "split"),
+      Grouped(study.tested_positives), Counted(others, "comparison"));
+}
+
+std::string DescribeComparison(const ModelComparison& comparison) {
+  return fmt::format(
+      "Trees trained on {} rows share {} of their top {} with trees trained on real rows.",
+      comparison.generator, comparison.shared, Counted(comparison.top, "column"));
+}
+
+std::vector<std::string> Findings(const StudySummary& study) {
+  const Trial& best = study.results.at(study.recommended).trial;
+  std::vector<std::string> findings = {Verdict(study),
+                                       fmt::format("Recommended: {}", TrainCommand(best))};
+  if (const StudyResult* weaker = BestSynthetic(study, [&](const StudyResult& other) {
+        return other.clear_gain && other.auc.low > 0.5 && other.trial.classifier != best.classifier;
+      })) {
+    findings.push_back(fmt::format(
+        "Synthetic rows do lift a weaker model: with {}, the AUC of {} changes by {} to {:.3f}.",
+        NameRows(weaker->trial), weaker->trial.classifier, DescribeGain(weaker->auc_gain),
+        weaker->auc.value));
+  }
+  const auto count = [&](bool StudyResult::*clear) {
+    return std::count_if(study.results.begin(), study.results.end(), std::mem_fn(clear));
+  };
+  findings.push_back(fmt::format("{} Clear gains: {}. Clear losses: {}.", DescribeStudy(study),
+                                 count(&StudyResult::clear_gain), count(&StudyResult::clear_loss)));
+  for (const ModelComparison& comparison : study.comparisons)
+    findings.push_back(DescribeComparison(comparison));
+  return findings;
+}
+
+}  // namespace churnlab

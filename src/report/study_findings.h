@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "churnlab/results.h"
+
+// A study in words, as plain text.
+namespace churnlab {
+
+// Such as "fake at 10×", and "fake at 10× from diffusion".
+std::string NameStrategy(const Trial& trial);
+std::string NameRows(const Trial& trial);
+
+// Such as "+0.004 (-0.001 to +0.009)".
+std::string DescribeGain(const Estimate& gain);
+
+// The study's classifiers, or its generators, in order.
+std::vector<std::string> Distinct(const StudySummary& study, std::string Trial::*field);
+std::vector<StudyResult> ResultsOf(const StudySummary& study, const std::string& classifier);
+
+// One sentence.
+std::string Verdict(const StudySummary& study);
+std::string DescribeStudy(const StudySummary& study);
+std::string DescribeComparison(const ModelComparison& comparison);
+// The verdict first.
+std::vector<std::string> Findings(const StudySummary& study);
+
+}  // namespace churnlab

@@ -1,0 +1,52 @@
+#include "study/candidate.h"
+
+#include "learn/blend.h"
+#include "metrics/paired.h"
+
+namespace churnlab {
+
+Candidate BlendCandidates(const TrainingFold& fold, const Candidate& real, const Candidate& fake) {
+  // A model of synthetic rows is the weaker one, and a few inner rows flatter it.
+  constexpr MixPrior kPrior{.centre = 0.3, .pull = 20};
+  const Labels labels = fold.InnerLabels();
+  const double weight = ChooseMixWeight(real.inner_logits, fake.inner_logits, labels, 0, kPrior);
+  Candidate blend{nullptr,
+                  {},
+                  Mix(real.inner_logits, fake.inner_logits, weight),
+                  Mix(real.tested_logits, fake.tested_logits, weight),
+                  "blend"};
+  blend.calibration = FitCalibration(blend.inner_logits, labels);
+  if (real.classifier && fake.classifier)
+    blend.classifier = std::make_shared<Blend>(real.classifier, fake.classifier, weight);
+  return blend;
+}
+
+const Candidate& ChooseCandidate(const TrainingFold& fold,
+                                 const std::vector<const Candidate*>& candidates,
+                                 const Context& context) {
+  const Labels labels = fold.InnerLabels();
+  const PairedBootstrap bootstrap({{labels, Take(fold.customers.groups, fold.inner.held_out)}},
+                                  context);
+  const Draws first = bootstrap.Score({candidates.front()->inner_logits}).auc;
+  std::vector<Draws> differences;
+  for (const Candidate* candidate : candidates)
+    differences.push_back(Difference(bootstrap.Score({candidate->inner_logits}).auc, first));
+  const std::vector<Estimate> gains = Together(differences);
+  const size_t churners = std::count(labels.begin(), labels.end(), 1);
+  size_t best = 0;
+  for (size_t i = 1; i < gains.size(); ++i) {
+    if (IsClearGain(gains[i], std::min(churners, labels.size() - churners)) &&
+        gains[i].value > gains[best].value)
+      best = i;
+  }
+  return *candidates[best];
+}
+
+bool IsClearGain(const Estimate& gain, size_t rarer_class) {
+  // A bootstrap of fewer is too sure of itself.
+  constexpr size_t kLeastRows = 20;
+  constexpr double kLeastGain = 0.001;
+  return rarer_class >= kLeastRows && gain.low > 0 && gain.value >= kLeastGain;
+}
+
+}  // namespace churnlab

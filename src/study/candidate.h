@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "churnlab/results.h"
+#include "learn/classifier.h"
+#include "metrics/calibration.h"
+#include "study/fold.h"
+
+namespace churnlab {
+
+// What one trial gave on one fold.
+struct Candidate {
+  // Null once only its logits are needed.
+  std::shared_ptr<const Classifier> classifier;
+  Calibration calibration;
+  // Before calibration: for the fold's inner held-out rows, from a fit without them; and for the
+  // rows that it is tested on.
+  std::vector<double> inner_logits;
+  std::vector<double> tested_logits;
+  std::string strategy;
+};
+
+// Mixes their logits by a weight that the fold's inner rows choose.
+Candidate BlendCandidates(const TrainingFold& fold, const Candidate& real, const Candidate& fake);
+
+// The first, unless another clearly beats its AUC on the fold's inner rows.
+const Candidate& ChooseCandidate(const TrainingFold& fold,
+                                 const std::vector<const Candidate*>& candidates,
+                                 const Context& context);
+
+// Whether an AUC gain, its interval adjusted for all that was tried, is sure and worth having.
+// `rarer_class` counts the rows of the smaller class that it was measured on.
+bool IsClearGain(const Estimate& gain, size_t rarer_class);
+
+}  // namespace churnlab

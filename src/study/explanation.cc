@@ -1,0 +1,132 @@
+#include "study/explanation.h"
+
+#include "base/parallel.h"
+#include "encode/neighbours.h"
+#include "learn/shap.h"
+#include "learn/stack.h"
+#include "table/collector.h"
+
+namespace churnlab {
+namespace {
+
+// By row, each feature's SHAP value and then the base.
+std::vector<std::vector<double>> Explain(const Candidate& candidate, const Table& table,
+                                         const RowList& rows, const Context& context) {
+  const auto& trees = dynamic_cast<const Stack&>(*candidate.classifier);
+  const FeatureMatrix features = trees.encoder.Encode(table, rows);
+  std::vector<std::vector<double>> values(rows.size());
+  ParallelFor(context, rows.size(), [&](size_t i) {
+    values[i] = TreeShap(trees.forest, {features.Row(i), features.width()});
+  });
+  return values;
+}
+
+std::vector<double> MeanSizes(const std::vector<std::vector<double>>& values) {
+  std::vector<double> means(values.front().size() - 1);
+  for (const std::vector<double>& row : values) {
+    for (size_t f = 0; f < means.size(); ++f)
+      means[f] += std::abs(row[f]) / static_cast<double>(values.size());
+  }
+  return means;
+}
+
+RowList LargestFirst(std::span<const double> values) {
+  RowList order = AllRows(values.size());
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return std::abs(values[a]) > std::abs(values[b]); });
+  return order;
+}
+
+Waterfall MakeWaterfall(const Candidate& candidate, const Table& features, size_t row,
+                        const Context& context) {
+  const std::vector<double> values = Explain(candidate, features, {row}, context).front();
+  Waterfall waterfall{values.back()};
+  for (const size_t f : LargestFirst(std::span(values).first(values.size() - 1))) {
+    const Column& column = features.columns[f];
+    waterfall.steps.push_back({column.spec.name, column.Text(row), values[f]});
+  }
+  return waterfall;
+}
+
+// Among the tested churners, the one a quarter of the way down by risk: a clear case, but no
+// extreme.
+size_t TypicalChurner(const Workbench& bench, const Candidate& real) {
+  RowList places = AllRows(bench.tested().size());
+  std::erase_if(places,
+                [&](size_t i) { return bench.fold().customers.labels[bench.tested()[i]] != 1; });
+  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) {
+    return real.tested_logits[a] > real.tested_logits[b];
+  });
+  return bench.tested()[places[places.size() / 4]];
+}
+
+// Numbers are scaled to their range, so that it counts as much as a differing level.
+size_t NearestToLast(const Table& table) {
+  Points points{table.rows()};
+  for (const Column& column : table.columns) {
+    if (!column.IsNumeric()) {
+      points.codes.push_back(column.codes);
+      continue;
+    }
+    const std::vector<double> sorted = SortedNumbers(column, AllRows(table.rows()));
+    if (sorted.empty() || sorted.front() == sorted.back()) continue;
+    std::vector<float>& scaled = points.numbers.emplace_back();
+    for (const double value : column.numbers) {
+      const double share =
+          (value / 2 - sorted.front() / 2) / (sorted.back() / 2 - sorted.front() / 2);
+      scaled.push_back(std::isnan(value) ? -1 : static_cast<float>(share));
+    }
+  }
+  const std::vector<float> squares = points.SquaredDistancesFrom(table.rows() - 1);
+  return std::min_element(squares.begin(), squares.end() - 1) - squares.begin();
+}
+
+// The features of the synthetic churners that the `fake` model learnt from, and then of a real row.
+Table ChurnersAnd(const Workbench& bench, size_t real_row) {
+  const Pool& pool = bench.pool();
+  RowList churners(pool.mixed.data(), pool.mixed.data() + pool.final_rows.size());
+  std::erase_if(churners, [&](size_t row) { return pool.labels[row] != 1; });
+  Table table = Take(pool.table, churners);
+  table.columns.pop_back();
+  Table real = Take(bench.fold().customers.table, RowList{real_row});
+  std::erase_if(real.columns,
+                [](const Column& column) { return column.spec.role != Role::kFeature; });
+  AppendRows(real, table);
+  return table;
+}
+
+}  // namespace
+
+ModelComparison CompareModels(Workbench& bench, const std::string& generator,
+                              const Context& context) {
+  constexpr size_t kMostRows = 1000;
+  // The paper compares nine of its nineteen columns.
+  constexpr size_t kMostTop = 9;
+  const std::vector<Trial> trials = ListTrials(generator, {"real", "fake"}, {1}, "xgboost");
+  bench.Run(trials, /*keep_classifiers=*/true);
+  const Candidate& real = bench.Get(trials[0]);
+  const Candidate& fake = bench.Get(trials[1]);
+
+  RowList rows = bench.tested();
+  Shuffle(rows, {context.seed(), Purpose::kUndersampling, 1});
+  rows.resize(std::min(rows.size(), kMostRows));
+  const Table& table = bench.fold().customers.table;
+  const std::vector<double> by_real = MeanSizes(Explain(real, table, rows, context));
+  const std::vector<double> by_fake = MeanSizes(Explain(fake, table, rows, context));
+  const RowList real_order = LargestFirst(by_real);
+  const RowList fake_order = LargestFirst(by_fake);
+  const Table churners = ChurnersAnd(bench, TypicalChurner(bench, real));
+
+  ModelComparison comparison{generator};
+  for (const size_t f : real_order)
+    comparison.importance.push_back({churners.columns[f].spec.name, by_real[f], by_fake[f]});
+  comparison.top = std::min(kMostTop, (by_real.size() + 1) / 2);
+  for (size_t rank = 0; rank < comparison.top; ++rank)
+    comparison.shared +=
+        std::count(fake_order.data(), fake_order.data() + comparison.top, real_order[rank]);
+  comparison.real = MakeWaterfall(real, churners, churners.rows() - 1, context);
+  comparison.synthetic = MakeWaterfall(fake, churners, NearestToLast(churners), context);
+  return comparison;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,69 @@
+#include "study/forecast.h"
+
+#include <chrono>
+
+#include "base/errand.h"
+#include "study/design.h"
+#include "study/workbench.h"
+
+namespace churnlab {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+template <typename Work>
+double SecondsFor(const Work& work) {
+  const auto start = Clock::now();
+  work();
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+double GeneratorSeconds(const TrainingFold& fold, GeneratorOptions options, int scale,
+                        const Context& context) {
+  constexpr int kProbeSteps = 16;
+  const size_t probe_rows = 256 * static_cast<size_t>(context.threads());
+  const int steps = PlannedSteps(options, fold.inner.train.size());
+  // Each step reports its progress as it starts.
+  std::map<double, Clock::time_point> starts;
+  Errand errand(context, context.threads(), [&](double share) { starts[share] = Clock::now(); });
+  Pool pool(fold);
+  options.steps = kProbeSteps;
+  double seconds = SecondsFor([&] {
+    pool.generator =
+        FitGenerator({pool.table, pool.inner.train, pool.groups, options, errand.context()});
+  });
+  if (starts.contains(0.25) && starts.contains(0.75)) {
+    const std::chrono::duration<double> half = starts[0.75] - starts[0.25];
+    seconds += steps * 2 * half.count() / kProbeSteps;
+  }
+  const double drawing = SecondsFor([&] {
+    std::ignore = pool.generator->Sample({0, probe_rows}, {}, context);
+  });
+  return seconds + drawing * static_cast<double>((scale + 1) * fold.final_rows.size()) /
+                       static_cast<double>(probe_rows);
+}
+
+}  // namespace
+
+double ForecastSeconds(const TrainingFold& fold, const StudyOptions& resolved,
+                       const Context& context) {
+  double seconds = 0;
+  GeneratorOptions options = resolved.generator;
+  for (const std::string& name : resolved.generators) {
+    options.generator = name;
+    seconds += GeneratorSeconds(fold, options, resolved.scales.back(), context);
+  }
+  Workbench bench(fold, {}, {options, resolved.network, resolved.scales, context.threads()},
+                  context);
+  std::map<std::string, double> on_real_rows;
+  for (const std::string& name : resolved.classifiers)
+    on_real_rows[name] = SecondsFor([&] { bench.Run({{"", "real", 0, name}}, false); });
+  for (const Trial& trial : TrialsOf(resolved)) {
+    // About a fifth of the synthetic rows are hard.
+    const double size = trial.strategy == "fake" ? trial.scale : 1 + 0.2 * trial.scale;
+    seconds += on_real_rows[trial.classifier] * size / context.threads();
+  }
+  return seconds;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,215 @@
+#include "study/workbench.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <numeric>
+
+#include "base/errand.h"
+#include "base/parallel.h"
+
+namespace churnlab {
+namespace {
+
+using Needs = Strategy::Needs;
+
+constexpr const char* kStrongClassifier = "xgboost";
+
+}  // namespace
+
+Workbench::Workbench(TrainingFold fold, RowList tested, Settings settings, const Context& context)
+    : fold_(std::move(fold)),
+      tested_(std::move(tested)),
+      settings_(std::move(settings)),
+      context_(context),
+      key_(settings_.checkpoints == nullptr ? "" : KeyOf(fold_, tested_, context.seed())) {}
+
+void Workbench::Adopt(const Trial& trial, Candidate candidate) {
+  candidate.tested_logits = candidate.classifier->Logits(fold_.customers.table, tested_);
+  candidates_[trial] = std::move(candidate);
+}
+
+std::vector<Trial> Workbench::PartsOf(const Trial& trial) const {
+  if (trial.strategy == "blend") {
+    return ListTrials(trial.generator, {"real", "fake"}, {trial.scale}, trial.classifier);
+  }
+  if (trial.strategy != "auto") return {};
+  std::vector<std::string> others = StrategyNames();
+  std::erase(others, "auto");
+  return ListTrials(trial.generator, others, settings_.scales, trial.classifier);
+}
+
+void Workbench::Expand(const Trial& trial, std::vector<Trial>& order) const {
+  if (std::count(order.begin(), order.end(), trial) > 0) return;
+  for (const Trial& part : PartsOf(trial)) Expand(part, order);
+  order.push_back(trial);
+}
+
+GeneratorOptions Workbench::OptionsFor(const std::string& generator) const {
+  GeneratorOptions options = settings_.generator;
+  options.generator = generator;
+  return options;
+}
+
+std::string Workbench::KeyFor(const Trial& trial) const {
+  return fmt::format("{} {} {} {}{}{}", key_, trial.strategy, trial.scale, trial.classifier,
+                     trial.generator.empty() ? "" : KeyOf(OptionsFor(trial.generator)),
+                     KeyOf(settings_.network));
+}
+
+bool Workbench::Resume(const Trial& trial) {
+  return settings_.checkpoints != nullptr &&
+         settings_.checkpoints->Load(KeyFor(trial), [&](const ModelReader& in) {
+           Candidate saved{nullptr,
+                           {in.Get<double>("slope"), in.Get<double>("intercept")},
+                           in.GetArray<double>("inner"),
+                           in.GetArray<double>("tested"),
+                           trial.strategy};
+           in.Require(saved.inner_logits.size() == fold_.inner.held_out.size() &&
+                          saved.tested_logits.size() == tested_.size(),
+                      "logits");
+           candidates_[trial] = std::move(saved);
+           ++resumed_;
+         });
+}
+
+void Workbench::FitGeneratorFor(const std::string& name) {
+  if (pool_ && pool_->generator->summary().generator == name) return;
+  Pool& pool = pool_.emplace(fold_);
+  const GeneratorOptions options = OptionsFor(name);
+  const std::string key = key_ + KeyOf(options);
+  Checkpoints* checkpoints = settings_.checkpoints;
+  if (checkpoints != nullptr && checkpoints->Load(key, [&](const ModelReader& in) {
+        pool.generator = LoadGenerator(name, in, SchemaOf(pool.table));
+      }))
+    return;
+  Errand errand(context_, settings_.threads,
+                [&](double share) { settings_.progress(Phase::kGenerator, share); });
+  pool.generator =
+      FitGenerator({pool.table, pool.inner.train, pool.groups, options, errand.context()});
+  if (checkpoints != nullptr)
+    checkpoints->Save(key, [&](ModelWriter out) { pool.generator->Save(out); });
+}
+
+void Workbench::FillPool(const std::vector<Trial>& trials) {
+  std::map<Needs, size_t> scales;
+  for (const Trial& trial : trials) {
+    if (trial.generator.empty()) continue;
+    FitGeneratorFor(trial.generator);
+    size_t& scale = scales[FindStrategy(trial.strategy).needs];
+    scale = std::max<size_t>(scale, trial.scale);
+  }
+  if (scales.empty()) return;
+  Pool& pool = pool_.value();
+  const size_t unit = pool.final_rows.size();
+  const auto progress = [&](double share) { settings_.progress(Phase::kDrawing, share); };
+  Errand errand(context_, settings_.threads, progress);
+  if (scales.contains(Needs::kChurners))
+    pool.DrawChurners(ChurnersNeeded(pool), errand.context(), [&](double) { progress(0); });
+  const size_t judged = scales[Needs::kVerdicts] * unit;
+  pool.DrawMixed(std::max(scales[Needs::kMixed] * unit, judged), errand.context(), progress);
+  if (judged <= pool.verdicts.size()) return;
+  // The judge must not have learnt from the rows that will calibrate.
+  const FittedClassifier judge =
+      FitClassifier(kStrongClassifier, {.table = pool.table,
+                                        .labels = pool.labels,
+                                        .split = pool.inner,
+                                        .context = context_,
+                                        .progress = [&](double) { context_.ThrowIfCancelled(); },
+                                        .final_rows = pool.inner.train});
+  pool.verdicts =
+      LogitsInBlocks(*judge.classifier, pool.table, std::span(pool.mixed).first(judged), context_);
+}
+
+Candidate Workbench::Fit(const Trial& trial, const std::function<void(double)>& progress) const {
+  const Customers& real = fold_.customers;
+  const Strategy& strategy = FindStrategy(trial.strategy);
+  const bool rebuilt = strategy.rebuild != nullptr;
+  LearningTask task{rebuilt ? pool().table : real.table,
+                    rebuilt ? pool().labels : real.labels,
+                    fold_.inner,
+                    context_,
+                    progress,
+                    settings_.network,
+                    rebuilt ? pool().groups : real.groups,
+                    fold_.final_rows};
+  const double real_logit = BaseLogit(Take(real.labels, fold_.inner.train));
+  if (rebuilt) {
+    task.split = {strategy.rebuild(pool(), pool().inner.train, trial.scale, context_.seed()),
+                  pool().inner.held_out};
+    task.final_rows = strategy.rebuild(pool(), pool().final_rows, trial.scale, context_.seed());
+    task.shift = real_logit - BaseLogit(Take(task.labels, task.split.train));
+  } else if (trial.strategy == "weighted") {
+    task.churner_weight = std::exp(-real_logit);
+    task.shift = real_logit;
+  }
+  FittedClassifier fitted = FitClassifier(trial.classifier, task);
+  std::vector<double> tested = fitted.classifier->Logits(real.table, tested_);
+  return {std::move(fitted.classifier),
+          FitCalibration(fitted.held_out_logits, fold_.InnerLabels(), task.shift),
+          std::move(fitted.held_out_logits), std::move(tested), trial.strategy};
+}
+
+void Workbench::FitAll(std::vector<Trial> trials, bool keep_classifiers) {
+  // Fits that run side by side hold at most about this many cells, at some 40 bytes each.
+  constexpr size_t kCellsAtOnce = 26'000'000;
+  // The largest start first.
+  std::stable_sort(trials.begin(), trials.end(),
+                   [](const Trial& a, const Trial& b) { return a.scale > b.scale; });
+  std::vector<Candidate> fitted(trials.size());
+  std::vector<std::atomic<double>> done(trials.size());
+  double work = 0;
+  for (const Trial& trial : trials) work += 1 + trial.scale;
+  const auto fit = [&](size_t i) {
+    Candidate& candidate = fitted[i] = Fit(trials[i], [&](double share) {
+      context_.ThrowIfCancelled();
+      done[i] = share * (1 + trials[i].scale) / work;
+      settings_.progress(Phase::kClassifiers, std::accumulate(done.begin(), done.end(), 0.0));
+    });
+    done[i] = (1 + trials[i].scale) / work;
+    if (!keep_classifiers) candidate.classifier = nullptr;
+    if (settings_.checkpoints == nullptr) return;
+    settings_.checkpoints->Save(KeyFor(trials[i]), [&](ModelWriter out) {
+      out.Put("slope", candidate.calibration.slope);
+      out.Put("intercept", candidate.calibration.intercept);
+      out.PutArray("inner", candidate.inner_logits);
+      out.PutArray("tested", candidate.tested_logits);
+    });
+  };
+  for (size_t first = 0, end = 0; first < trials.size(); first = end) {
+    const size_t cells = fold_.final_rows.size() * fold_.customers.table.columns.size() *
+                         std::max(trials[first].scale, 1);
+    const size_t at_once = std::max<size_t>(kCellsAtOnce / cells, 1);
+    const bool crowded = at_once < static_cast<size_t>(context_.threads());
+    while (end < trials.size() && (!crowded || trials[end].scale == trials[first].scale)) ++end;
+    ParallelFor(
+        context_, end - first, [&](size_t i) { fit(first + i); }, at_once);
+  }
+  for (size_t i = 0; i < trials.size(); ++i) candidates_[trials[i]] = std::move(fitted[i]);
+}
+
+Candidate Workbench::Combine(const Trial& trial) const {
+  std::vector<const Candidate*> parts;
+  for (const Trial& part : PartsOf(trial)) parts.push_back(&Get(part));
+  return trial.strategy == "blend" ? BlendCandidates(fold_, *parts[0], *parts[1])
+                                   : ChooseCandidate(fold_, parts, context_);
+}
+
+void Workbench::Run(const std::vector<Trial>& trials, bool keep_classifiers) {
+  std::vector<Trial> order;
+  for (const Trial& trial : trials) Expand(trial, order);
+  std::erase_if(order, [&](const Trial& trial) {
+    return candidates_.contains(trial) && (Get(trial).classifier || !keep_classifiers);
+  });
+  std::vector<Trial> to_fit;
+  for (const Trial& trial : order) {
+    if (PartsOf(trial).empty() && (keep_classifiers || !Resume(trial))) to_fit.push_back(trial);
+  }
+  FillPool(to_fit);
+  FitAll(std::move(to_fit), keep_classifiers);
+  for (const Trial& trial : order) {
+    if (!PartsOf(trial).empty()) candidates_[trial] = Combine(trial);
+  }
+}
+
+}  // namespace churnlab

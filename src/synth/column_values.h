@@ -1,0 +1,24 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "churnlab/table.h"
+
+// Generators see a cell as a double: its number, or its level's code.
+namespace churnlab {
+
+inline constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
+
+std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows);
+void AppendValue(double value, Column& column);
+
+// Whether each value could be a cell of such a column.
+bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
+
+// Numbers with few values, such as flags and small counts, are learnt better as levels. A label is
+// always levels.
+bool IsContinuous(const Column& column, std::span<const double> values);
+
+}  // namespace churnlab
