@@ -42,6 +42,8 @@ class Synthesizer {
   void Save(const std::string& path) const;
 
   [[nodiscard]] GeneratorSummary summary() const;
+  // Those that it writes.
+  [[nodiscard]] std::vector<std::string> columns() const;
   // Row i depends on the context's seed, but not on how many rows are asked for.
   void Sample(const SampleOptions& options, TableSink& rows, Context& context) const;
 
@@ -71,6 +73,11 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
 // Only an explicit target makes a column the generator's label.
 Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const GeneratorOptions& options,
                            Context& context);
+
+// Judges any tool's synthetic table. It was learnt from `train`; `holdout` has other real
+// customers.
+AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
+                   const RoleOptions& roles, Context& context);
 
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context);
 

@@ -14,12 +14,6 @@ namespace churnlab {
 
 enum class NetworkFormat { kBif, kXmlBif, kHugin };
 
-// What is known of one column. A number or an ISO date finds its bin.
-struct Given {
-  std::string column{};
-  std::string value{};
-};
-
 class BayesianNetwork {
  public:
   struct Parts;

@@ -74,10 +74,18 @@ struct TrainOptions {
   int scale = 10;
 };
 
+// One column's value, as a cell would hold it. An empty one is a blank.
+struct Given {
+  std::string column{};
+  std::string value{};
+};
+
 struct SampleOptions {
   size_t rows = 0;
   // Zero means the generator's own default.
   int sampling_steps = 0;
+  // What every row must hold.
+  std::vector<Given> where{};
 };
 
 struct AnalyzeOptions {

@@ -87,6 +87,8 @@ struct GeneratorSummary {
   std::string generator{};
   size_t steps = 0;
   size_t parameters = 0;
+  // What it found to hold among the columns, in words.
+  std::vector<std::string> relations{};
 };
 
 // One column's shares of real and of synthetic rows, by level or by range.
@@ -98,6 +100,77 @@ struct Distribution {
   };
   std::string column{};
   std::vector<Bin> bins{};
+};
+
+// How like the training rows some other rows are.
+struct Fidelity {
+  // The mean likeness of columns, and of pairs of columns; 1 is identical.
+  double shape = 0;
+  double trend = 0;
+  // Of boosted trees that tell the two apart; 0.5 is ideal.
+  double detector_auc = 0;
+  // By column.
+  std::vector<double> shapes{};
+  // Columns by columns: the change in Pearson's r, Theil's U or the correlation ratio.
+  std::vector<double> association_gaps{};
+  double mean_association_gap = 0;
+};
+
+struct Spread {
+  double median = 0;
+  double p5 = 0;
+};
+
+// What some rows give away about the training rows, over and above other real rows.
+struct Privacy {
+  // The distance to the closest training row, and that over the second closest.
+  Spread dcr{}, nndr{};
+  double mean_dcr = 0;
+  std::optional<double> mean_dcr_churners{}, mean_dcr_stayers{};
+  // Rows equal to a training row.
+  size_t exact_copies = 0;
+  double exact_copy_share = 0;
+  // Fresh rows score 0.5, and copies 1.
+  double closer_to_train = 0;
+  double membership_auc = 0;
+  // Fresh rows score 0, and copies nearly 1.
+  double inference_risk = 0;
+  double singling_out_risk = 0;
+};
+
+enum class AuditFault {
+  kExactCopies,
+  kCloserToTrain,
+  kMembership,
+  kInference,
+  kSinglingOut,
+  kShape,
+  kAssociations
+};
+
+struct AuditSummary {
+  // The synthetic table's, or its generator's.
+  std::string name{};
+  size_t train_rows = 0;
+  size_t holdout_rows = 0;
+  size_t synthetic_rows = 0;
+  // The most rows of a table whose neighbours were sought, and that the detector saw.
+  size_t neighbour_sample = 0;
+  size_t detector_sample = 0;
+  std::vector<std::string> columns{};
+  // Of the synthetic rows, and of real held-out rows in their place.
+  Fidelity fidelity{}, holdout_fidelity{};
+  Privacy privacy{}, holdout_privacy{};
+  // By column, its share of the detector's evidence against the synthetic rows.
+  std::vector<double> detector_importance{};
+  // On the held-out rows, of trees trained on synthetic and on training rows. Needs a target.
+  std::optional<double> synthetic_auc{}, real_auc{};
+  std::vector<Distribution> distributions{};
+  // A few synthetic rows.
+  Table examples{};
+  // Empty if it passes.
+  std::vector<AuditFault> faults{};
+  std::vector<std::string> warnings{};
 };
 
 struct NetworkGraph {
@@ -238,6 +311,8 @@ struct StudySummary {
   // The result with the best AUC, of those on real rows and those that clearly gain on them.
   size_t recommended = 0;
   std::vector<ModelComparison> comparisons{};
+  // Of each generator's rows in the first split.
+  std::vector<AuditSummary> audits{};
 };
 
 struct AnalysisSummary {
@@ -249,7 +324,8 @@ struct AnalysisSummary {
   // Of the classifier that reads only the blanket, validated as the model was.
   Metrics blanket_metrics{};
   GeneratorSummary generator{};
-  std::vector<Distribution> distributions{};
+  // Of the synthetic copy, against customers whom its generator never saw.
+  AuditSummary audit{};
   // A short one. It has no results if the table allows none.
   StudySummary study{};
 };

@@ -1,13 +1,12 @@
 #include <algorithm>
 
 #include "bayes/learner.h"
+#include "churn/auditing.h"
 #include "churn/churn_model.h"
-#include "churn/distributions.h"
 #include "churn/network_learning.h"
 #include "churn/studying.h"
 #include "churn/synthesizer.h"
 #include "churn/training.h"
-
 #include "table/collector.h"
 
 namespace churnlab {
@@ -72,12 +71,13 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context) {
                                 ? summary.training.metrics
                                 : ValidateBlanket(screened, options.train.network, context);
 
+  const Split audited = SplitForAudit(screened, context.seed());
   const Synthesizer synthesizer =
-      FitScreenedSynthesizer(screened, options.train.generator, context);
+      FitScreenedSynthesizer(screened, audited.train, options.train.generator, context);
   TableCollector synthetic;
   synthesizer.Sample({.rows = screened.table.rows()}, synthetic, context);
   summary.generator = synthesizer.summary();
-  summary.distributions = CompareDistributions(screened.table, synthetic.table);
+  summary.audit = AuditScreened(screened, audited, synthetic.table, context);
   summary.study = StudyBriefly(screened, options.train, std::move(first_split), context);
   summary.training.table.warnings = context.warnings();
   return {std::move(training.model), std::move(scores), std::move(synthetic.table),

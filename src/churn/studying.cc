@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "churn/auditing.h"
 #include "churn/training.h"
 #include "churn/validation_plan.h"
 #include "study/design.h"
@@ -32,8 +33,7 @@ std::vector<Split> PlanSplits(const ScreenedTable& screened, const StudyOptions&
       if (churners == 0 || churners == std::ssize(labels)) {
         Fail(
             "{} has too few separate customers for a study: split {} would be tested on {} who "
-            "left "
-            "and {} who stayed. Check --group, --id and --time.",
+            "left and {} who stayed. Check --group, --id and --time.",
             screened.table.name, splits.size(), churners, labels.size() - churners);
       }
       if (options.train_rows == 0) continue;
@@ -60,8 +60,7 @@ StudySummary StudyBriefly(const ScreenedTable& screened, const TrainOptions& opt
                                .repeats = 1,
                                .generator = options.generator,
                                .network = options.network}),
-                 {},
-                 /*explains=*/false};
+                 {}};
   if (options.strategy == "real") plan.known = std::move(first_split);
   try {
     plan.splits = PlanSplits(screened, plan.options, context.seed());
@@ -84,6 +83,7 @@ StudySummary Study(Table table, const RoleOptions& roles, const StudyOptions& op
   if (options.paper)
     context.Note("xgboost stands in for the paper's CatBoost, which needs the Python package.");
   if (!options.paper) NoteStrongClassifier(plan.options.strategies, context);
+  plan.audit = [&](const Workbench& bench) { return AuditPool(screened, bench, context); };
   StudySummary summary = RunStudy(CustomersOf(screened), plan, context);
   summary.table = screened.summary;
   summary.table.warnings = context.warnings();

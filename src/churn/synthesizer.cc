@@ -60,8 +60,8 @@ struct Synthesizer::Parts {
   }
 };
 
-Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const GeneratorOptions& options,
-                                   Context& context) {
+Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList& rows,
+                                   const GeneratorOptions& options, Context& context) {
   auto parts = std::make_shared<Synthesizer::Parts>();
   for (const Column& column : screened.table.columns) {
     if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
@@ -73,8 +73,7 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const Generato
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);
   }
-  parts->generator = FitGenerator(
-      {screened.table, AllRows(screened.table.rows()), screened.groups, options, context});
+  parts->generator = FitGenerator({screened.table, rows, screened.groups, options, context});
   return Synthesizer(parts);
 }
 
@@ -88,10 +87,16 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
     Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
          Quote(column.name), Grouped(column.distinct), kMostLabels);
   }
-  return FitScreenedSynthesizer(screened, options, context);
+  return FitScreenedSynthesizer(screened, AllRows(screened.table.rows()), options, context);
 }
 
 GeneratorSummary Synthesizer::summary() const { return parts_->generator->summary(); }
+
+std::vector<std::string> Synthesizer::columns() const {
+  std::vector<std::string> names;
+  for (const ColumnSpec& spec : parts_->schema.columns) names.push_back(spec.name);
+  return names;
+}
 
 void Synthesizer::Sample(const SampleOptions& options, TableSink& rows, Context& context) const {
   if (options.rows == 0) Fail("--rows must be at least 1.");

@@ -5,7 +5,8 @@
 
 namespace churnlab {
 
-Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const GeneratorOptions& options,
-                                   Context& context);
+// Learns from those rows alone.
+Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList& rows,
+                                   const GeneratorOptions& options, Context& context);
 
 }  // namespace churnlab

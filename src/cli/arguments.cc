@@ -88,7 +88,7 @@ class Parser {
   void AddSynthCommands() {
     AnalyzeOptions& job = arguments_.job;
     CLI::App& synth = *app_.add_subcommand(
-        "synth", "Learn a table, and draw synthetic rows: synth fit, synth sample");
+        "synth", "Learn a table, draw synthetic rows and judge them: synth fit, sample, audit");
     synth.require_subcommand(0, 1);
     CLI::App& fit = Add(synth, "fit", Command::kSynthFit,
                         "Train a generator; only an explicit --target makes a column its label",
@@ -101,9 +101,28 @@ class Parser {
                            "synth sample customers.synth --rows 10000 -o synthetic.csv");
     AddModel(sample);
     AddRows(sample);
-    OptionGroup(sample, "Options")
-        .Whole("--sampling-steps", "Denoising steps (default: diffusion 32; tabddpm 1,000)",
-               arguments_.sample.sampling_steps);
+    OptionGroup drawing(sample, "Options");
+    drawing.Texts("--where", "COL=VALUE", "What every row must hold", arguments_.given);
+    drawing.Whole("--sampling-steps", "Denoising steps (default: diffusion 32; tabddpm 1,000)",
+                  arguments_.sample.sampling_steps);
+
+    CLI::App& audit = Add(synth, "audit", Command::kSynthAudit,
+                          "Judge the fidelity and privacy of any tool's synthetic table",
+                          "synth audit --train real.csv --holdout unseen.csv --synthetic copy.csv");
+    OptionGroup tables(audit, "Options");
+    tables
+        .Text("--train", "TABLE", "The real rows that the generator learnt from", arguments_.table)
+        ->required();
+    tables
+        .Text("--holdout", "TABLE", "Other real customers, whom it never saw", arguments_.holdout)
+        ->required();
+    tables.Text("--synthetic", "TABLE", "Its rows", arguments_.synthetic)->required();
+    tables.Flag("--check", "Exit 3 if the table fails", arguments_.check);
+    AddFolder(audit);
+    AddReading(audit, arguments_.read)
+        .Text("--synthetic-encoding", "NAME", "The synthetic table's, if it differs",
+              arguments_.synthetic_encoding);
+    AddRoles(audit, job.roles);
   }
 
   void AddStudyCommand() {

@@ -17,6 +17,7 @@ enum class Command {
   kEvaluate,
   kSynthFit,
   kSynthSample,
+  kSynthAudit,
   kStudy,
   kNetworkLearn,
   kNetworkQuery,
@@ -29,14 +30,19 @@ struct Arguments {
   Command command = Command::kDemo;
   std::string table;
   std::string model;
-  // A file, or for demo, analyze and study a folder.
+  // For `synth audit`, whose `table` holds the training rows.
+  std::string holdout;
+  std::string synthetic;
+  std::string synthetic_encoding;
+  bool check = false;
+  // A file, or for demo, analyze, study and synth audit a folder.
   std::string output = "churnlab-out";
 
   ReadOptions read;
   AnalyzeOptions job;
   SampleOptions sample;
   StudyOptions study;
-  // What `network query` and `network test` ask about.
+  // What `network query` and `network test` ask about, and the words of `synth sample --where`.
   std::string column;
   std::string other_column;
   std::vector<std::string> given;

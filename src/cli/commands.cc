@@ -12,6 +12,7 @@
 #include "cli/console.h"
 #include "cli/network_words.h"
 #include "report/analysis_page.h"
+#include "report/audit_page.h"
 #include "report/drivers_section.h"
 #include "report/study_page.h"
 #include "report/terminal.h"
@@ -19,11 +20,25 @@
 namespace churnlab::cli {
 namespace {
 
+// For a table that goes with `first`, which may have been the only one to show its dates' order.
+ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options,
+                        const std::string& encoding) {
+  if (!encoding.empty()) options.encoding = encoding;
+  if (!Fold(location).ends_with(".xlsx")) options.sheet.clear();
+  options.query.clear();
+  for (const Column& column : first.columns) {
+    if (column.spec.type == ColumnType::kDate && !options.date_order &&
+        !column.spec.date_pattern.starts_with("%Y"))
+      options.date_order = column.spec.date_order;
+  }
+  return options;
+}
+
 class Runner {
  public:
   explicit Runner(const Arguments& arguments)
       : arguments_(arguments),
-        inputs_{arguments.table, arguments.model},
+        inputs_{arguments.table, arguments.model, arguments.holdout, arguments.synthetic},
         console_(arguments.quiet),
         context_(arguments.seed, arguments.threads, &console_) {}
 
@@ -44,6 +59,8 @@ class Runner {
         return RunFit();
       case Command::kSynthSample:
         return RunSample();
+      case Command::kSynthAudit:
+        return RunAudit();
       case Command::kStudy:
         return RunStudy();
       case Command::kNetworkLearn:
@@ -60,6 +77,8 @@ class Runner {
                      {});
     }
   }
+
+  [[nodiscard]] bool passed() const { return passed_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -103,14 +122,34 @@ class Runner {
     StudyOptions options = arguments_.study;
     options.progress_folder = std::filesystem::path(arguments_.output) / "study-progress";
     const StudySummary study = Study(Read(), arguments_.job.roles, options, context_);
+    Publish(study, paths);
+  }
+
+  void RunAudit() {
+    const std::vector<std::string> paths = CheckedPaths({"audit.html", "audit.json"});
+    Table train = Read();
+    const auto read_like_train = [&](const std::string& location, const std::string& encoding) {
+      return ReadTable(location, OptionsLike(train, location, arguments_.read, encoding), context_);
+    };
+    const Table holdout = read_like_train(arguments_.holdout, "");
+    const Table synthetic = read_like_train(arguments_.synthetic, arguments_.synthetic_encoding);
+    const AuditSummary audit =
+        Audit(std::move(train), holdout, synthetic, arguments_.job.roles, context_);
+    Publish(audit, paths);
+    passed_ = !arguments_.check || audit.faults.empty();
+  }
+
+  // Writes a page and its JSON to the two paths.
+  template <typename Summary>
+  void Publish(const Summary& summary, const std::vector<std::string>& paths) {
     CreateFolder();
     OutputFile page(paths[0]);
     OutputFile json(paths[1]);
-    page.Write(ToHtml(study));
+    page.Write(ToHtml(summary));
     const RunRecord run = Record();
-    json.Write(ToJson(study, run));
+    json.Write(ToJson(summary, run));
     Commit(json, page);
-    Print(study, paths, run);
+    Print(summary, paths, run);
   }
 
   void RunAnalyze() {
@@ -161,7 +200,10 @@ class Runner {
 
   void RunSample() {
     TableFile rows(CheckedOutput(), context_);
-    Synthesizer::Load(arguments_.model).Sample(arguments_.sample, rows, context_);
+    const Synthesizer synthesizer = Synthesizer::Load(arguments_.model);
+    SampleOptions options = arguments_.sample;
+    options.where = SplitGiven("--where", arguments_.given, synthesizer.columns());
+    synthesizer.Sample(options, rows, context_);
     Commit(rows);
     Print(SamplingSummary{arguments_.sample.rows}, {arguments_.output});
   }
@@ -181,8 +223,8 @@ class Runner {
 
   void RunNetworkQuery() {
     const BayesianNetwork network = LoadNetwork();
-    Print(network.Query(arguments_.column, SplitGiven(arguments_.given, network.graph().nodes),
-                        context_),
+    Print(network.Query(arguments_.column,
+                        SplitGiven("--given", arguments_.given, network.graph().nodes), context_),
           {});
   }
 
@@ -227,7 +269,8 @@ class Runner {
   }
 
   const Arguments& arguments_;
-  std::array<std::string, 2> inputs_;
+  std::array<std::string, 4> inputs_;
+  bool passed_ = true;
   Clock::time_point started_ = Clock::now();
   Console console_;
   Context context_;
@@ -235,6 +278,10 @@ class Runner {
 
 }  // namespace
 
-void RunCommand(const Arguments& arguments) { Runner(arguments).Run(); }
+bool RunCommand(const Arguments& arguments) {
+  Runner runner(arguments);
+  runner.Run();
+  return runner.passed();
+}
 
 }  // namespace churnlab::cli

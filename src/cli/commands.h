@@ -5,6 +5,7 @@
 namespace churnlab::cli {
 
 // Checks the destinations, does the job, writes its files and prints its result.
-void RunCommand(const Arguments& arguments);
+// False if --check failed.
+bool RunCommand(const Arguments& arguments);
 
 }  // namespace churnlab::cli

@@ -11,7 +11,7 @@ namespace {
 
 namespace cli = churnlab::cli;
 
-enum ExitStatus { kDone = 0, kOurFault = 1, kBadInput = 2, kInterrupted = 130 };
+enum ExitStatus { kDone = 0, kOurFault = 1, kBadInput = 2, kCheckFailed = 3, kInterrupted = 130 };
 
 int Stop(ExitStatus status, const std::string& message) {
   // A signal can also surface as a failed read or write.
@@ -27,8 +27,8 @@ int Stop(ExitStatus status, const std::string& message) {
 int main(int argc, char** argv) {
   cli::CatchSignals();
   try {
-    if (const auto arguments = cli::ParseArguments(argc, argv)) cli::RunCommand(*arguments);
-    return kDone;
+    const auto arguments = cli::ParseArguments(argc, argv);
+    return !arguments || cli::RunCommand(*arguments) ? kDone : kCheckFailed;
   } catch (const churnlab::InputError& error) {
     return Stop(kBadInput, error.what());
   } catch (const std::bad_alloc&) {

@@ -36,12 +36,12 @@ std::string ExportAs(const std::string& path, const BayesianNetwork& network,
        path);
 }
 
-std::vector<Given> SplitGiven(const std::vector<std::string>& words,
+std::vector<Given> SplitGiven(std::string_view option, const std::vector<std::string>& words,
                               const std::vector<std::string>& columns) {
   std::vector<Given> given;
   for (const std::string& word : words) {
     size_t equals = word.find('=');
-    if (equals == std::string::npos) Fail("--given takes COLUMN=VALUE, not {}.", Quote(word));
+    if (equals == std::string::npos) Fail("{} takes COLUMN=VALUE, not {}.", option, Quote(word));
     for (size_t at = equals; at != std::string::npos; at = word.find('=', at + 1)) {
       if (FindName(columns, word.substr(0, at))) equals = at;
     }

@@ -23,7 +23,10 @@ void AddTable(CLI::App& command, Arguments& arguments) {
                   "CSV or other delimited text (also .gz, .zip, or - for standard input), .xlsx, "
                   "SPSS, Stata, SAS, SQLite, or a postgresql:// URL")
       ->required();
-  ReadOptions& read = arguments.read;
+  AddReading(command, arguments.read);
+}
+
+OptionGroup AddReading(CLI::App& command, ReadOptions& read) {
   OptionGroup group(command, "Reading");
   group.Text("--sheet", "NAME", "The workbook's sheet (default: the fullest)", read.sheet);
   group.Text("--encoding", "NAME",
@@ -61,6 +64,7 @@ void AddTable(CLI::App& command, Arguments& arguments) {
                                     {"date", ColumnType::kDate}});
             })
       ->take_all();
+  return group;
 }
 
 void AddRoles(CLI::App& command, RoleOptions& roles) {

@@ -8,6 +8,7 @@ namespace churnlab::cli {
 
 // The TABLE argument, and how to read it.
 void AddTable(CLI::App& command, Arguments& arguments);
+OptionGroup AddReading(CLI::App& command, ReadOptions& read);
 void AddRoles(CLI::App& command, RoleOptions& roles);
 // Those of a test of independence; and those with the rest of a network's.
 OptionGroup AddTesting(CLI::App& command, NetworkOptions& network);

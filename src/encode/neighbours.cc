@@ -1,22 +1,38 @@
 #include "encode/neighbours.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/parallel.h"
+#include "nn/distance.h"
+#include "table/columns.h"
 
 namespace churnlab {
 
+void Points::AddScaled(const Column& column, size_t scale_rows) {
+  // Keeps a sum of squares finite.
+  constexpr double kFarthest = 1e15;
+  const std::vector<double> sorted = SortedNumbers(column, AllRows(scale_rows));
+  // Halved, since the range itself may overflow.
+  const double low = sorted.empty() ? 0 : sorted.front() / 2;
+  const double range = sorted.empty() || sorted.back() / 2 == low ? 0.5 : sorted.back() / 2 - low;
+  std::vector<float>& scaled = numbers.emplace_back();
+  for (const double value : column.numbers) {
+    const double share = std::clamp((value / 2 - low) / range, -kFarthest, kFarthest);
+    scaled.push_back(std::isnan(value) ? -1 : static_cast<float>(share));
+  }
+}
+
+void Points::AddSquares(size_t column, size_t point, size_t first, std::span<float> squares) const {
+  if (column < numbers.size())
+    return nn::AddSquaredGaps(&numbers[column][first], numbers[column][point], squares);
+  const std::vector<int32_t>& own = codes[column - numbers.size()];
+  nn::AddMismatches(&own[first], own[point], mismatch, squares);
+}
+
 std::vector<float> Points::SquaredDistancesFrom(size_t point) const {
   std::vector<float> squares(count);
-  for (const std::vector<float>& column : numbers) {
-    const float own = column[point];
-    for (size_t i = 0; i < count; ++i) squares[i] += (column[i] - own) * (column[i] - own);
-  }
-  const float step = mismatch;
-  for (const std::vector<int32_t>& column : codes) {
-    const int32_t own = column[point];
-    for (size_t i = 0; i < count; ++i) squares[i] += column[i] == own ? 0 : step;
-  }
+  for (size_t column = 0; column < width(); ++column) AddSquares(column, point, 0, squares);
   return squares;
 }
 

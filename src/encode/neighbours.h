@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "churnlab/context.h"
+#include "churnlab/table.h"
 
 namespace churnlab {
 
@@ -15,6 +17,14 @@ struct Points {
   std::vector<std::vector<int32_t>> codes{};
   float mismatch = 1;
 
+  // Adds a column whose range in its first `scale_rows` rows counts as much as a differing level. A
+  // blank lies as far again below that range.
+  void AddScaled(const Column& column, size_t scale_rows);
+
+  // Columns are counted through the numbers and then the codes.
+  [[nodiscard]] size_t width() const { return numbers.size() + codes.size(); }
+  // Adds one column's part in the distances from `point` to those from `first` on.
+  void AddSquares(size_t column, size_t point, size_t first, std::span<float> squares) const;
   [[nodiscard]] std::vector<float> SquaredDistancesFrom(size_t point) const;
 };
 

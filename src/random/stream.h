@@ -35,6 +35,9 @@ enum class Purpose : uint32_t {
   kGanGumbel,
   kGanDropout,
   kUndersampling,
+  kAuditRows,
+  kSinglingOut,
+  kRelations,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

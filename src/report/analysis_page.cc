@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <span>
-
 #include "base/text.h"
+#include "report/audit_findings.h"
+#include "report/audit_page.h"
 #include "report/charts.h"
 #include "report/drivers_section.h"
 #include "report/findings.h"
@@ -13,9 +13,6 @@
 
 namespace churnlab {
 namespace {
-
-// Keeps a very wide table's page small enough to send.
-constexpr size_t kMostCharts = 150;
 
 std::string MetricsSection(const TrainingSummary& training) {
   std::string rows;
@@ -54,49 +51,31 @@ std::string SetAsideSection(const TableSummary& table) {
       "<table><tr><th>Column</th><th>Role</th><th>Because</th></tr>\n" + rows + "</table>");
 }
 
-std::string DistributionsSection(std::span<const Distribution> distributions) {
-  std::string how_to_read =
-      "In each pair the solid bar is the share of real rows, and the outlined bar that of "
-      "synthetic rows. Matching bars say nothing about how columns go together, or about privacy.";
-  if (distributions.size() > kMostCharts) {
-    how_to_read += fmt::format(" These are the first {} of {} columns.", kMostCharts,
-                               Grouped(distributions.size()));
-    distributions = distributions.first(kMostCharts);
-  }
-  std::string figures;
-  for (const Distribution& distribution : distributions) {
-    figures += fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n",
-                           Html(distribution.column), DistributionChart(distribution));
-  }
-  return Section("Does each synthetic column look like the real one?", how_to_read,
-                 "<div class=\"columns\">\n" + figures + "</div>");
-}
-
 }  // namespace
 
 std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing) {
   const TrainingSummary& training = analysis.training;
   const TableSummary& table = training.table;
-  const std::string title = TitleFor("Churn report", table);
+  const std::string title = TitleFor("Churn report", table.name);
 
-  std::string body = Opening(title, table, Findings(analysis));
+  std::string body = Opening(title, DescribeTable(table), Findings(analysis), table.warnings);
   body += Section("How many churners does a call list reach?",
                   "Go along to the share of customers that you can contact, and up to the share of "
                   "all churners that they include. "
                   "The further the line is above the dashes, the more the model helps.",
                   "<figure class=\"gains\">" + GainsChart(training.metrics) + "</figure>");
   body += DriversSection(analysis, drawing) + MetricsSection(training) + SetAsideSection(table) +
-          BriefStudySection(analysis.study) + DistributionsSection(analysis.distributions);
+          BriefStudySection(analysis.study) + AuditSections(analysis.audit);
   body += Section(
       "How was this made?",
       fmt::format(
           "churnlab {}. The classifier is {}, trained by the strategy {} and calibrated on "
           "held-out rows. Intervals come from resampling customers. The network's structure "
-          "is {}. The synthetic rows are from the {} generator, trained for {}. This page "
+          "is {}. The synthetic rows are from the {} generator, trained for {}. {} This page "
           "and the model file hold real values, and are as confidential as the table.",
           CHURNLAB_VERSION, Quote(training.classifier), Quote(training.strategy),
           Quote(analysis.network.structure), Quote(analysis.generator.generator),
-          Counted(analysis.generator.steps, "step")),
+          Counted(analysis.generator.steps, "step"), DescribeSamples(analysis.audit)),
       "");
   return Page(title, body);
 }

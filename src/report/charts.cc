@@ -122,4 +122,28 @@ std::string DistributionChart(const Distribution& distribution) {
                     "Real and synthetic shares of " + Printable(distribution.column));
 }
 
+std::string HeatMap(const std::vector<std::string>& names, const std::vector<double>& values,
+                    double darkest) {
+  constexpr double kMargin = 104;
+  constexpr double kSide = 264;
+  const double cell = kSide / static_cast<double>(names.size());
+  const auto edge = [&](size_t index) { return kMargin + cell * static_cast<double>(index); };
+  std::string body;
+  std::string upright;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const std::string name = Shorten(Printable(names[i]), 18);
+    body += Label(kMargin - 4, edge(i) + cell / 2 + 3, "end small", name);
+    upright += Label(4 - kMargin, edge(i) + cell / 2 + 3, "small", name);
+  }
+  body += fmt::format(R"svg(<g transform="rotate(-90)">{}</g><g class="real">)svg", upright);
+  for (size_t i = 0; i < values.size(); ++i) {
+    body += fmt::format(
+        R"(<rect x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{2:.1f}" opacity="{3:.2f}"/>)",
+        edge(i % names.size()), edge(i / names.size()), cell - 1,
+        std::clamp(values[i] / darkest, 0.04, 1.0));
+  }
+  return Svg(kMargin + kSide, kMargin + kSide, "Association gaps by pair of columns",
+             body + "</g>");
+}
+
 }  // namespace churnlab

@@ -14,5 +14,8 @@ std::string RatesChart(const Driver& driver, double average);
 std::string PairsChart(const Distribution& pairs, std::string (*write)(double),
                        const std::string& description);
 std::string DistributionChart(const Distribution& distribution);
+// A square for each pair of names; `values` is row-major.
+std::string HeatMap(const std::vector<std::string>& names, const std::vector<double>& values,
+                    double darkest);
 
 }  // namespace churnlab

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "report/audit_findings.h"
 #include "report/study_findings.h"
 
 namespace churnlab {
@@ -122,9 +123,8 @@ std::vector<std::string> Findings(const AnalysisSummary& analysis) {
     drivers += ' ' + DescribeSegment(analysis.network.segments.front());
   findings.insert(findings.begin() + 3, drivers);
   if (!analysis.study.results.empty()) findings.push_back(Verdict(analysis.study));
-  findings.emplace_back(
-      "The synthetic copy was learnt from real customers and has had no privacy audit. Do not "
-      "treat it as anonymous.");
+  findings.push_back(fmt::format("Audit of the synthetic copy. {} Do not treat it as anonymous.",
+                                 Verdict(analysis.audit)));
   return findings;
 }
 

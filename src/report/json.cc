@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/audit_findings.h"
 #include "report/findings.h"
 #include "report/study_findings.h"
 #include "table/cell_format.h"
@@ -67,7 +68,62 @@ Json Describe(const TrainingSummary& training) {
 Json Describe(const GeneratorSummary& generator) {
   return {{"generator", generator.generator},
           {"steps", generator.steps},
-          {"parameters", generator.parameters}};
+          {"parameters", generator.parameters},
+          {"relations", generator.relations}};
+}
+
+Json OrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json Describe(const Fidelity& fidelity) {
+  return {{"shape", fidelity.shape},
+          {"trend", fidelity.trend},
+          {"detector_auc", fidelity.detector_auc},
+          {"association_gap", fidelity.mean_association_gap}};
+}
+
+Json Describe(const Spread& spread) { return {{"median", spread.median}, {"p5", spread.p5}}; }
+
+Json Describe(const Privacy& privacy) {
+  return {{"dcr", Describe(privacy.dcr)},
+          {"nndr", Describe(privacy.nndr)},
+          {"mean_distance",
+           {{"all", privacy.mean_dcr},
+            {"churners", OrNull(privacy.mean_dcr_churners)},
+            {"stayers", OrNull(privacy.mean_dcr_stayers)}}},
+          {"closer_to_train", privacy.closer_to_train},
+          {"exact_copies", privacy.exact_copies},
+          {"exact_copy_share", privacy.exact_copy_share},
+          {"membership_auc", privacy.membership_auc},
+          {"inference_risk", privacy.inference_risk},
+          {"singling_out_risk", privacy.singling_out_risk}};
+}
+
+Json Describe(const AuditSummary& audit) {
+  Json failures = Json::array();
+  for (const AuditFault fault : audit.faults) failures.push_back(KeyOf(fault));
+  Json columns = Json::array();
+  for (size_t c = 0; c < audit.columns.size(); ++c) {
+    columns.push_back({{"name", audit.columns[c]},
+                       {"shape", audit.fidelity.shapes[c]},
+                       {"holdout_shape", audit.holdout_fidelity.shapes[c]},
+                       {"detector_importance", audit.detector_importance[c]}});
+  }
+  return {{"verdict", Verdict(audit)},
+          {"passed", audit.faults.empty()},
+          {"failures", failures},
+          {"fidelity", Describe(audit.fidelity)},
+          {"holdout_fidelity", Describe(audit.holdout_fidelity)},
+          {"privacy", Describe(audit.privacy)},
+          {"holdout_privacy", Describe(audit.holdout_privacy)},
+          {"synthetic_auc", OrNull(audit.synthetic_auc)},
+          {"real_auc", OrNull(audit.real_auc)},
+          {"rows",
+           {{"train", audit.train_rows},
+            {"holdout", audit.holdout_rows},
+            {"synthetic", audit.synthetic_rows},
+            {"neighbour_sample", audit.neighbour_sample},
+            {"detector_sample", audit.detector_sample}}},
+          {"columns", columns}};
 }
 
 Json Describe(const std::vector<Arc>& arcs) {
@@ -169,10 +225,12 @@ Json Describe(const StudySummary& study) {
                {"splits", study.splits},
                {"tested_rows", study.tested_rows},
                {"results", Json::array()},
-               {"shap", Json::array()}};
+               {"shap", Json::array()},
+               {"audits", Json::object()}};
   for (const StudyResult& result : study.results) json["results"].push_back(Describe(result));
   for (const ModelComparison& comparison : study.comparisons)
     json["shap"].push_back(Describe(comparison));
+  for (const AuditSummary& audit : study.audits) json["audits"][audit.name] = Describe(audit);
   return json;
 }
 
@@ -204,6 +262,8 @@ std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
   }
   json["network"] = network;
   json["synthetic"] = Describe(analysis.generator);
+  json["audit"] = Describe(analysis.audit);
+  if (run.seconds.contains("audit")) json["audit"]["seconds"]["total"] = run.seconds.at("audit");
   json["study"] = Json();
   if (!analysis.study.results.empty()) {
     json["study"] = Describe(analysis.study);
@@ -217,6 +277,12 @@ std::string ToJson(const StudySummary& study, const RunRecord& run) {
   Json json = Describe(study);
   json["findings"] = Findings(study);
   json["table"] = Describe(study.table);
+  return Document(json, run);
+}
+
+std::string ToJson(const AuditSummary& audit, const RunRecord& run) {
+  Json json = Describe(audit);
+  json["findings"] = Findings(audit);
   return Document(json, run);
 }
 

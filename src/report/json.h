@@ -24,6 +24,7 @@ std::string ToJson(const TableSummary& table, const RunRecord& run);
 std::string ToJson(const TrainingSummary& training, const RunRecord& run);
 std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run);
 std::string ToJson(const StudySummary& study, const RunRecord& run);
+std::string ToJson(const AuditSummary& audit, const RunRecord& run);
 std::string ToJson(const ScoringSummary& scoring, const RunRecord& run);
 std::string ToJson(const Metrics& metrics, const RunRecord& run);
 std::string ToJson(const GeneratorSummary& generator, const RunRecord& run);

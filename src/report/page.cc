@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
-#include "report/findings.h"
 
 namespace churnlab {
 namespace {
@@ -83,20 +82,24 @@ std::string Section(std::string_view question, std::string_view how_to_read,
                      Html(how_to_read), body);
 }
 
-std::string Opening(std::string_view title, const TableSummary& table,
-                    std::span<const std::string> findings) {
+std::string Figure(std::string_view style, const std::string& caption, const std::string& svg) {
+  return fmt::format("<figure class=\"{}\"><figcaption>{}</figcaption>{}</figure>\n", style,
+                     Html(caption), svg);
+}
+
+std::string Opening(std::string_view title, std::string_view subject,
+                    std::span<const std::string> findings, std::span<const std::string> warnings) {
   std::string html = fmt::format(
       "<h1>{}</h1>\n<p class=\"soft\">{}</p>\n"
       "<div class=\"findings\"><p class=\"lead\">{}</p>\n{}</div>\n",
-      Html(title), Html(DescribeTable(table)), Html(findings.front()), List(findings.subspan(1)));
-  if (table.warnings.empty()) return html;
+      Html(title), Html(subject), Html(findings.front()), List(findings.subspan(1)));
+  if (warnings.empty()) return html;
   return html + Section("What needs a second look?",
-                        "Warnings from reading and screening the table.", List(table.warnings));
+                        "Warnings from reading and screening the table.", List(warnings));
 }
 
-std::string TitleFor(std::string_view kind, const TableSummary& table) {
-  return fmt::format("{}: {}", kind,
-                     table.name.substr(table.name.rfind('/', table.name.find(" (sheet ")) + 1));
+std::string TitleFor(std::string_view kind, const std::string& table) {
+  return fmt::format("{}: {}", kind, table.substr(table.rfind('/', table.find(" (sheet ")) + 1));
 }
 
 std::string Page(std::string_view title, std::string_view body) {

@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "churnlab/results.h"
-
 namespace churnlab {
 
 // Text from a table, safe to put in a page.
@@ -18,12 +16,15 @@ std::string List(std::span<const std::string> items);
 std::string Section(std::string_view question, std::string_view how_to_read,
                     const std::string& body, int level = 2);
 
-// What a page opens with: its title, the table, the findings with the first in bold, and warnings.
-std::string Opening(std::string_view title, const TableSummary& table,
-                    std::span<const std::string> findings);
+// A chart under its caption.
+std::string Figure(std::string_view style, const std::string& caption, const std::string& svg);
+
+// What a page opens with. The first finding is in bold.
+std::string Opening(std::string_view title, std::string_view subject,
+                    std::span<const std::string> findings, std::span<const std::string> warnings);
 
 // Such as "Churn report: customers.csv".
-std::string TitleFor(std::string_view kind, const TableSummary& table);
+std::string TitleFor(std::string_view kind, const std::string& table);
 
 // A whole page around `body`, which is HTML. It loads nothing and can run nothing.
 std::string Page(std::string_view title, std::string_view body);

@@ -5,7 +5,9 @@
 #include <map>
 
 #include "base/text.h"
+#include "report/audit_page.h"
 #include "report/charts.h"
+#include "report/findings.h"
 #include "report/page.h"
 #include "report/study_charts.h"
 #include "report/study_findings.h"
@@ -35,11 +37,6 @@ const std::map<std::string, StrategyWords> kStrategyWords = {
     {"blend", {"", "A mix of the models from real and from fake"}},
     {"auto", {"", "real, unless another clearly wins within the training rows"}},
 };
-
-std::string Figure(std::string_view style, const std::string& caption, const std::string& svg) {
-  return fmt::format("<figure class=\"{}\"><figcaption>{}</figcaption>{}</figure>\n", style,
-                     Html(caption), svg);
-}
 
 std::string Folded(const std::string& heading, const std::string& body, bool open) {
   return fmt::format("<details{}><summary>{}</summary>{}</details>\n", open ? " open" : "",
@@ -108,8 +105,7 @@ std::string TablesSection(const StudySummary& study) {
       "Raw figures take the model's probabilities as they come, cut at 0.5, as the paper does. The "
       "others follow calibration on real rows, which undoes what balancing does to the threshold. "
       "Fake_Best is the paper's pick of four strategies by these very test rows, so it flatters, "
-      "and "
-      "nothing is recommended from it.",
+      "and nothing is recommended from it.",
       tables);
 }
 
@@ -136,13 +132,12 @@ std::string ComparisonsSection(const StudySummary& study) {
   std::string parts;
   for (const ModelComparison& comparison : study.comparisons) parts += ComparisonPart(comparison);
   if (parts.empty()) return "";
-  return Section(
-      "Does a model learn the same from synthetic rows?",
-      "SHAP values share out a customer's log-odds of leaving among the columns. Solid bars are "
-      "for "
-      "xgboost trained on real rows, and outlined ones for the same trained on as many synthetic "
-      "rows. In a waterfall, a step to the right raises the risk.",
-      parts);
+  return Section("Does a model learn the same from synthetic rows?",
+                 "SHAP values share out a customer's log-odds of leaving among the columns. Solid "
+                 "bars are for xgboost trained on real rows, and outlined ones for the same "
+                 "trained on as many synthetic "
+                 "rows. In a waterfall, a step to the right raises the risk.",
+                 parts);
 }
 
 std::string StrategiesTable(const StudySummary& study) {
@@ -158,7 +153,7 @@ std::string StrategiesTable(const StudySummary& study) {
 }  // namespace
 
 std::string ToHtml(const StudySummary& study) {
-  const std::string title = TitleFor("Synthetic data study", study.table);
+  const std::string title = TitleFor("Synthetic data study", study.table.name);
   const std::string method = fmt::format(
       "churnlab {}, after Yang et al. (2024). Each split tests on a fifth of the customers. Of the "
       "rest, four fifths train the generators and the models, and a fifth stops, weights and "
@@ -168,9 +163,11 @@ std::string ToHtml(const StudySummary& study) {
       study.paper
           ? "Every strategy starts from the same four fifths, and xgboost stands in for CatBoost."
           : "A model that uses real rows is then fitted again on both parts.");
-  return Page(title, Opening(title, study.table, Findings(study)) + GainsSection(study) +
-                         ScalesSection(study) + TablesSection(study) + ComparisonsSection(study) +
-                         Section("How was this made?", method, StrategiesTable(study)));
+  return Page(title,
+              Opening(title, DescribeTable(study.table), Findings(study), study.table.warnings) +
+                  GainsSection(study) + ScalesSection(study) + TablesSection(study) +
+                  ComparisonsSection(study) + AuditsSection(study.audits) +
+                  Section("How was this made?", method, StrategiesTable(study)));
 }
 
 std::string BriefStudySection(const StudySummary& study) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "report/audit_findings.h"
 #include "report/findings.h"
 #include "report/study_findings.h"
 #include "report/text_layout.h"
@@ -122,6 +123,17 @@ std::string ToText(const StudySummary& study, size_t width) {
          Bullets(Findings(study), width);
 }
 
+std::string ToText(const AuditSummary& audit, size_t width) {
+  std::vector<std::vector<std::string>> rows = {{"", "Synthetic", "Real"}};
+  for (const auto& figures : {FidelityFigures(audit), PrivacyFigures(audit)}) {
+    for (const AuditFigure& figure : figures) {
+      if (!figure.meaning.empty())
+        rows.push_back({std::string(figure.title), figure.synthetic, figure.holdout});
+    }
+  }
+  return Tabulate(rows, "lrr", width) + '\n' + Bullets(Findings(audit), width);
+}
+
 std::string ToText(const ScoringSummary& scoring, size_t width) {
   return Wrap(fmt::format("Scored {}, and marked {} for contact: those who have not left and have "
                           "a risk of {:.3f} or more, "
@@ -145,7 +157,8 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
                           "confidential as the table.",
                           generator.generator, Counted(generator.parameters, "parameter"),
                           Counted(generator.steps, "step")),
-              width);
+              width) +
+         Bullets(generator.relations, width);
 }
 
 std::string ToText(const NetworkSummary& network, size_t width) {

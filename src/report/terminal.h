@@ -11,6 +11,7 @@ std::string ToText(const TableSummary& table, size_t width);
 std::string ToText(const TrainingSummary& training, size_t width);
 std::string ToText(const AnalysisSummary& analysis, size_t width);
 std::string ToText(const StudySummary& study, size_t width);
+std::string ToText(const AuditSummary& audit, size_t width);
 std::string ToText(const ScoringSummary& scoring, size_t width);
 std::string ToText(const Metrics& metrics, size_t width);
 std::string ToText(const GeneratorSummary& generator, size_t width);

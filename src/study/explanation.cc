@@ -60,21 +60,13 @@ size_t TypicalChurner(const Workbench& bench, const Candidate& real) {
   return bench.tested()[places[places.size() / 4]];
 }
 
-// Numbers are scaled to their range, so that it counts as much as a differing level.
 size_t NearestToLast(const Table& table) {
   Points points{table.rows()};
   for (const Column& column : table.columns) {
-    if (!column.IsNumeric()) {
+    if (column.IsNumeric()) {
+      points.AddScaled(column, table.rows());
+    } else {
       points.codes.push_back(column.codes);
-      continue;
-    }
-    const std::vector<double> sorted = SortedNumbers(column, AllRows(table.rows()));
-    if (sorted.empty() || sorted.front() == sorted.back()) continue;
-    std::vector<float>& scaled = points.numbers.emplace_back();
-    for (const double value : column.numbers) {
-      const double share =
-          (value / 2 - sorted.front() / 2) / (sorted.back() / 2 - sorted.front() / 2);
-      scaled.push_back(std::isnan(value) ? -1 : static_cast<float>(share));
     }
   }
   const std::vector<float> squares = points.SquaredDistancesFrom(table.rows() - 1);

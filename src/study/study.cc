@@ -68,8 +68,10 @@ StudySummary RunStudy(const Customers& customers, const StudyPlan& plan, Context
       generator = name;
       std::vector<Trial> some = trials;
       std::erase_if(some, [&](const Trial& trial) { return trial.generator != name; });
-      if (plan.explains && split == 0 && !name.empty() && !some.empty())
+      if (plan.audit && split == 0 && !name.empty() && !some.empty()) {
         summary.comparisons.push_back(CompareModels(bench, name, context));
+        summary.audits.push_back(plan.audit(bench));
+      }
       bench.Run(some, /*keep_classifiers=*/false);
     }
     for (size_t i = 0; i < trials.size(); ++i) candidates[i].push_back(bench.Get(trials[i]));

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "churnlab/options.h"
-#include "study/candidate.h"
+#include "study/workbench.h"
 
 namespace churnlab {
 
@@ -12,7 +12,8 @@ struct StudyPlan {
   StudyOptions options;
   // Labelled rows to train on and to test on. Each is tested on churners and on stayers.
   std::vector<Split> splits;
-  bool explains = true;
+  // If given, each generator's rows in the first split are explained, and passed to this.
+  std::function<AuditSummary(const Workbench&)> audit{};
   // The first classifier on the first split's real rows, if that has been fitted already.
   std::optional<Candidate> known{};
 };

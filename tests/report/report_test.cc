@@ -28,8 +28,8 @@ TEST_F(Report, ThePageChartsEachColumnAndKeepsUsersTextAsText) {
                           HasSubstr("95% interval")));
   EXPECT_THAT(html, AllOf(HasSubstr("What drives churn"), HasSubstr("class=\"node member\""),
                           HasSubstr("not a cause")));
-  ASSERT_EQ(summary.distributions.size(), 10);
-  for (const Distribution& distribution : summary.distributions) {
+  ASSERT_EQ(summary.audit.distributions.size(), 10);
+  for (const Distribution& distribution : summary.audit.distributions) {
     Distribution::Bin total;
     for (const Distribution::Bin& bin : distribution.bins)
       total = {"", total.real + bin.real, total.synthetic + bin.synthetic};

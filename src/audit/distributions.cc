@@ -1,4 +1,4 @@
-#include "churn/distributions.h"
+#include "audit/distributions.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 
-#include "synth/generator.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -109,12 +108,12 @@ Distribution Compare(const Column& real, const Column& synthetic) {
 
 }  // namespace
 
-std::vector<Distribution> CompareDistributions(const Table& real, const Table& synthetic) {
+std::vector<Distribution> CompareDistributions(const Compared& compared) {
+  const RowList real = compared.train.Rows();
+  const RowList synthetic = compared.synthetic.Rows();
   std::vector<Distribution> distributions;
-  for (const Column& column : synthetic.columns) {
-    if (IsGenerated(column.spec))
-      distributions.push_back(Compare(real.Get(column.spec.name), column));
-  }
+  for (const Column& column : compared.table.columns)
+    distributions.push_back(Compare(Take(column, real), Take(column, synthetic)));
   return distributions;
 }
 

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "audit/compared.h"
+#include "audit/evidence.h"
+#include "churnlab/results.h"
+#include "encode/neighbours.h"
+
+namespace churnlab {
+
+// What nearest neighbours show of some `drawn` rows. `control` holds real rows from which they were
+// not learnt. Every row can be a neighbour, but only a sample of rows is asked for theirs.
+class Nearness {
+ public:
+  Nearness(const Compared& compared, const Context& context);
+
+  [[nodiscard]] size_t sample() const { return sample_; }
+
+  // Fills in the distances. Returns closer-to-train.
+  Evidence MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
+  [[nodiscard]] size_t CountCopies(Part drawn) const;
+
+  struct Attacks {
+    Evidence membership_auc;
+    Evidence inference_risk;
+  };
+  [[nodiscard]] Attacks Attack(Part drawn, Part control) const;
+
+ private:
+  struct Found;
+
+  [[nodiscard]] Found Search(size_t point, Part among, size_t secret) const;
+  [[nodiscard]] bool Agree(size_t column, size_t a, size_t b) const;
+
+  const Compared& compared_;
+  const Context& context_;
+  Points points_;
+  // By row, a hash of its cells; and those of the training rows, sorted.
+  std::vector<uint64_t> hashes_;
+  std::vector<uint64_t> train_hashes_;
+  size_t sample_;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,184 @@
+#include "report/audit_findings.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/text.h"
+#include "report/findings.h"
+#include "table/columns.h"
+
+namespace churnlab {
+namespace {
+
+// Below the first a detector has next to no skill, and above the second it is nearly always right.
+constexpr double kHardToTell = 0.6;
+constexpr double kEasyToTell = 0.8;
+
+std::string Figure(std::optional<double> value) {
+  return value ? fmt::format("{:.3f}", *value) : "";
+}
+
+std::string Describe(AuditFault fault, const AuditSummary& audit) {
+  const Privacy& privacy = audit.privacy;
+  switch (fault) {
+    case AuditFault::kExactCopies:
+      return fmt::format("{} of its rows equal a training row, against {} of real held-out rows",
+                         Percent(privacy.exact_copy_share),
+                         Percent(audit.holdout_privacy.exact_copy_share));
+    case AuditFault::kCloserToTrain:
+      return fmt::format(
+          "its rows lie nearer the training rows than fresh customers would ({:.2f}, against 0.5)",
+          privacy.closer_to_train);
+    case AuditFault::kMembership:
+      return fmt::format("it shows who was in the training table (AUC {:.2f})",
+                         privacy.membership_auc);
+    case AuditFault::kInference:
+      return fmt::format("it helps to guess training customers' values (risk {:.2f})",
+                         privacy.inference_risk);
+    case AuditFault::kSinglingOut:
+      return fmt::format("it singles out training customers (risk {:.2f})",
+                         privacy.singling_out_risk);
+    case AuditFault::kShape:
+      return fmt::format("its columns are distributed differently (shape {:.2f}, against {:.2f})",
+                         audit.fidelity.shape, audit.holdout_fidelity.shape);
+    case AuditFault::kAssociations:
+      return fmt::format(
+          "its columns do not go together as the real ones do (association gap {:.3f}, against "
+          "{:.3f})",
+          audit.fidelity.mean_association_gap, audit.holdout_fidelity.mean_association_gap);
+  }
+  return "";
+}
+
+std::string DescribeDetector(const AuditSummary& audit) {
+  const double auc = audit.fidelity.detector_auc;
+  return fmt::format("A classifier {} (AUC {:.2f}; {:.2f} for real held-out rows).",
+                     auc < kHardToTell   ? "can hardly tell its rows from real ones"
+                     : auc < kEasyToTell ? "can often tell its rows from real ones"
+                                         : "easily tells its rows from real ones",
+                     auc, audit.holdout_fidelity.detector_auc);
+}
+
+}  // namespace
+
+std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit) {
+  const auto figure = [&](std::string_view title, std::string_view meaning,
+                          double Fidelity::*field) {
+    return AuditFigure{title, meaning, Figure(audit.fidelity.*field),
+                       Figure(audit.holdout_fidelity.*field)};
+  };
+  std::vector<AuditFigure> figures = {
+      figure("Shape", "How alike each column is; 1 is identical", &Fidelity::shape),
+      figure("Trend", "How alike each pair of columns is; 1 is identical", &Fidelity::trend),
+      figure("Association gap", "The mean change in how strongly two columns go together",
+             &Fidelity::mean_association_gap),
+      figure("Detector AUC",
+             "How well boosted trees tell these rows from training rows; 0.5 is ideal",
+             &Fidelity::detector_auc)};
+  if (audit.real_auc) {
+    figures.push_back(
+        {"Churn model's AUC",
+         "On the held-out rows, trained on synthetic rows and on the real training rows",
+         Figure(audit.synthetic_auc), Figure(audit.real_auc)});
+  }
+  return figures;
+}
+
+std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
+  std::vector<AuditFigure> figures;
+  const auto add = [&](std::string_view title, std::string_view meaning, const auto& of) {
+    const std::string own = Figure(std::invoke(of, audit.privacy));
+    if (!own.empty())
+      figures.push_back({title, meaning, own, Figure(std::invoke(of, audit.holdout_privacy))});
+  };
+  figures.push_back({"Exact copies", "Rows equal to a training row",
+                     Percent(audit.privacy.exact_copy_share),
+                     Percent(audit.holdout_privacy.exact_copy_share)});
+  add("Closer to train", "Fresh rows score 0.5, and copies 1", &Privacy::closer_to_train);
+  add("Membership AUC",
+      "How well nearness to these rows shows who was trained on; 0.5 is not at all",
+      &Privacy::membership_auc);
+  add("Inference risk", "How much more often a training customer's value is guessed than another's",
+      &Privacy::inference_risk);
+  add("Singling-out risk",
+      "How often what is unique to one of these rows is unique to a training customer, beyond luck",
+      &Privacy::singling_out_risk);
+  add("DCR, median", "The distance to the closest training row",
+      [](const Privacy& of) { return of.dcr.median; });
+  add("DCR, 5th percentile", "", [](const Privacy& of) { return of.dcr.p5; });
+  add("DCR, mean", "", &Privacy::mean_dcr);
+  add("DCR, churners' mean", "", &Privacy::mean_dcr_churners);
+  add("DCR, stayers' mean", "", &Privacy::mean_dcr_stayers);
+  add("NNDR, median", "That distance over the second closest; near 0, a row shadows one customer",
+      [](const Privacy& of) { return of.nndr.median; });
+  add("NNDR, 5th percentile", "", [](const Privacy& of) { return of.nndr.p5; });
+  return figures;
+}
+
+std::string_view KeyOf(AuditFault fault) {
+  constexpr std::array kKeys = {"exact_copies",   "closer_to_train",   "membership_auc",
+                                "inference_risk", "singling_out_risk", "shape",
+                                "association_gap"};
+  return kKeys.at(static_cast<size_t>(fault));
+}
+
+std::vector<std::string> GiveAways(const AuditSummary& audit) {
+  constexpr size_t kMost = 3;
+  const std::vector<double>& shares = audit.detector_importance;
+  RowList order = AllRows(audit.fidelity.detector_auc < kHardToTell ? 0 : shares.size());
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return shares[a] > shares[b]; });
+  order.resize(std::min(order.size(), kMost));
+  std::erase_if(order,
+                [&](size_t c) { return shares[c] * static_cast<double>(shares.size()) < 1; });
+  return Take(audit.columns, order);
+}
+
+std::string Verdict(const AuditSummary& audit) {
+  if (audit.faults.empty())
+    return "Passes: the synthetic table shows no clear sign of copying customers. " +
+           DescribeDetector(audit);
+  std::vector<std::string> reasons;
+  for (const AuditFault fault : audit.faults) reasons.push_back(Describe(fault, audit));
+  return fmt::format("Fails: the synthetic table {}: {}.",
+                     audit.faults.front() < AuditFault::kShape
+                         ? "copies customers, and should not be shared"
+                         : "shows no clear sign of copying, but is unlike the real one",
+                     fmt::join(reasons, "; "));
+}
+
+std::string DescribeSamples(const AuditSummary& audit) {
+  std::string text =
+      fmt::format("Compared {} with {} for training and {} held out.",
+                  Counted(audit.synthetic_rows, "synthetic row"),
+                  Counted(audit.train_rows, "real row"), Grouped(audit.holdout_rows));
+  const size_t largest = std::max(audit.train_rows, audit.synthetic_rows);
+  if (audit.neighbour_sample < largest) {
+    text += fmt::format(" Neighbours were sought for a sample of {} of each.",
+                        Counted(audit.neighbour_sample, "row"));
+  }
+  if (audit.detector_sample < largest)
+    text += fmt::format(" The trees saw a sample of {} of each.",
+                        Counted(audit.detector_sample, "row"));
+  return text;
+}
+
+std::vector<std::string> Findings(const AuditSummary& audit) {
+  std::vector<std::string> findings = {Verdict(audit)};
+  if (const std::vector<std::string> columns = GiveAways(audit); !columns.empty())
+    findings.push_back(fmt::format("What gives the rows away most: {}.", QuoteList(columns)));
+  if (audit.synthetic_auc && audit.real_auc) {
+    findings.push_back(
+        fmt::format("A churn model trained on it has an AUC of {:.3f} on real customers, beside "
+                    "{:.3f} for one trained on real rows.",
+                    *audit.synthetic_auc, *audit.real_auc));
+  }
+  findings.push_back(DescribeSamples(audit));
+  findings.emplace_back(
+      "An audit can find a leak, but cannot prove that there is none: do not treat the table as "
+      "anonymous.");
+  return findings;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "churnlab/results.h"
+
+// An audit in words, as plain text.
+namespace churnlab {
+
+struct AuditFigure {
+  std::string_view title;
+  std::string_view meaning;
+  std::string synthetic;
+  std::string holdout;
+};
+
+std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit);
+std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit);
+
+// Its name in JSON.
+std::string_view KeyOf(AuditFault fault);
+
+// The columns that the detector leans on most. None if it has no skill.
+std::vector<std::string> GiveAways(const AuditSummary& audit);
+
+std::string Verdict(const AuditSummary& audit);
+std::string DescribeSamples(const AuditSummary& audit);
+// The verdict first.
+std::vector<std::string> Findings(const AuditSummary& audit);
+
+}  // namespace churnlab
