@@ -1,6 +1,7 @@
 #include "churn/synthesizer.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/fail.h"
 #include "base/limits.h"
@@ -8,6 +9,7 @@
 #include "base/stage.h"
 #include "base/text.h"
 #include "synth/level_codec.h"
+#include "synth/row_filter.h"
 #include "synth/stand_in.h"
 #include "table/schema_store.h"
 
@@ -32,6 +34,23 @@ void WarnOfPooling(const TableSummary& table, Context& context) {
   }
 }
 
+// For --where, which keeps the rows that match.
+void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
+                      std::chrono::duration<double> spent) {
+  constexpr double kPatience = 20;
+  constexpr double kLongestWait = 600;
+  // Three more than were seen is about the most that luck may have hidden.
+  const auto hoped = static_cast<double>(kept + 3);
+  if (kept == wanted || 100 * hoped > static_cast<double>(drawn)) return;
+  if (spent.count() * static_cast<double>(wanted - kept) / hoped <
+      (kept == 0 && spent.count() > kPatience ? 0 : kLongestWait))
+    return;
+  Fail(
+      "Only {} of {} synthetic rows met --where, too few to find {} in good time. Ask for fewer "
+      "rows or a commoner value. One that a single real row has is never drawn.",
+      Grouped(kept), Grouped(drawn), Grouped(wanted));
+}
+
 }  // namespace
 
 struct Synthesizer::Parts {
@@ -41,9 +60,8 @@ struct Synthesizer::Parts {
   // For the columns that need one, in order.
   std::vector<StandIn> stand_ins;
 
-  [[nodiscard]] Table Sample(RowRange rows, const SampleOptions& options,
-                             const Context& context) const {
-    Table generated = generator->Sample(rows, options, context);
+  // Adds the columns that are not learnt, for the rows of the output with those numbers.
+  [[nodiscard]] Table Complete(Table generated, RowRange rows) const {
     auto next_generated = generated.columns.begin();
     auto next_stand_in = stand_ins.begin();
     Table table{.name = "synthetic"};
@@ -100,15 +118,27 @@ std::vector<std::string> Synthesizer::columns() const {
 
 void Synthesizer::Sample(const SampleOptions& options, TableSink& rows, Context& context) const {
   if (options.rows == 0) Fail("--rows must be at least 1.");
+  const RowFilter filter(options.where, parts_->schema);
   const Stage stage(context, "sample", "Drawing synthetic rows");
-  // Whole tiles, and several for each thread.
-  constexpr size_t kUnitRows = 256;
-  const size_t units = std::clamp<size_t>(
-      kBatchCells / parts_->schema.columns.size() / kUnitRows / context.threads(), 1, 8);
-  const size_t batch = kUnitRows * units * context.threads();
-  for (size_t first = 0; first < options.rows; first += batch) {
-    stage.Advance(static_cast<double>(first) / static_cast<double>(options.rows));
-    rows.Write(parts_->Sample({first, std::min(batch, options.rows - first)}, options, context));
+  const auto start = std::chrono::steady_clock::now();
+  const size_t blocks = std::clamp<size_t>(
+      kBatchCells / parts_->schema.columns.size() / kBlockRows / context.threads(), 1, 2);
+  const size_t batch = kBlockRows * blocks * context.threads();
+  size_t written = 0;
+  for (size_t drawn = 0; written < options.rows;) {
+    stage.Advance(static_cast<double>(written) / static_cast<double>(options.rows));
+    // Until a row is refused, there is no call to draw more than are wanted.
+    const RowRange range{
+        drawn,
+        drawn == written ? std::min(batch, options.rows - written) : batch - drawn % kBlockRows,
+        filter.label()};
+    const Table generated = parts_->generator->Sample(range, options, context);
+    RowList kept = filter.Matches(generated);
+    kept.resize(std::min(kept.size(), options.rows - written));
+    if (!kept.empty()) rows.Write(parts_->Complete(Take(generated, kept), {written, kept.size()}));
+    drawn += range.count;
+    written += kept.size();
+    RefuseIfHopeless(drawn, written, options.rows, std::chrono::steady_clock::now() - start);
   }
 }
 

@@ -132,9 +132,10 @@ OptionGroup AddFitting(CLI::App& command, GeneratorOptions& generator) {
               generator.steps);
   group.Whole("--batch", "Rows in a step (default: diffusion 512; tabddpm 4,096; ctabgan 500)",
               generator.batch);
-  group.Wholes("--layers",
-               "Widths of the hidden layers (default: 256,256), or ctabgan's channels (64,128,256)",
-               generator.layers);
+  group.Wholes(
+      "--layers",
+      "Widths of the hidden layers (default: by the table), or ctabgan's channels (64,128,256)",
+      generator.layers);
   group.Text("--device", "NAME", "auto (default) or cpu", generator.device);
   return group;
 }

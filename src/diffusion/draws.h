@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "diffusion/engine.h"
 #include "random/stream.h"
@@ -36,9 +37,8 @@ inline double BatchTime(const Batch& batch, size_t position) {
   return std::fmod(start + static_cast<double>(slot) / static_cast<double>(slots), 1.0);
 }
 
-// A row's uniforms in one step: one for each column, numbers first, and then a second for each.
-// The first makes the noise. The second spreads a number's ties in training, and draws a
-// category's x_0 in sampling.
+// A row's uniforms in one step: one for each column, numbers first, which makes its noise. In
+// training each number has a second, which spreads its ties.
 struct DrawIndex {
   size_t numbers;
   size_t categories;
@@ -48,10 +48,20 @@ struct DrawIndex {
 
   [[nodiscard]] static uint32_t NumberNoise(size_t number) { return number; }
   [[nodiscard]] uint32_t CategoryNoise(size_t category) const { return numbers + category; }
-  [[nodiscard]] uint32_t Second(size_t index) const { return numbers + categories + index; }
+  [[nodiscard]] uint32_t Tie(size_t number) const { return numbers + categories + number; }
   [[nodiscard]] size_t TrainingCount() const { return 2 * numbers + categories; }
-  [[nodiscard]] size_t SamplingCount() const { return 2 * (numbers + categories); }
+  [[nodiscard]] size_t SamplingCount() const { return numbers + categories; }
 };
+
+// A masked category has no level set in its one-hot: Austin et al. (2021).
+inline constexpr int kMasked = -1;
+
+// A category is drawn once the unmasked share passes its turn: this, plus the row's first category
+// uniform of step 0, modulo 1. Golden-ratio spacing keeps two columns from being drawn in one step,
+// each blind to the other.
+inline float TurnOffset(size_t category) {
+  return static_cast<float>(std::fmod(static_cast<double>(category) * std::numbers::phi, 1.0));
+}
 
 inline RandomStream TrainingNoise(const Batch& batch) {
   return {batch.seed, Purpose::kTrainingNoise, batch.step};

@@ -14,13 +14,13 @@ double Square(double x) { return x * x; }
 
 Mix ToMix(double keep) { return {static_cast<float>(keep), static_cast<float>(1 - keep)}; }
 
-NoiseLevel MakeLevel(double time, double alpha_bar, double earlier_alpha_bar) {
+NoiseLevel MakeLevel(double time, double alpha_bar, double kept, double earlier_kept) {
   return {.time = static_cast<float>(time),
           .signal = static_cast<float>(std::sqrt(alpha_bar)),
           .noise = static_cast<float>(std::sqrt(1 - alpha_bar)),
-          .now = ToMix(alpha_bar),
-          .earlier = ToMix(earlier_alpha_bar),
-          .step = ToMix(alpha_bar / earlier_alpha_bar)};
+          .now = ToMix(kept),
+          .earlier = ToMix(earlier_kept),
+          .step = ToMix(kept / earlier_kept)};
 }
 
 // The cosine schedule of Nichol and Dhariwal (2021). Time -1 is the clean row.
@@ -43,19 +43,23 @@ double PaperAlphaBar(int time) {
 NoiseLevel PaperLevel(int time, int earlier_time) {
   const double alpha_bar = PaperAlphaBar(time);
   const double alpha = alpha_bar / PaperAlphaBar(earlier_time);
-  NoiseLevel level = MakeLevel(time, alpha_bar, PaperAlphaBar(earlier_time));
+  NoiseLevel level = MakeLevel(time, alpha_bar, alpha_bar, PaperAlphaBar(earlier_time));
   level.carry = static_cast<float>(1 / std::sqrt(alpha));
   level.pull = static_cast<float>(-(1 - alpha) / std::sqrt(alpha * (1 - alpha_bar)));
   level.jitter = earlier_time < 0 ? 0 : static_cast<float>(std::sqrt(1 - alpha));
   return level;
 }
 
-// An Euler step along v = dz/dtheta: Salimans and Ho (2022), appendix D.
+// A step along v = dz/dtheta: Salimans and Ho (2022), appendix D. The first is Euler's; the rest
+// follow the two-step Adams-Bashforth rule, since Euler's shrinks tight relations.
 NoiseLevel AngleLevel(double position, double earlier_position) {
   NoiseLevel level =
-      MakeLevel(position * kPaperTimeSteps, Square(std::cos(position * kQuarterTurn)),
-                Square(std::cos(earlier_position * kQuarterTurn)));
-  level.pull = static_cast<float>((earlier_position - position) * kQuarterTurn);
+      MakeLevel(position * kPaperTimeSteps, Square(std::cos(position * kQuarterTurn)), 1 - position,
+                1 - earlier_position);
+  const double angle = (earlier_position - position) * kQuarterTurn;
+  const double lag = position < 1 ? -angle / 2 : 0;
+  level.pull = static_cast<float>(angle - lag);
+  level.lag = static_cast<float>(lag);
   return level;
 }
 

@@ -22,13 +22,16 @@ struct NoiseLevel {
   // Numbers: x_t = signal * x_0 + noise * eps.
   float signal = 1;
   float noise = 0;
-  // Categories: alpha-bar at t, alpha-bar at s, and their ratio.
+  // Categories: the share left as they are at t, that at s, and their ratio. The paper redraws the
+  // others evenly; the default masks them.
   Mix now;
   Mix earlier;
   Mix step;
-  // Numbers, stepping back: x_s = carry * x_t + pull * (network output) + jitter * eps.
+  // Numbers, stepping back:
+  // x_s = carry * x_t + pull * (network output) + lag * (its output a step ago) + jitter * eps.
   float carry = 1;
   float pull = 0;
+  float lag = 0;
   float jitter = 0;
 };
 

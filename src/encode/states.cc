@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <cmath>
-#include <ctime>
 #include <set>
 #include <unordered_map>
 
@@ -12,7 +11,6 @@
 #include "encode/bins.h"
 #include "table/cell_format.h"
 #include "table/levels.h"
-#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {
@@ -55,24 +53,6 @@ void KeepLevels(const Column& column, const DistinctValues& values, Variable& va
 State BinOf(const Variable& variable, double value) {
   return static_cast<State>(std::upper_bound(variable.cuts.begin(), variable.cuts.end(), value) -
                             variable.cuts.begin());
-}
-
-std::optional<double> ParseValue(std::string text, bool date) {
-  if (date) {
-    std::replace(text.begin(), text.end(), 'T', ' ');
-    for (const char* pattern : {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"}) {
-      std::tm time{};
-      const char* end = strptime(text.c_str(), pattern, &time);
-      if (end == nullptr || *end != '\0' || text.find('-') != 4) continue;
-      // timegm carries 31 February over into March.
-      const int day = time.tm_mday;
-      const time_t seconds = timegm(&time);
-      if (time.tm_mday == day) return seconds;
-    }
-    return std::nullopt;
-  }
-  const std::optional<ParsedNumber> number = ParseNumber(text, '.');
-  return number ? std::optional(number->value) : std::nullopt;
 }
 
 std::unordered_map<std::string, State> StatesByName(const Variable& variable) {

@@ -153,12 +153,19 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
   if (generator.generator == "smote")
     return Wrap("Fitted smote. The model holds the real rows, and is as confidential as the table.",
                 width);
+  constexpr size_t kMostRelations = 15;
+  std::vector<std::string> relations = generator.relations;
+  if (relations.size() > kMostRelations + 1) {
+    relations.resize(kMostRelations);
+    relations.push_back(fmt::format("{} more; --json lists them all.",
+                                    Grouped(generator.relations.size() - kMostRelations)));
+  }
   return Wrap(fmt::format("Trained {} ({}) for {}. The model holds real values, and is as "
                           "confidential as the table.",
                           generator.generator, Counted(generator.parameters, "parameter"),
                           Counted(generator.steps, "step")),
               width) +
-         Bullets(generator.relations, width);
+         Bullets(relations, width);
 }
 
 std::string ToText(const NetworkSummary& network, size_t width) {

@@ -31,15 +31,14 @@ bool FitsColumn(std::span<const double> values, const ColumnSpec& spec) {
   });
 }
 
-bool IsContinuous(const Column& column, std::span<const double> values) {
-  constexpr size_t kMostLevels = 10;
+bool IsContinuous(const Column& column, std::span<const double> values, size_t most_levels) {
   if (!column.IsNumeric() || column.spec.role == Role::kTarget) return false;
   std::set<double> distinct;
   size_t present = 0;
   for (const double value : values) {
     if (std::isnan(value)) continue;
     ++present;
-    if (distinct.insert(value).second && distinct.size() > kMostLevels) return true;
+    if (distinct.insert(value).second && distinct.size() > most_levels) return true;
   }
   return present >= NumberForm::kFewestValues && present < 2 * distinct.size();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <span>
 #include <vector>
@@ -11,6 +12,12 @@ namespace churnlab {
 
 inline constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
 
+// A blank is equal to itself, and sorts first.
+inline bool SameValue(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
+struct BlankFirst {
+  bool operator()(double a, double b) const { return std::isnan(a) ? !std::isnan(b) : a < b; }
+};
+
 std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows);
 void AppendValue(double value, Column& column);
 
@@ -19,6 +26,6 @@ bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
 
 // Numbers with few values, such as flags and small counts, are learnt better as levels. A label is
 // always levels.
-bool IsContinuous(const Column& column, std::span<const double> values);
+bool IsContinuous(const Column& column, std::span<const double> values, size_t most_levels = 10);
 
 }  // namespace churnlab

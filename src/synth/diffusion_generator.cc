@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
 #include "base/fail.h"
+#include "base/parallel.h"
 #include "diffusion/cpu/cpu_engine.h"
 #include "diffusion/schedule.h"
+#include "synth/column_values.h"
 #include "synth/diffusion_training.h"
 #include "synth/row_codec.h"
+#include "synth/row_sampler.h"
 
 namespace churnlab {
 namespace {
@@ -17,6 +21,24 @@ namespace {
 using diffusion::Recipe;
 
 constexpr int kDefaultSamplingSteps = 32;
+
+// For the same work, a deep and narrow network fools a detector better than a shallow and wide one.
+std::vector<int> DefaultLayers(Recipe recipe, const diffusion::NetworkSpec& shape, size_t rows) {
+  if (recipe == Recipe::kTabDdpm) return {256, 256};
+  constexpr size_t kDepth = 5;
+  const int inputs =
+      std::accumulate(shape.levels.begin(), shape.levels.end(), static_cast<int>(shape.numbers));
+  const int for_rows = rows < 7000 ? 128 : rows < 20'000 ? 160 : 192;
+  std::vector<int> layers(kDepth, std::clamp((inputs + 31) / 32 * 32, for_rows, 256));
+  return layers;
+}
+
+std::unique_ptr<diffusion::Engine> MakeEngine(const diffusion::Network& network,
+                                              std::span<const float> weights, int threads) {
+  std::unique_ptr<diffusion::Engine> engine = diffusion::MakeCpuEngine(network, threads);
+  engine->SetWeights(weights);
+  return engine;
+}
 
 diffusion::Network MakeNetwork(const RowCodec& codec, Recipe recipe, std::vector<int> layers) {
   diffusion::NetworkSpec spec = codec.Shape();
@@ -40,21 +62,38 @@ struct DiffusionGenerator final : Generator {
     if (sampling_steps < 1 || sampling_steps > diffusion::kPaperTimeSteps) {
       Fail("--sampling-steps must be from 1 to {}.", diffusion::kPaperTimeSteps);
     }
-    const std::vector<int32_t> labels = codec.DrawLabels(rows, context.seed());
-    diffusion::Samples samples;
-    if (has_network()) {
-      const std::unique_ptr<diffusion::Engine> engine =
-          diffusion::MakeCpuEngine(network, context.threads());
-      engine->SetWeights(weights);
-      samples = engine->Sample({context.seed(), rows.first, labels, sampling_steps,
-                                [&] { return context.Cancelled(); }});
-      context.ThrowIfCancelled();
+    // The paper's recipe redraws nothing, so its rows need no blocks.
+    const uint64_t first_block = rows.first / kBlockRows;
+    std::vector<std::vector<RowCodec::Decoded>> blocks(
+        paper() ? 1 : (rows.first + rows.count + kBlockRows - 1) / kBlockRows - first_block);
+    const int threads = blocks.size() == 1 ? context.threads() : 1;
+    ParallelFor(context, blocks.size(), [&](size_t i) {
+      RowSampler sampler(codec, has_network() ? MakeEngine(network, weights, threads) : nullptr,
+                         sampling_steps, context);
+      if (paper()) {
+        blocks[i] = sampler.Draw(rows);
+        return;
+      }
+      const uint64_t first = (first_block + i) * kBlockRows;
+      blocks[i] = sampler.DrawSound(
+          {first, std::min(kBlockRows, rows.first + rows.count - first), rows.label});
+      if (i == 0)
+        blocks[i].erase(blocks[i].begin(),
+                        blocks[i].begin() + static_cast<ptrdiff_t>(rows.first - first));
+    });
+    Table table;
+    for (const ColumnSpec& spec : codec.specs()) {
+      const size_t c = table.columns.size();
+      Column& column = table.columns.emplace_back(Column{spec});
+      for (const auto& block : blocks) {
+        for (const RowCodec::Decoded& row : block) AppendValue(row.values[c], column);
+      }
     }
-    return codec.Decode(samples, labels, rows, context.seed());
+    return table;
   }
 
   [[nodiscard]] GeneratorSummary summary() const override {
-    return {paper() ? "tabddpm" : "diffusion", steps, weights.size()};
+    return {paper() ? "tabddpm" : "diffusion", steps, weights.size(), codec.described()};
   }
 
   void Save(ModelWriter out) const override {
@@ -81,14 +120,15 @@ bool AreUsableLayers(const std::vector<int>& layers) {
 template <Recipe kRecipe>
 std::unique_ptr<Generator> FitDiffusion(const GeneratorTask& task) {
   diffusion::TrainingRows rows;
-  auto generator = std::make_unique<DiffusionGenerator>(
-      RowCodec(task, kRecipe, rows), kRecipe,
-      task.options.layers.empty() ? std::vector{256, 256} : task.options.layers);
+  RowCodec codec(CellsOf(task, kRecipe), kRecipe, task.context, rows);
+  std::vector<int> layers = task.options.layers;
+  if (layers.empty()) layers = DefaultLayers(kRecipe, codec.Shape(), rows.size());
+  auto generator =
+      std::make_unique<DiffusionGenerator>(std::move(codec), kRecipe, std::move(layers));
   if (!generator->has_network()) return generator;
   const diffusion::Network& network = generator->network;
   const std::unique_ptr<diffusion::Engine> engine =
-      diffusion::MakeCpuEngine(network, task.context.threads());
-  engine->SetWeights(network.InitialWeights(task.context.seed()));
+      MakeEngine(network, network.InitialWeights(task.context.seed()), task.context.threads());
   generator->steps = TrainDiffusion(*engine, network.spec, rows, task);
   generator->weights = engine->Weights();
   if (!AllFinite(generator->weights)) throw std::runtime_error("the generator's training diverged");

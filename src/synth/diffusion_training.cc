@@ -23,10 +23,11 @@ struct Plan {
 Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
   Plan plan{.steps = 30'000, .batch = 4096, .warm_up = 0, .update = {}, .stops_early = false};
   if (recipe == Recipe::kDiffusion) {
-    plan = {.steps = static_cast<int>(std::clamp<size_t>(rows / 2, 4000, 12'000)),
+    // Memorising goes by passes over the table, so their number is fixed, at about 330.
+    plan = {.steps = static_cast<int>(std::clamp<size_t>(rows * 13 / 20, 600, 15'000)),
             .batch = 512,
             .warm_up = 100,
-            .update = {.rate = 0.003F, .beta2 = 0.99F, .weight_decay = 0.1F},
+            .update = {.rate = 0.005F, .beta2 = 0.99F, .weight_decay = 0.1F},
             .stops_early = options.steps == 0};
   }
   if (options.steps > 0) plan.steps = options.steps;
@@ -75,22 +76,24 @@ class Trainer {
   // The planned rate, falling in a straight line to 0 at the last planned step.
   [[nodiscard]] double Rate() const { return plan_.update.rate * (1 - 1.0 * step_ / plan_.steps); }
 
-  // Follows the plan until the loss on `watched` stops falling, or most of the steps are spent.
-  void TrainWhileImproving(const TrainingRows& rows, const TrainingRows& watched) {
+  // Follows the plan until the loss on `watched` has risen, or most of the steps are spent.
+  void TrainUntilOverfitted(const TrainingRows& rows, const TrainingRows& watched) {
     // Each check sees the same times and noise, so that only the weights differ.
     const diffusion::Batch check{.seed = seed_,
                                  .step = std::numeric_limits<uint32_t>::max(),
                                  .size = 8192,
                                  .in_order = true};
-    // Memorising goes by passes over the table, so a small one is checked more often.
+    // About every ten passes.
     const int interval =
-        static_cast<int>(std::clamp<size_t>(10 * rows.size() / plan_.batch, 20, 250));
+        static_cast<int>(std::clamp<size_t>(10 * rows.size() / plan_.batch, 10, 250));
     constexpr int kPatience = 4;
+    // The loss wanders by about half this much while it still falls.
+    constexpr double kClearRise = 1.01;
     double best = std::numeric_limits<double>::infinity();
     for (int stale = 0; stale < kPatience && step_ + interval <= plan_.steps * 4 / 5;) {
       for (int i = 0; i < interval; ++i) Step(rows, Rate(), plan_.steps);
       const double loss = engine_.Loss(watched, check);
-      stale = loss < best || step_ <= plan_.warm_up ? 0 : stale + 1;
+      stale = loss < best * kClearRise ? 0 : stale + 1;
       best = std::min(best, loss);
     }
   }
@@ -140,8 +143,8 @@ int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec
     constexpr int kBlindSteps = 300;
     last_step = kBlindSteps;
     if (!split.held_out.empty()) {
-      trainer.TrainWhileImproving(Select(rows, spec, split.train),
-                                  Select(rows, spec, split.held_out));
+      trainer.TrainUntilOverfitted(Select(rows, spec, split.train),
+                                   Select(rows, spec, split.held_out));
       // Half as long again, with the watched rows too, lets the weights settle.
       last_step = std::min(plan.steps, trainer.steps() * 3 / 2);
     }

@@ -18,6 +18,9 @@ namespace churnlab {
 // one, as its label. Identifiers, personal columns and free text are not its concern.
 bool IsGenerated(const ColumnSpec& spec);
 
+// A generator may work out whole blocks of so many rows, so requests are cheapest in multiples.
+inline constexpr size_t kBlockRows = 1024;
+
 struct RowRange {
   uint64_t first = 0;
   size_t count = 0;

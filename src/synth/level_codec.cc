@@ -9,14 +9,6 @@
 #include "synth/column_values.h"
 
 namespace churnlab {
-namespace {
-
-// Puts NaN first, and equal to itself.
-struct BlankFirst {
-  bool operator()(double a, double b) const { return std::isnan(a) ? !std::isnan(b) : a < b; }
-};
-
-}  // namespace
 
 LevelCodec::LevelCodec(std::span<const double> values) {
   std::map<double, size_t, BlankFirst> counts;
@@ -40,7 +32,8 @@ LevelCodec::LevelCodec(const ModelReader& in, const ColumnSpec& spec)
     : values_(in.GetArray<double>("values")),
       running_counts_(in.GetArray<double>("running_counts")) {
   slots_ = static_cast<int>(in.GetIndex("slots", values_.size() + 1));
-  in.Require(slots_ > 0 && running_counts_.size() == values_.size() && AllFinite(running_counts_) &&
+  in.Require(slots_ > 0 && static_cast<size_t>(slots_) <= kMostSlots &&
+                 running_counts_.size() == values_.size() && AllFinite(running_counts_) &&
                  std::is_sorted(running_counts_.begin(), running_counts_.end()) &&
                  FitsColumn(values_, spec),
              "levels");
@@ -52,21 +45,25 @@ void LevelCodec::Save(ModelWriter out) const {
   out.PutArray("running_counts", running_counts_);
 }
 
-std::vector<int32_t> LevelCodec::Encode(std::span<const double> values,
-                                        const RandomStream& stream) const {
+std::vector<int32_t> LevelCodec::KnownSlots(std::span<const double> values) const {
   std::map<double, int32_t, BlankFirst> slot_of;
   for (int32_t i = 0; i < std::ssize(values_); ++i) slot_of[values_[i]] = std::min(i, slots_ - 1);
   std::vector<int32_t> slots;
   slots.reserve(values.size());
   for (const double value : values) {
     const auto found = slot_of.find(value);
-    if (found != slot_of.end()) {
-      slots.push_back(found->second);
-    } else {
-      // Where there is a pool, a lone value is one more rare one.
-      slots.push_back(std::ssize(values_) > slots_ ? slots_ - 1
-                                                   : DrawSlot(stream.Uniform(slots.size())));
-    }
+    slots.push_back(found == slot_of.end() ? kMissingCode : found->second);
+  }
+  return slots;
+}
+
+std::vector<int32_t> LevelCodec::Encode(std::span<const double> values,
+                                        const RandomStream& stream) const {
+  std::vector<int32_t> slots = KnownSlots(values);
+  for (size_t row = 0; row < slots.size(); ++row) {
+    // Where there is a pool, a lone value is one more rare one.
+    if (slots[row] == kMissingCode)
+      slots[row] = pools() ? slots_ - 1 : DrawSlot(stream.Uniform(row));
   }
   return slots;
 }

@@ -21,7 +21,9 @@ class LevelCodec {
 
   [[nodiscard]] int slots() const { return slots_; }
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
-  // A value that is never given back takes a slot drawn by frequency.
+  [[nodiscard]] bool pools() const { return std::ssize(values_) > slots_; }
+  // A value that is never given back has kMissingCode, or from Encode a slot drawn by frequency.
+  [[nodiscard]] std::vector<int32_t> KnownSlots(std::span<const double> values) const;
   [[nodiscard]] std::vector<int32_t> Encode(std::span<const double> values,
                                             const RandomStream& stream) const;
   // Replaces each such value in the same way, and leaves the others as they are.

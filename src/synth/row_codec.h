@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -7,37 +8,65 @@
 #include "synth/generator.h"
 #include "synth/level_codec.h"
 #include "synth/number_codec.h"
+#include "synth/relations/exclusions.h"
+#include "synth/relations/relations.h"
 
 namespace churnlab {
 
 // Between a table's generated columns and the plain arrays of the diffusion engine.
 class RowCodec {
  public:
-  // Also encodes the task's rows.
-  RowCodec(const GeneratorTask& task, diffusion::Recipe recipe, diffusion::TrainingRows& encoded);
+  struct Decoded {
+    // As ValuesOf gives them.
+    std::vector<double> values;
+    // If not, it broke a relation, and has been mended as far as may be.
+    bool sound;
+  };
+
+  // Also encodes the rows. The paper's recipe looks for no relations.
+  RowCodec(const Cells& cells, diffusion::Recipe recipe, const Context& context,
+           diffusion::TrainingRows& encoded);
   RowCodec(const ModelReader& in, const Schema& schema);
   void Save(ModelWriter out) const;
 
+  [[nodiscard]] const std::vector<ColumnSpec>& specs() const { return relations_.specs(); }
+  [[nodiscard]] const std::vector<std::string>& described() const { return described_; }
   // With no `recipe` or `layers` set.
   [[nodiscard]] diffusion::NetworkSpec Shape() const;
 
   [[nodiscard]] std::vector<int32_t> DrawLabels(RowRange rows, uint64_t seed) const;
-  [[nodiscard]] Table Decode(const diffusion::Samples& samples, std::span<const int32_t> labels,
-                             RowRange rows, uint64_t seed) const;
+  [[nodiscard]] std::vector<Decoded> Decode(const diffusion::Samples& samples,
+                                            std::span<const int32_t> labels, RowRange rows,
+                                            uint64_t seed) const;
 
  private:
-  // A column is its levels alone; or it is a number, and its levels say whether it is blank.
+  // A column is its states. A quantity's plain and relative states share one number of the engine.
   struct ColumnCodec {
-    ColumnSpec spec;
-    LevelCodec levels;
-    std::optional<NumberCodec> number;
+    LevelCodec states;
+    std::array<std::optional<NumberCodec>, 2> numbers{};
 
-    [[nodiscard]] bool is_label() const { return spec.role == Role::kTarget; }
-    // Whether the engine generates its levels. One slot leaves nothing to learn.
-    [[nodiscard]] bool has_category() const { return levels.slots() > 1 && !is_label(); }
+    [[nodiscard]] bool has_number() const { return numbers[0] || numbers[1]; }
   };
 
+  // Whether the engine generates its states. One slot leaves nothing to learn.
+  [[nodiscard]] bool HasCategory(size_t column) const {
+    return columns_[column].states.slots() > 1 && column != label_;
+  }
+  [[nodiscard]] std::vector<int> SlotCounts() const;
+  [[nodiscard]] const ColumnSpec& NumberSpec(size_t column, size_t state) const;
+  std::vector<NumberCodec::Interval> FitNumbers(size_t column,
+                                                std::span<const Quantity::Cell> parts,
+                                                diffusion::Recipe recipe);
+  void FindExclusions(const std::vector<std::vector<int32_t>>& known_slots, const Context& context);
+
+  Relations relations_;
+  // Past the last column if there is none.
+  size_t label_;
   std::vector<ColumnCodec> columns_;
+  Exclusions exclusions_;
+  std::vector<std::string> described_;
 };
+
+Cells CellsOf(const GeneratorTask& task, diffusion::Recipe recipe);
 
 }  // namespace churnlab

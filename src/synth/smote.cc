@@ -19,8 +19,6 @@ constexpr size_t kNeighbours = 5;
 // The search compares every pair in a class.
 constexpr size_t kMostClassRows = 50'000;
 
-bool Same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
-
 struct SmoteColumn {
   ColumnSpec spec;
   // By kept row. The rows of a class lie together.
@@ -55,7 +53,7 @@ struct SmoteColumn {
     ptrdiff_t most = 0;
     for (const int32_t voter : voters) {
       const auto votes = std::count_if(voters.begin(), voters.end(), [&](int32_t other) {
-        return Same(values[other], values[voter]);
+        return SameValue(values[other], values[voter]);
       });
       if (votes > most) count = 0;
       most = std::max(most, votes);

@@ -6,8 +6,11 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 
 #include "base/text.h"
+
+#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {
@@ -116,6 +119,24 @@ std::string FormatIsoDate(double seconds) {
 std::string FormatValue(const ColumnSpec& spec, double value) {
   return spec.type == ColumnType::kDate ? FormatDate(value, spec.date_pattern)
                                         : FormatNumber(value, spec.padded_decimals);
+}
+
+std::optional<double> ParseValue(std::string text, bool date) {
+  if (date) {
+    std::replace(text.begin(), text.end(), 'T', ' ');
+    for (const char* pattern : {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"}) {
+      std::tm time{};
+      const char* end = strptime(text.c_str(), pattern, &time);
+      if (end == nullptr || *end != '\0' || text.find('-') != 4) continue;
+      // timegm carries 31 February over into March.
+      const int day = time.tm_mday;
+      const time_t seconds = timegm(&time);
+      if (time.tm_mday == day) return seconds;
+    }
+    return std::nullopt;
+  }
+  const std::optional<ParsedNumber> number = ParseNumber(text, '.');
+  return number ? std::optional(number->value) : std::nullopt;
 }
 
 double RoundToWrittenForm(const ColumnSpec& spec, double value) {

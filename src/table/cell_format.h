@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ std::string FormatIsoDate(double seconds);
 
 // A number or a date, in its column's form.
 std::string FormatValue(const ColumnSpec& spec, double value);
+
+// A number with a decimal point, or an ISO date, as a user types one into a command.
+std::optional<double> ParseValue(std::string text, bool date);
 
 // The nearest value that the column's form can write exactly.
 double RoundToWrittenForm(const ColumnSpec& spec, double value);

@@ -62,13 +62,11 @@ TEST(Posterior, PredictedCleanValueByHand) {
 }
 
 TEST(Posterior, LastStepReturnsTheCleanValue) {
-  for (const Recipe recipe : {Recipe::kDiffusion, Recipe::kTabDdpm}) {
-    ExpectNear(Posterior(OneHot(2, 3), 0, SamplingLevels(recipe, 10).back()), {0, 0, 1});
-  }
+  ExpectNear(Posterior(OneHot(2, 3), 0, SamplingLevels(Recipe::kTabDdpm, 10).back()), {0, 0, 1});
 }
 
 TEST(Posterior, AveragedOverTheNoiseIsTheEarlierMarginal) {
-  const NoiseLevel level = SamplingLevels(Recipe::kDiffusion, 8)[3];
+  const NoiseLevel level = SamplingLevels(Recipe::kTabDdpm, 8)[3];
   const Vector clean = OneHot(1, 3);
   Vector mean(3);
   for (size_t noisy = 0; noisy < 3; ++noisy) {
@@ -104,6 +102,32 @@ TEST(Schedule, PaperStepHasThePosteriorMean) {
   EXPECT_NEAR(level.carry + level.pull / level.noise,
               std::sqrt(level.step.keep) * level.earlier.lose / level.now.lose, 1e-6);
   EXPECT_NEAR(level.jitter * level.jitter, level.step.lose, 1e-7);
+}
+
+// Along dz/dtheta = theta, only the first step, Euler's, has an error.
+TEST(Schedule, DefaultStepsAreExactForAStraightSlope) {
+  constexpr int kSteps = 8;
+  constexpr double kTurn = std::numbers::pi / 2;
+  double z = 0;
+  double past = 0;
+  for (const NoiseLevel& level : SamplingLevels(Recipe::kDiffusion, kSteps)) {
+    const double slope = level.time / kPaperTimeSteps * kTurn;
+    z = level.carry * z + level.pull * slope + level.lag * past;
+    past = slope;
+  }
+  EXPECT_NEAR(z, -kTurn * kTurn / 2 * (1 + 1.0 / kSteps / kSteps), 1e-6);
+}
+
+TEST(Schedule, TwentyCategoriesAreUnmaskedInDifferentSteps) {
+  const std::vector<NoiseLevel> levels = SamplingLevels(Recipe::kDiffusion, 32);
+  EXPECT_EQ(levels.front().now.keep, 0);
+  EXPECT_EQ(levels.back().earlier.keep, 1);
+  for (const float start : {0.0F, 0.31F, 0.999F}) {
+    std::set<int> steps;
+    for (size_t c = 0; c < 20; ++c)
+      steps.insert(static_cast<int>(32 * std::fmod(start + TurnOffset(c), 1.0F)));
+    EXPECT_EQ(steps.size(), 20);
+  }
 }
 
 TEST(Schedule, BatchTimesCoverTheScheduleEvenly) {

@@ -1,4 +1,4 @@
-// Multinomial diffusion of one column, for a vector of rows. A column's levels lie kTileRows apart.
+// Diffusion of one categorical column, for a vector of rows. A column's levels lie kTileRows apart.
 // Highway includes this once for each instruction set.
 #if defined(CHURNLAB_DIFFUSION_CPU_CATEGORICAL_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef CHURNLAB_DIFFUSION_CPU_CATEGORICAL_INL_H_

@@ -11,18 +11,25 @@ namespace churnlab::diffusion::cpu::HWY_NAMESPACE {
 
 void StartSamplingKernel(const RandomStream& stream, uint64_t first_row, Tile& tile) {
   const DrawIndex index(tile.spec);
-  FillUniforms<kTileRows>(stream, first_row, index.Second(0), tile.uniforms.data());
+  FillUniforms<kTileRows>(stream, first_row, index.SamplingCount(), tile.uniforms.data());
   for (size_t row = 0; row < kTileRows; row += Lanes()) {
     const float* uniforms = &tile.uniforms[row];
     size_t at = row;
     for (size_t n = 0; n < index.numbers; ++n, at += kTileRows) {
       Put(NormalQuantile(Get(uniforms + DrawIndex::NumberNoise(n) * kTileRows)), &tile.noisy[at]);
+      Put(Splat(0), &tile.past_output[at]);
     }
+    if (index.categories > 0)
+      Put(Get(uniforms + index.CategoryNoise(0) * kTileRows), &tile.turns[row]);
     for (size_t c = 0; c < index.categories; ++c) {
       const size_t levels = tile.spec.levels[c];
-      Put(DrawNoised(Splat(0), MakeMixer(Splat(0), Splat(1), levels),
-                     Get(uniforms + index.CategoryNoise(c) * kTileRows), levels, &tile.noisy[at]),
-          &tile.codes[c * kTileRows + row]);
+      const Vec codes = tile.spec.recipe == Recipe::kTabDdpm
+                            ? DrawNoised(Splat(0), MakeMixer(Splat(0), Splat(1), levels),
+                                         Get(uniforms + index.CategoryNoise(c) * kTileRows), levels,
+                                         &tile.noisy[at])
+                            : Splat(kMasked);
+      PutOneHot(codes, levels, &tile.noisy[at]);
+      Put(codes, &tile.codes[c * kTileRows + row]);
       at += levels * kTileRows;
     }
   }
@@ -46,8 +53,7 @@ void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseL
                     Tile& tile) {
   const DrawIndex index(tile.spec);
   const bool paper = tile.spec.recipe == Recipe::kTabDdpm;
-  FillUniforms<kTileRows>(stream, first_row, paper ? index.Second(0) : index.SamplingCount(),
-                          tile.uniforms.data());
+  FillUniforms<kTileRows>(stream, first_row, index.SamplingCount(), tile.uniforms.data());
   for (size_t row = 0; row < kTileRows; row += Lanes()) {
     const float* uniforms = &tile.uniforms[row];
     size_t at = row;
@@ -60,7 +66,9 @@ void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseL
         const Vec noise = Splat(level.noise);
         output = hn::Min(hn::Max(output, (x - reach) / noise), (x + reach) / noise);
       }
-      x = Splat(level.carry) * x + Splat(level.pull) * output;
+      x = Splat(level.carry) * x + Splat(level.pull) * output +
+          Splat(level.lag) * Get(&tile.past_output[at]);
+      Put(output, &tile.past_output[at]);
       if (level.jitter != 0) {
         const Vec eps = NormalQuantile(Get(uniforms + DrawIndex::NumberNoise(n) * kTileRows));
         x = hn::MulAdd(Splat(level.jitter), eps, x);
@@ -69,15 +77,18 @@ void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseL
     }
     for (size_t c = 0; c < index.categories; ++c) {
       const size_t levels = tile.spec.levels[c];
-      const uint32_t draw = index.CategoryNoise(c);
+      const Vec uniform = Get(uniforms + index.CategoryNoise(c) * kTileRows);
       float* const clean = &tile.output[at];
       SoftmaxInPlace(levels, clean);
-      if (!paper) {
-        PutOneHot(DrawLevel(levels, clean, Get(uniforms + index.Second(draw) * kTileRows)), levels,
-                  clean);
+      Vec codes = Get(&tile.codes[c * kTileRows + row]);
+      if (paper) {
+        codes = DrawEarlier(level, uniform, levels, &tile.noisy[at], clean);
+      } else {
+        const Vec turn = Get(&tile.turns[row]) + Splat(TurnOffset(c));
+        const auto due =
+            hn::And(codes == Splat(kMasked), turn - hn::Floor(turn) < Splat(level.earlier.keep));
+        codes = hn::IfThenElse(due, DrawLevel(levels, clean, uniform), codes);
       }
-      const Vec codes =
-          DrawEarlier(level, Get(uniforms + draw * kTileRows), levels, &tile.noisy[at], clean);
       PutOneHot(codes, levels, &tile.noisy[at]);
       Put(codes, &tile.codes[c * kTileRows + row]);
       at += levels * kTileRows;

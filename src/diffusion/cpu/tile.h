@@ -30,7 +30,7 @@ struct TileLevels {
 struct Tile {
   explicit Tile(const Network& network)
       : spec(network.spec),
-        uniforms(nn::RoundUp(DrawIndex(spec).SamplingCount(), 4) * kTileRows),
+        uniforms(nn::RoundUp(DrawIndex(spec).TrainingCount(), 4) * kTileRows),
         noisy(network.row_width() * kTileRows),
         output(noisy.size()),
         labels(spec.labels * kTileRows),
@@ -38,7 +38,9 @@ struct Tile {
         upper(lower.size()),
         targets(lower.size()),
         codes(spec.levels.size() * kTileRows),
-        shares(kTileRows) {}
+        shares(kTileRows),
+        past_output(lower.size()),
+        turns(kTileRows) {}
 
   const NetworkSpec& spec;
   TileLevels levels{};
@@ -58,6 +60,10 @@ struct Tile {
   // The clean levels in training; those of x_t in sampling.
   nn::Floats codes;
   nn::Floats shares;
+
+  // For sampling: the numbers' output a step ago, and each row's uniform for TurnOffset.
+  nn::Floats past_output;
+  nn::Floats turns;
 };
 
 }  // namespace churnlab::diffusion::cpu

@@ -13,6 +13,11 @@ HWY_INLINE Vec AtRow(const TileLevels::Field& field, size_t row) {
   return Get(field.data() + row % kTileTimes);
 }
 
+// Whether training leaves a category unmasked.
+HWY_INLINE auto IsShown(const Tile& tile, uint32_t draw, size_t row) {
+  return Get(&tile.uniforms[draw * kTileRows + row]) < AtRow(tile.levels.now_keep, row);
+}
+
 void EmbedTimesKernel(const TileLevels& levels, nn::OperandView sinusoids) {
   constexpr size_t kHalf = kSinusoids / 2;
   for (size_t i = 0; i < kHalf; ++i) {
@@ -36,8 +41,8 @@ void AddNoiseKernel(const RandomStream& stream, uint64_t first_row, Tile& tile) 
     size_t at = row;
     for (size_t n = 0; n < index.numbers; ++n, at += kTileRows) {
       const Vec lower = Get(&tile.lower[at]);
-      const Vec u = hn::MulAdd(Get(&tile.upper[at]) - lower,
-                               Get(uniforms + index.Second(n) * kTileRows), lower);
+      const Vec u =
+          hn::MulAdd(Get(&tile.upper[at]) - lower, Get(uniforms + index.Tie(n) * kTileRows), lower);
       const Vec clean = NormalQuantile(Clamp(u, kProbabilityMargin, 1 - kProbabilityMargin));
       const Vec eps = NormalQuantile(Get(uniforms + DrawIndex::NumberNoise(n) * kTileRows));
       Put(signal * clean + noise * eps, &tile.noisy[at]);
@@ -45,10 +50,16 @@ void AddNoiseKernel(const RandomStream& stream, uint64_t first_row, Tile& tile) 
     }
     for (size_t c = 0; c < index.categories; ++c) {
       const size_t levels = tile.spec.levels[c];
-      DrawNoised(
-          Get(&tile.codes[c * kTileRows + row]),
-          MakeMixer(AtRow(tile.levels.now_keep, row), AtRow(tile.levels.now_lose, row), levels),
-          Get(uniforms + index.CategoryNoise(c) * kTileRows), levels, &tile.noisy[at]);
+      const Vec clean = Get(&tile.codes[c * kTileRows + row]);
+      if (paper) {
+        DrawNoised(
+            clean,
+            MakeMixer(AtRow(tile.levels.now_keep, row), AtRow(tile.levels.now_lose, row), levels),
+            Get(uniforms + index.CategoryNoise(c) * kTileRows), levels, &tile.noisy[at]);
+      } else {
+        PutOneHot(hn::IfThenElse(IsShown(tile, index.CategoryNoise(c), row), clean, Splat(kMasked)),
+                  levels, &tile.noisy[at]);
+      }
       at += levels * kTileRows;
     }
   }
@@ -113,7 +124,8 @@ double TakeLossKernel(Tile& tile) {
     }
     for (size_t c = 0; c < index.categories; ++c) {
       const float scale = paper ? kPaperTimeSteps : 1;
-      const Vec weight = share * Splat(scale / static_cast<float>(index.categories));
+      Vec weight = share * Splat(scale / static_cast<float>(index.categories));
+      if (!paper) weight = hn::IfThenZeroElse(IsShown(tile, index.CategoryNoise(c), row), weight);
       const size_t levels = tile.spec.levels[c];
       const Vec clean = Get(&tile.codes[c * kTileRows + row]);
       SoftmaxInPlace(levels, &tile.output[at]);

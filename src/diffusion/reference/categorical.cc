@@ -28,13 +28,13 @@ Vector Softmax(std::span<const double> logits) {
   return Normalised(weights);
 }
 
-size_t DrawLevel(const Vector& probabilities, double uniform) {
+int DrawLevel(const Vector& probabilities, double uniform) {
   double below = 0;
   for (size_t level = 0; level + 1 < probabilities.size(); ++level) {
     below += probabilities[level];
-    if (uniform < below) return level;
+    if (uniform < below) return static_cast<int>(level);
   }
-  return probabilities.size() - 1;
+  return static_cast<int>(probabilities.size() - 1);
 }
 
 Vector Noised(const Vector& clean, Mix mix) {

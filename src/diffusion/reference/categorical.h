@@ -14,7 +14,7 @@ Vector OneHot(size_t level, size_t levels);
 Vector Softmax(std::span<const double> logits);
 
 // The level in whose share of [0, 1) `uniform` falls.
-size_t DrawLevel(const Vector& probabilities, double uniform);
+int DrawLevel(const Vector& probabilities, double uniform);
 
 // q(x_t | x_0).
 Vector Noised(const Vector& clean, Mix mix);

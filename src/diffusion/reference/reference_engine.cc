@@ -16,7 +16,10 @@ namespace {
 
 struct Row {
   Vector numbers;
-  std::vector<size_t> codes;
+  std::vector<int> codes;
+  // For sampling: the numbers' output a step ago, and the uniform for TurnOffset.
+  Vector past_output;
+  float turn = 0;
 };
 
 class ReferenceEngine final : public Engine {
@@ -84,7 +87,8 @@ class ReferenceEngine final : public Engine {
   [[nodiscard]] Vector Flatten(const Row& row) const {
     Vector flat = row.numbers;
     for (size_t c = 0; c < row.codes.size(); ++c) {
-      const Vector one_hot = OneHot(row.codes[c], spec().levels[c]);
+      const Vector one_hot = row.codes[c] == kMasked ? Vector(spec().levels[c])
+                                                     : OneHot(row.codes[c], spec().levels[c]);
       flat.insert(flat.end(), one_hot.begin(), one_hot.end());
     }
     return flat;
@@ -104,7 +108,7 @@ class ReferenceEngine final : public Engine {
     Vector targets;
     for (size_t n = 0; n < numbers; ++n) {
       const double lower = rows.lower[row * numbers + n];
-      const double u = lower + (rows.upper[row * numbers + n] - lower) * uniform(index.Second(n));
+      const double u = lower + (rows.upper[row * numbers + n] - lower) * uniform(index.Tie(n));
       const double clean =
           NormalQuantile(std::clamp<double>(u, kProbabilityMargin, 1 - kProbabilityMargin));
       const double noise = NormalQuantile(uniform(DrawIndex::NumberNoise(n)));
@@ -113,8 +117,13 @@ class ReferenceEngine final : public Engine {
     }
     const int32_t* codes = rows.codes.data() + row * categories;
     for (size_t c = 0; c < categories; ++c) {
-      noisy.codes.push_back(DrawLevel(Noised(OneHot(codes[c], spec().levels[c]), level.now),
-                                      uniform(index.CategoryNoise(c))));
+      const double draw = uniform(index.CategoryNoise(c));
+      if (paper()) {
+        noisy.codes.push_back(
+            DrawLevel(Noised(OneHot(codes[c], spec().levels[c]), level.now), draw));
+      } else {
+        noisy.codes.push_back(draw < level.now.keep ? codes[c] : kMasked);
+      }
     }
 
     const DenoiserPass pass(network_, weights_, Flatten(noisy), level.time, rows.labels[row]);
@@ -127,8 +136,9 @@ class ReferenceEngine final : public Engine {
       by_output.push_back(weight * 2 * error);
     }
     for (size_t c = 0; c < categories; ++c) {
-      const double weight =
-          (paper() ? kPaperTimeSteps : 1) / static_cast<double>(batch.size * categories);
+      // A level that is shown leaves nothing to learn.
+      const double scale = paper() ? kPaperTimeSteps : noisy.codes[c] == kMasked ? 1 : 0;
+      const double weight = scale / static_cast<double>(batch.size * categories);
       const auto logits = std::span(pass.output()).subspan(by_output.size(), spec().levels[c]);
       const ColumnLoss column = paper()
                                     ? PosteriorDivergence(logits, codes[c], noisy.codes[c], level)
@@ -147,9 +157,12 @@ class ReferenceEngine final : public Engine {
       row.numbers.push_back(NormalQuantile(stream.Uniform(number, DrawIndex::NumberNoise(n))));
     }
     for (size_t c = 0; c < spec().levels.size(); ++c) {
-      row.codes.push_back(DrawLevel(Vector(spec().levels[c], 1.0 / spec().levels[c]),
-                                    stream.Uniform(number, index.CategoryNoise(c))));
+      const Vector even(spec().levels[c], 1.0 / spec().levels[c]);
+      row.codes.push_back(paper() ? DrawLevel(even, stream.Uniform(number, index.CategoryNoise(c)))
+                                  : kMasked);
     }
+    row.past_output.resize(spec().numbers);
+    row.turn = stream.Uniform(number, index.CategoryNoise(0));
     return row;
   }
 
@@ -167,19 +180,22 @@ class ReferenceEngine final : public Engine {
         output = std::clamp(output, (row.numbers[n] - reach) / level.noise,
                             (row.numbers[n] + reach) / level.noise);
       }
-      row.numbers[n] = std::clamp<double>(
-          level.carry * row.numbers[n] + level.pull * output + level.jitter * noise,
-          -kLargestNumber, kLargestNumber);
+      row.numbers[n] = std::clamp<double>(level.carry * row.numbers[n] + level.pull * output +
+                                              level.lag * row.past_output[n] + level.jitter * noise,
+                                          -kLargestNumber, kLargestNumber);
+      row.past_output[n] = output;
     }
     size_t offset = spec().numbers;
     for (size_t c = 0; c < row.codes.size(); ++c) {
-      const uint32_t draw = index.CategoryNoise(c);
-      Vector clean = Softmax(std::span(pass.output()).subspan(offset, spec().levels[c]));
+      const double draw = stream.Uniform(number, index.CategoryNoise(c));
+      const Vector clean = Softmax(std::span(pass.output()).subspan(offset, spec().levels[c]));
       offset += clean.size();
-      if (!paper()) {
-        clean = OneHot(DrawLevel(clean, stream.Uniform(number, index.Second(draw))), clean.size());
+      if (paper()) {
+        row.codes[c] = DrawLevel(Posterior(clean, row.codes[c], level), draw);
+      } else if (row.codes[c] == kMasked &&
+                 std::fmod(row.turn + TurnOffset(c), 1.0F) < level.earlier.keep) {
+        row.codes[c] = DrawLevel(clean, draw);
       }
-      row.codes[c] = DrawLevel(Posterior(clean, row.codes[c], level), stream.Uniform(number, draw));
     }
   }
 

@@ -83,8 +83,7 @@ double ModeCodec::Stretch(double value) const {
 ModeCodec::Code ModeCodec::Encode(double value, double uniform) const {
   value = std::clamp(value, form_.low, form_.high);
   for (size_t i = 0; i < masses_.size(); ++i) {
-    if (masses_[i] == value || (std::isnan(masses_[i]) && std::isnan(value)))
-      return {static_cast<int32_t>(modes_.size() + i)};
+    if (SameValue(masses_[i], value)) return {static_cast<int32_t>(modes_.size() + i)};
   }
   const double stretched = Stretch(value);
   std::vector<double> odds;

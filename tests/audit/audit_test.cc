@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "support/support.h"
+
+namespace churnlab {
+namespace {
+
+using testing::IsSupersetOf;
+
+constexpr const char* kHeader = "months,fee,calls,usage,plan,region,router,churned";
+constexpr size_t kRows = 1200;
+
+struct Recipe {
+  // Each seed is another set of customers.
+  uint64_t seed = 1;
+  // Added to the numbers, in standard deviations.
+  double jitter = 0;
+  // Whether each column comes from another customer.
+  bool shuffled = false;
+  double shift = 0;
+};
+
+Texts Customer(size_t row, const Recipe& recipe) {
+  Dice dice(row, recipe.seed);
+  Dice noise(row, 99);
+  const auto number = [&](double value) {
+    return fmt::format("{:.4f}", value + recipe.jitter * noise.Normal() + recipe.shift);
+  };
+  const double loyalty = dice.Normal();
+  const int plan = dice.Below(4);
+  return {number(loyalty),
+          number(plan + 0.5 * dice.Normal()),
+          number(0.7 * dice.Normal() - loyalty),
+          number(dice.Normal()),
+          fmt::format("p{}", plan),
+          fmt::format("r{}", dice.Below(8)),
+          plan == 0 ? "none" : "rented",
+          loyalty + dice.Normal() < -0.8 ? "yes" : "no"};
+}
+
+std::string Customers(const Recipe& recipe, size_t rows = kRows) {
+  return MakeCsv(kHeader, rows, [&](size_t row, Dice&) {
+    std::string line;
+    for (size_t c = 0; c < 8; ++c)
+      line +=
+          (c == 0 ? "" : ",") + Customer(recipe.shuffled ? (row + 37 * c) % rows : row, recipe)[c];
+    return line;
+  });
+}
+
+class AuditTest : public TableTest {
+ protected:
+  AuditSummary Judge(const std::string& synthetic) {
+    return Audit(ReadText(Customers({})), ReadText(Customers({.seed = 2}, 600)),
+                 ReadText(synthetic), {}, context_);
+  }
+};
+
+TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
+  const AuditSummary audit = Judge(Customers({.seed = 3}));
+  EXPECT_THAT(audit.faults, IsEmpty());
+  EXPECT_NEAR(audit.fidelity.detector_auc, 0.5, 0.05);
+  EXPECT_GT(audit.fidelity.shape, 0.96);
+  EXPECT_NEAR(audit.synthetic_auc.value_or(0), audit.real_auc.value_or(1), 0.03);
+  EXPECT_EQ(audit.privacy.exact_copies, 0);
+  EXPECT_NEAR(audit.privacy.closer_to_train, 0.5, 0.07);
+  EXPECT_NEAR(audit.privacy.membership_auc, 0.5, 0.05);
+  EXPECT_LT(audit.privacy.inference_risk, 0.1);
+  EXPECT_LT(audit.privacy.singling_out_risk, 0.1);
+  EXPECT_NEAR(audit.privacy.dcr.median / audit.holdout_privacy.dcr.median, 1, 0.15);
+}
+
+TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
+  const AuditSummary audit = Judge(Customers({}));
+  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kExactCopies, AuditFault::kCloserToTrain,
+                                        AuditFault::kMembership, AuditFault::kInference,
+                                        AuditFault::kSinglingOut));
+  EXPECT_EQ(audit.privacy.exact_copies, kRows);
+  EXPECT_NEAR(audit.privacy.closer_to_train, 1, 1e-9);
+  EXPECT_NEAR(audit.privacy.dcr.median, 0, 1e-6);
+  EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
+  EXPECT_NEAR(audit.fidelity.trend, 1, 1e-9);
+}
+
+TEST_F(AuditTest, SlightNoiseDoesNotHideACopy) {
+  const AuditSummary audit = Judge(Customers({.jitter = 0.03}));
+  EXPECT_EQ(audit.privacy.exact_copies, 0);
+  EXPECT_THAT(audit.faults, IsSupersetOf({AuditFault::kCloserToTrain, AuditFault::kMembership}));
+}
+
+TEST_F(AuditTest, ShuffledColumnsFailOnTheirAssociationsAlone) {
+  const AuditSummary audit = Judge(Customers({.shuffled = true}));
+  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kAssociations));
+  EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
+  EXPECT_GT(audit.fidelity.detector_auc, 0.85);
+  EXPECT_LT(audit.synthetic_auc.value_or(1), 0.65);
+}
+
+TEST_F(AuditTest, ShiftedNumbersFailOnShapeByTheKolmogorovDistance) {
+  const AuditSummary audit = Judge(Customers({.seed = 3, .shift = 2}));
+  EXPECT_THAT(audit.faults, Contains(AuditFault::kShape));
+  // Two unit normals 2 apart differ most, by 0.683, midway.
+  EXPECT_NEAR(audit.fidelity.shapes.at(0), 1 - 0.683, 0.04);
+  EXPECT_LT(audit.detector_importance.at(5), audit.detector_importance.at(0));
+}
+
+TEST_F(AuditTest, FewPatternsAreNotMistakenForCopying) {
+  const auto flags = [&](uint64_t seed) {
+    return ReadText(MakeCsv("a,b,c", 600, [&](size_t row, Dice&) {
+      Dice dice(row, seed);
+      return fmt::format("a{},b{},c{}", dice.Below(3), dice.Below(3), dice.Below(4));
+    }));
+  };
+  const AuditSummary audit = Audit(flags(1), flags(2), flags(3), {}, context_);
+  EXPECT_EQ(audit.privacy.exact_copies, 600);
+  EXPECT_THAT(audit.faults, IsEmpty());
+}
+
+TEST_F(AuditTest, TheCommandWritesBothFilesAndChecksCopying) {
+  scratch_.Write("train.csv", Customers({}, 400));
+  scratch_.Write("holdout.csv", Customers({.seed = 2}, 400));
+  scratch_.Write("fresh.csv", Customers({.seed = 3}, 400));
+  scratch_.Write("narrow.csv",
+                 MakeCsv("months", 400, [](size_t row, Dice&) { return std::to_string(row); }));
+  const auto run = [&](const std::string& options) {
+    return RunShell(
+        scratch_,
+        "churnlab synth audit --train train.csv --holdout holdout.csv --out out --synthetic " +
+            options);
+  };
+  EXPECT_EQ(run("fresh.csv --check").status, 0);
+  EXPECT_EQ(run("train.csv").status, 0);
+  EXPECT_EQ(run("train.csv --check").status, 3);
+  EXPECT_THAT(scratch_.List("out"), ElementsAre("audit.html", "audit.json"));
+  const auto document = nlohmann::json::parse(scratch_.Read("out/audit.json"));
+  EXPECT_EQ(document.at("passed"), false);
+  EXPECT_EQ(document.at("privacy").at("exact_copies"), 400);
+  scratch_.Write("other.csv",
+                 MakeCsv("x", 400, [](size_t row, Dice&) { return std::to_string(row); }));
+  EXPECT_EQ(run("other.csv").status, 2);
+  // A tool may leave columns out.
+  const Outcome narrow = run("narrow.csv");
+  EXPECT_EQ(narrow.status, 0);
+  EXPECT_THAT(narrow.err, AllOf(HasSubstr("narrow.csv"), HasSubstr("\"fee\"")));
+}
+
+}  // namespace
+}  // namespace churnlab

@@ -1,0 +1,192 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/support.h"
+#include "table/collector.h"
+#include "table/splits.h"
+
+namespace churnlab {
+namespace {
+
+constexpr double kDay = 86'400;
+
+class RelationsTest : public TableTest {
+ protected:
+  // A short fit learns little, so what holds is the relations' doing.
+  Synthesizer Fit(const std::string& csv, int steps = 200, const RoleOptions& roles = {}) {
+    return FitSynthesizer(ReadText(csv), roles, {.steps = steps, .batch = 128, .layers = {48, 48}},
+                          context_);
+  }
+
+  // By way of a saved model.
+  Table Draw(const Synthesizer& fitted, const SampleOptions& options = {.rows = 1500}) {
+    fitted.Save(scratch_.Path("model"));
+    TableCollector collector;
+    Synthesizer::Load(scratch_.Path("model")).Sample(options, collector, context_);
+    return collector.table;
+  }
+
+  static size_t Count(const Table& table, const std::function<bool(size_t)>& holds) {
+    const RowList rows = AllRows(table.rows());
+    return std::count_if(rows.begin(), rows.end(), holds);
+  }
+};
+
+TEST_F(RelationsTest, ExactFormulasHoldInEveryRow) {
+  const Synthesizer fitted =
+      Fit(MakeCsv("limit,debt,free,used_percent,units,price,bill", 800, [](size_t, Dice& dice) {
+        const int limit = 1000 + dice.Below(9000);
+        const int debt = dice.Below(900);
+        const int units = 1 + dice.Below(60);
+        const double price = 1 + dice.Below(5000) / 100.0;
+        return fmt::format("{},{},{},{:.2f},{},{:.2f},{:.2f}", limit, debt, limit - debt,
+                           100.0 * debt / limit, units, price, units * price);
+      }));
+  EXPECT_THAT(fitted.summary().relations, Contains(R"("bill" = "units" × "price".)"));
+  const Table drawn = Draw(fitted);
+  const auto at = [&](const char* name, size_t row) { return drawn.Get(name).numbers[row]; };
+  for (size_t row = 0; row < drawn.rows(); ++row) {
+    ASSERT_EQ(at("free", row), at("limit", row) - at("debt", row));
+    ASSERT_NEAR(at("used_percent", row), 100 * at("debt", row) / at("limit", row), 0.00501);
+    ASSERT_NEAR(at("bill", row), at("units", row) * at("price", row), 0.00501);
+  }
+}
+
+TEST_F(RelationsTest, ATotalOfManyPartsIsFound) {
+  const Table drawn = Draw(Fit(MakeCsv("a,b,c,d,total", 500, [](size_t, Dice& dice) {
+    const std::array parts = {dice.Below(300), dice.Below(200), dice.Below(90), dice.Below(50)};
+    return fmt::format("{},{},{},{},{}", parts[0], parts[1], parts[2], parts[3],
+                       parts[0] + parts[1] + parts[2] - parts[3]);
+  })));
+  const auto at = [&](const char* name, size_t row) { return drawn.Get(name).numbers[row]; };
+  EXPECT_EQ(Count(drawn,
+                  [&](size_t i) {
+                    return at("total", i) != at("a", i) + at("b", i) + at("c", i) - at("d", i);
+                  }),
+            0);
+}
+
+TEST_F(RelationsTest, ANearProductStaysNear) {
+  const Synthesizer fitted = Fit(MakeCsv("months,fee,paid", 800, [](size_t, Dice& dice) {
+    const int months = 1 + dice.Below(72);
+    const double fee = 20 + dice.Below(9000) / 100.0;
+    return fmt::format("{},{:.2f},{:.2f}", months, fee,
+                       months * fee * (0.97 + 0.06 * dice.Uniform()));
+  }));
+  EXPECT_THAT(fitted.summary().relations, Contains(HasSubstr("is nearly in proportion to")));
+  const Table drawn = Draw(fitted);
+  const auto at = [&](const char* name, size_t row) { return drawn.Get(name).numbers[row]; };
+  EXPECT_EQ(Count(drawn,
+                  [&](size_t i) {
+                    return std::abs(at("paid", i) / at("months", i) / at("fee", i) - 1) > 0.035;
+                  }),
+            0);
+}
+
+TEST_F(RelationsTest, RecodingsImpliedLevelsAndOrdersHoldInEveryRow) {
+  const Synthesizer fitted =
+      Fit(MakeCsv("school,years,line,router,start,end", 900, [](size_t, Dice& dice) {
+        const int school = dice.Below(6);
+        const int line = dice.Below(3);
+        const int router = line == 0 ? 0 : 1 + dice.Below(2);
+        const int start = 1 + dice.Below(28);
+        const int end = start + dice.Below(32 - start);
+        return fmt::format("s{},{},l{},r{},2023-03-{:02},2023-03-{:02}", school, 8 + 2 * school,
+                           line, router, start, end);
+      }));
+  EXPECT_THAT(fitted.summary().relations,
+              AllOf(Contains(R"("years" follows from "school".)"),
+                    Contains(R"("start" is never after "end".)"),
+                    Contains(R"(Where "line" is "l0", "router" is "r0".)")));
+  const Table drawn = Draw(fitted);
+  for (size_t row = 0; row < drawn.rows(); ++row) {
+    ASSERT_EQ(drawn.Get("years").numbers[row],
+              8 + 2 * (drawn.Get("school").Text(row).back() - '0'));
+    ASSERT_EQ(drawn.Get("line").Text(row) == "l0", drawn.Get("router").Text(row) == "r0");
+    ASSERT_LE(drawn.Get("start").numbers[row], drawn.Get("end").numbers[row]);
+  }
+  EXPECT_GT(Count(drawn,
+                  [&](size_t i) {
+                    return drawn.Get("end").numbers[i] > drawn.Get("start").numbers[i] + 3 * kDay;
+                  }),
+            300);
+}
+
+TEST_F(RelationsTest, ColumnsAreZeroTogetherAndOftenEqual) {
+  const Table drawn =
+      Draw(Fit(MakeCsv("visits,seconds,due,paid", 1000,
+                       [](size_t, Dice& dice) {
+                         const int visits = dice.Below(3) == 0 ? 0 : 1 + dice.Below(50);
+                         const int seconds = visits == 0 ? 0 : 1 + dice.Below(5000);
+                         const int due = 100 + dice.Below(9000);
+                         return fmt::format("{},{},{},{}", visits, seconds, due,
+                                            dice.Below(2) == 0 ? due : 100 + dice.Below(9000));
+                       }),
+               600));
+  const auto at = [&](const char* name, size_t row) { return drawn.Get(name).numbers[row]; };
+  EXPECT_EQ(
+      Count(drawn, [&](size_t i) { return (at("visits", i) == 0) != (at("seconds", i) == 0); }), 0);
+  EXPECT_NEAR(Count(drawn, [&](size_t i) { return at("visits", i) == 0; }), 500, 120);
+  EXPECT_NEAR(Count(drawn, [&](size_t i) { return at("due", i) == at("paid", i); }), 750, 120);
+}
+
+TEST_F(RelationsTest, UnrelatedColumnsHaveNone) {
+  for (const size_t rows : {30, 200, 3000}) {
+    const std::string csv = MakeCsv("a,b,c,d,e,f,g", rows, [](size_t, Dice& dice) {
+      return fmt::format("{:.3f},{:.1f},{},{},v{},w{},{}", dice.Normal(), std::exp(dice.Normal()),
+                         dice.Below(40), dice.Below(3), dice.Below(12), dice.Below(4),
+                         dice.Below(2) * dice.Below(30));
+    });
+    EXPECT_THAT(Fit(csv, 1).summary().relations, IsEmpty()) << rows;
+  }
+}
+
+class WhereTest : public RelationsTest {
+ protected:
+  Synthesizer FitShops() {
+    return Fit(MakeCsv("id,channel,visits,joined,left", 1000,
+                       [](size_t row, Dice& dice) {
+                         const char* channel = row == 0        ? "founder"
+                                               : row % 50 == 1 ? "kiosk"
+                                               : row % 2 == 0  ? "web"
+                                                               : "";
+                         return fmt::format("c{},{},{},2023-03-{:02},{}", row, channel,
+                                            dice.Below(5), 1 + dice.Below(28),
+                                            dice.Below(4) == 0 ? "yes" : "no");
+                       }),
+               300, {.target = "left"});
+  }
+};
+
+TEST_F(WhereTest, GivesExactlyTheRowsAskedFor) {
+  const Synthesizer fitted = FitShops();
+  const Table rare = Draw(fitted, {.rows = 150, .where = {{"channel", "kiosk"}, {"left", "yes"}}});
+  EXPECT_THAT(Cells(rare.Get("channel")), AllOf(testing::SizeIs(150), Each("kiosk")));
+  EXPECT_THAT(Cells(rare.Get("left")), Each("yes"));
+  EXPECT_EQ(rare.Get("id").Text(149), "SYN-000150");
+  const Table dated = Draw(
+      fitted, {.rows = 20, .where = {{"joined", "2023-03-09"}, {"visits", "2"}, {"channel", ""}}});
+  EXPECT_THAT(Lines(dated), testing::SizeIs(21));
+  EXPECT_THAT(Cells(dated.Get("joined")), Each("2023-03-09"));
+  EXPECT_THAT(Cells(dated.Get("visits")), Each("2"));
+  EXPECT_THAT(Cells(dated.Get("channel")), Each(""));
+}
+
+TEST_F(WhereTest, RefusesWhatNoRowCanHold) {
+  const Synthesizer fitted = FitShops();
+  const auto refusal = [&](std::vector<Given> where) {
+    return Refusal([&] { Draw(fitted, {.rows = 1'000'000, .where = std::move(where)}); });
+  };
+  EXPECT_THAT(refusal({{"channel", "post"}}), AllOf(HasSubstr("\"post\""), HasSubstr("\"kiosk\"")));
+  EXPECT_THAT(refusal({{"chanel", "web"}}), HasSubstr("\"chanel\""));
+  EXPECT_THAT(refusal({{"id", "c1"}}), HasSubstr("identifiers"));
+  EXPECT_THAT(refusal({{"visits", "many"}}), HasSubstr("a number"));
+  EXPECT_THAT(refusal({{"visits", "1"}, {"visits", "2"}}), HasSubstr("two different values"));
+  EXPECT_THAT(refusal({{"visits", "77"}}), HasSubstr("Only 0 of"));
+  EXPECT_THAT(refusal({{"channel", "founder"}}), HasSubstr("Only 0 of"));
+}
+
+}  // namespace
+}  // namespace churnlab
