@@ -134,18 +134,22 @@ struct Privacy {
   double closer_to_train = 0;
   double membership_auc = 0;
   // Fresh rows score 0, and copies nearly 1.
+  double near_copy_risk = 0;
   double inference_risk = 0;
   double singling_out_risk = 0;
 };
 
 enum class AuditFault {
+  kPersonalValues,
   kExactCopies,
+  kNearCopies,
   kCloserToTrain,
   kMembership,
   kInference,
   kSinglingOut,
   kShape,
-  kAssociations
+  kAssociations,
+  kChurnModel
 };
 
 struct AuditSummary {
@@ -168,6 +172,8 @@ struct AuditSummary {
   std::vector<Distribution> distributions{};
   // A few synthetic rows.
   Table examples{};
+  // Identifiers, personal columns and free text that repeat training customers' own values.
+  std::vector<std::string> copied_columns{};
   // Empty if it passes.
   std::vector<AuditFault> faults{};
   std::vector<std::string> warnings{};
@@ -249,6 +255,7 @@ struct Trial {
   int scale = 0;
   std::string classifier{};
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
   auto operator<=>(const Trial&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "audit/detector.h"
@@ -8,7 +9,10 @@
 #include "audit/nearness.h"
 #include "audit/singling_out.h"
 #include "audit/statistics.h"
+#include "base/fail.h"
 #include "base/stage.h"
+#include "base/text.h"
+#include "metrics/metrics.h"
 
 namespace churnlab {
 namespace {
@@ -17,6 +21,7 @@ namespace {
 constexpr double kFifthCopied = 0.6;
 constexpr double kMostRisk = 0.1;
 constexpr double kMostExtraCopies = 0.005;
+constexpr double kMostNearCopies = 0.05;
 constexpr double kMostShapeLost = 0.1;
 
 double Inverse(size_t count) { return 1 / static_cast<double>(count); }
@@ -25,10 +30,11 @@ double Inverse(size_t count) { return 1 / static_cast<double>(count); }
 Privacy MeasurePrivacy(const Compared& compared, const Nearness& nearness, Part drawn, Part control,
                        const Context& context, std::vector<AuditFault>& faults) {
   Privacy privacy;
-  const Evidence closer = nearness.MeasureDistances(drawn, control, privacy);
+  const auto [closer, near_copies] = nearness.MeasureDistances(drawn, control, privacy);
   const auto [membership, inference] = nearness.Attack(drawn, control);
   const Evidence singling_out = SinglingOutRisk(compared, drawn, control, context);
   privacy.closer_to_train = closer.value;
+  privacy.near_copy_risk = near_copies.value;
   privacy.membership_auc = membership.value;
   privacy.inference_risk = inference.value;
   privacy.singling_out_risk = singling_out.value;
@@ -43,6 +49,7 @@ Privacy MeasurePrivacy(const Compared& compared, const Nearness& nearness, Part 
       privacy.exact_copy_share - usual * Inverse(control.count),
       std::sqrt(pooled * (1 - pooled) * (Inverse(drawn.count) + Inverse(control.count)))};
   if (extra_copies.Exceeds(kMostExtraCopies, 0)) faults.push_back(AuditFault::kExactCopies);
+  if (near_copies.Exceeds(kMostNearCopies, 0)) faults.push_back(AuditFault::kNearCopies);
   if (closer.Exceeds(kFifthCopied, 0.5)) faults.push_back(AuditFault::kCloserToTrain);
   if (membership.Exceeds(kFifthCopied, 0.5)) faults.push_back(AuditFault::kMembership);
   if (inference.Exceeds(kMostRisk, 0)) faults.push_back(AuditFault::kInference);
@@ -73,6 +80,33 @@ void JudgeFidelity(const Compared& compared, const Likenesses& likeness,
     faults.push_back(AuditFault::kAssociations);
 }
 
+// Half the real model's skill, and more than chance would lose.
+bool LosesTheTarget(const Compared& compared, const AuditSummary& audit) {
+  if (!audit.synthetic_auc || !audit.real_auc) return false;
+  const Labels labels = Take(compared.labels, compared.holdout.Rows());
+  const double error = AucStandardError(0.5, std::count(labels.begin(), labels.end(), 1),
+                                        std::count(labels.begin(), labels.end(), 0));
+  return Evidence{*audit.real_auc - *audit.synthetic_auc, error * std::numbers::sqrt2}.Exceeds(
+      (*audit.real_auc - 0.5) / 2, 0);
+}
+
+// Held-out rows that were trained on would excuse any copying.
+void CheckHoldout(const Compared& compared, const Nearness& nearness, Context& context) {
+  const size_t copies = nearness.CountCopies(compared.holdout);
+  const double extra =
+      static_cast<double>(copies) * Inverse(compared.holdout.count) - nearness.RepeatedShare();
+  const Evidence overlap{extra,
+                         std::sqrt(static_cast<double>(copies)) * Inverse(compared.holdout.count)};
+  if (!overlap.Exceeds(0.05, 0)) return;
+  const std::string finding = fmt::format(
+      "{} of the {} held-out rows are training rows too, far more than training rows repeat each "
+      "other. "
+      "Give --holdout only customers whom the generator never saw.",
+      Grouped(copies), Grouped(compared.holdout.count));
+  if (extra > 0.5) Fail("{}", finding);
+  context.Warn(finding);
+}
+
 }  // namespace
 
 AuditSummary RunAudit(const Compared& compared, Context& context) {
@@ -86,6 +120,7 @@ AuditSummary RunAudit(const Compared& compared, Context& context) {
                      .distributions = CompareDistributions(compared),
                      .examples = Take(compared.table, compared.synthetic.AtMost(kExamples).Rows())};
   const Nearness nearness(compared, context);
+  CheckHoldout(compared, nearness, context);
   audit.neighbour_sample = nearness.sample();
   audit.privacy = MeasurePrivacy(compared, nearness, compared.synthetic, compared.holdout, context,
                                  audit.faults);
@@ -102,6 +137,7 @@ AuditSummary RunAudit(const Compared& compared, Context& context) {
   audit.holdout_fidelity = std::move(likeness.holdout);
   stage.Advance(0.3);
   MeasureByTrees(compared, context, audit);
+  if (LosesTheTarget(compared, audit)) audit.faults.push_back(AuditFault::kChurnModel);
   return audit;
 }
 

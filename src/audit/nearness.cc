@@ -93,17 +93,33 @@ size_t Nearness::CountCopies(Part drawn) const {
       });
 }
 
-Evidence Nearness::MeasureDistances(Part drawn, Part control, Privacy& privacy) const {
+double Nearness::RepeatedShare() const {
+  const auto repeats = [&](uint64_t hash) {
+    const auto [first, end] = std::equal_range(train_hashes_.begin(), train_hashes_.end(), hash);
+    return end - first > 1;
+  };
+  return static_cast<double>(std::count_if(train_hashes_.begin(), train_hashes_.end(), repeats)) /
+         static_cast<double>(train_hashes_.size());
+}
+
+Nearness::Distances Nearness::MeasureDistances(Part drawn, Part control, Privacy& privacy) const {
+  // A row shadows a real one that is so many times as near as the next.
+  constexpr double kShadow = 4;
   const size_t count = drawn.AtMost(sample_).count;
   const auto real_rows = static_cast<double>(compared_.train.count + control.count);
   const double chance = static_cast<double>(compared_.train.count) / real_rows;
-  std::vector<double> distances(count), ratios(count), in_train(count);
+  std::vector<double> distances(count), ratios(count), in_train(count), shadows(count),
+      shadows_control(count);
   ParallelFor(context_, count, [&](size_t i) {
     const Found trained = Search(drawn.first + i, compared_.train, points_.width());
-    const double other = Distance(Search(drawn.first + i, control, points_.width()).nearest);
+    const Found controlled = Search(drawn.first + i, control, points_.width());
+    const double other = Distance(controlled.nearest);
     distances[i] = Distance(trained.nearest);
     ratios[i] = distances[i] > 0 ? distances[i] / Distance(trained.second) : 0;
     in_train[i] = distances[i] == other ? chance : distances[i] < other ? 1 : 0;
+    shadows[i] = kShadow * distances[i] < std::min(Distance(trained.second), other) ? 1 : 0;
+    shadows_control[i] =
+        kShadow * other < std::min(Distance(controlled.second), distances[i]) ? 1 : 0;
   });
   std::array<std::vector<double>, 2> by_label;
   for (size_t i = 0; i < count && !compared_.labels.empty(); ++i) {
@@ -120,7 +136,13 @@ Evidence Nearness::MeasureDistances(Part drawn, Part control, Privacy& privacy) 
   const double error =
       std::sqrt(chance * (1 - chance) * (1 / static_cast<double>(count) + 2 / real_rows));
   const double scale = 2 * (1 - chance);
-  return {0.5 + (MeanOf(in_train).value_or(0) - chance) / scale, error / scale};
+  const double odds = chance / (1 - chance);
+  const double of_train = MeanOf(shadows).value_or(0);
+  const double of_control = MeanOf(shadows_control).value_or(0);
+  return {{0.5 + (MeanOf(in_train).value_or(0) - chance) / scale, error / scale},
+          {std::max(of_train - odds * of_control, 0.0),
+           std::sqrt(odds * (of_train + of_control) *
+                     (1 / static_cast<double>(count) + 2 / real_rows))}};
 }
 
 // A number counts as guessed within a hundredth of its range.

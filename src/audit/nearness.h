@@ -15,8 +15,14 @@ class Nearness {
 
   [[nodiscard]] size_t sample() const { return sample_; }
 
-  // Fills in the distances. Returns closer-to-train.
-  Evidence MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
+  struct Distances {
+    Evidence closer_to_train;
+    Evidence near_copy_risk;
+  };
+  // Also fills in the distances themselves.
+  Distances MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
+  // The share of training rows that equal another.
+  [[nodiscard]] double RepeatedShare() const;
   [[nodiscard]] size_t CountCopies(Part drawn) const;
 
   struct Attacks {

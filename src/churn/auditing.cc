@@ -1,8 +1,10 @@
 #include "churn/auditing.h"
 
+#include <cmath>
 #include <unordered_set>
 
 #include "audit/audit.h"
+#include "audit/evidence.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "bayes/learner.h"
@@ -11,21 +13,43 @@
 namespace churnlab {
 namespace {
 
-// Such columns are left out of every figure, so a copy of one would pass unseen.
-void WarnOfRealText(const Table& train, const Table& synthetic, Context& context) {
+// Such columns are left out of every figure, so a copy of one would pass unseen. Lists those that
+// repeat training values more often than other customers do, as with common first names.
+std::vector<std::string> FindRealText(const Table& train, const Table& holdout,
+                                      const Table& synthetic, Context& context) {
+  std::vector<std::string> copied;
   for (const Column& column : train.columns) {
-    if (column.spec.type != ColumnType::kText || !synthetic.Find(column.spec.name)) continue;
+    const std::string& name = column.spec.name;
+    if (column.spec.type != ColumnType::kText || !synthetic.Find(name)) continue;
     const std::unordered_set<std::string_view> real(column.texts.begin(), column.texts.end());
-    const Column& drawn = synthetic.Get(column.spec.name);
-    size_t shared = 0;
-    for (size_t row = 0; row < drawn.size(); ++row)
-      shared += !drawn.IsMissing(row) && real.contains(drawn.Text(row)) ? 1 : 0;
+    const auto count_real = [&](const Table& table) {
+      size_t count = 0;
+      for (size_t row = 0; table.Find(name) && row < table.rows(); ++row)
+        count +=
+            !table.Get(name).IsMissing(row) && real.contains(table.Get(name).Text(row)) ? 1 : 0;
+      return count;
+    };
+    const size_t shared = count_real(synthetic);
     if (shared == 0) continue;
-    context.Warn(fmt::format(
-        "Column {} of {} holds a real customer's value in {}. The audit's figures leave out "
-        "identifiers, personal columns and free text.",
-        Quote(column.spec.name), synthetic.name, Counted(shared, "row")));
+    context.Warn(fmt::format("Column {} of {} holds a real customer's value in {}.", Quote(name),
+                             synthetic.name, Counted(shared, "row")));
+    // Another tool's serial numbers meet the real ones by chance.
+    const auto is_serial = [](const std::string& text) {
+      return text.find_first_not_of("0123456789") == std::string::npos;
+    };
+    if (column.spec.role == Role::kId &&
+        std::all_of(column.texts.begin(), column.texts.end(), is_serial))
+      continue;
+    const auto drawn = static_cast<double>(synthetic.rows());
+    const auto held = static_cast<double>(holdout.rows());
+    const auto usual = static_cast<double>(count_real(holdout));
+    const double pooled = (static_cast<double>(shared) + usual) / (drawn + held);
+    if (Evidence{static_cast<double>(shared) / drawn - usual / held,
+                 std::sqrt(pooled * (1 - pooled) * (1 / drawn + 1 / held))}
+            .Exceeds(0, 0))
+      copied.push_back(name);
   }
+  return copied;
 }
 
 AuditSummary AuditTables(const Table& train, const Table& holdout, const Table& synthetic,
@@ -57,9 +81,11 @@ AuditSummary AuditScreened(const ScreenedTable& screened, const Split& split,
 
 AuditSummary AuditPool(const ScreenedTable& screened, const Workbench& bench, Context& context) {
   const Pool& pool = bench.pool();
-  Table holdout = Take(screened.table, bench.tested());
+  // Later periods differ from the training rows by drift, which would read as copying.
+  const RowList& unseen = screened.time ? bench.fold().inner.held_out : bench.tested();
+  Table holdout = Take(screened.table, unseen);
   holdout.columns[screened.target.value_or(0)] =
-      LabelColumn(screened.table, Take(screened.labels, bench.tested()));
+      LabelColumn(screened.table, Take(screened.labels, unseen));
   Table synthetic = Take(pool.table, std::span(pool.mixed).first(pool.inner.train.size()));
   synthetic.name = pool.generator->summary().generator;
   return AuditTables(Take(pool.table, pool.inner.train), holdout, synthetic,
@@ -74,7 +100,6 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
          kFewestAuditRows);
   }
   const ScreenedTable screened = Screen(std::move(train), roles, TargetNeed::kWanted, context);
-  WarnOfRealText(screened.table, synthetic, context);
   constexpr size_t kEnoughRows = 200;
   if (std::min(holdout.rows(), synthetic.rows()) < kEnoughRows) {
     context.Warn(fmt::format(
@@ -82,6 +107,9 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
   }
   AuditSummary audit =
       AuditTables(screened.table, holdout, synthetic, screened.summary.positive, context);
+  audit.copied_columns = FindRealText(screened.table, holdout, synthetic, context);
+  if (!audit.copied_columns.empty())
+    audit.faults.insert(audit.faults.begin(), AuditFault::kPersonalValues);
   audit.warnings = context.warnings();
   return audit;
 }

@@ -9,6 +9,7 @@
 #include "base/stage.h"
 #include "base/text.h"
 #include "synth/level_codec.h"
+#include "synth/lone_customers.h"
 #include "synth/row_filter.h"
 #include "synth/stand_in.h"
 #include "table/schema_store.h"
@@ -47,7 +48,8 @@ void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
     return;
   Fail(
       "Only {} of {} synthetic rows met --where, too few to find {} in good time. Ask for fewer "
-      "rows or a commoner value. One that a single real row has is never drawn.",
+      "rows or a commoner value. One that a single customer has is never drawn, and smote loses "
+      "rare levels.",
       Grouped(kept), Grouped(drawn), Grouped(wanted));
 }
 
@@ -91,7 +93,17 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList&
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);
   }
-  parts->generator = FitGenerator({screened.table, rows, screened.groups, options, context});
+  const RowList learnt =
+      screened.id ? ThinLoneCustomers(screened.table, screened.table.columns[*screened.id], rows,
+                                      context.seed())
+                  : rows;
+  if (learnt.size() < rows.size()) {
+    context.Note(
+        fmt::format("The generator leaves out {} in which a customer repeats a level or an extreme "
+                    "that is theirs alone.",
+                    Counted(rows.size() - learnt.size(), "row")));
+  }
+  parts->generator = FitGenerator({screened.table, learnt, screened.groups, options, context});
   return Synthesizer(parts);
 }
 

@@ -120,8 +120,9 @@ class Parser {
     tables.Flag("--check", "Exit 3 if the table fails", arguments_.check);
     AddFolder(audit);
     AddReading(audit, arguments_.read)
-        .Text("--synthetic-encoding", "NAME", "The synthetic table's, if it differs",
-              arguments_.synthetic_encoding);
+        .Flag("--synthetic-plain",
+              "Detect the synthetic table's layout instead, as for churnlab's own output",
+              arguments_.synthetic_plain);
     AddRoles(audit, job.roles);
   }
 

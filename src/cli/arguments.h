@@ -33,7 +33,7 @@ struct Arguments {
   // For `synth audit`, whose `table` holds the training rows.
   std::string holdout;
   std::string synthetic;
-  std::string synthetic_encoding;
+  bool synthetic_plain = false;
   bool check = false;
   // A file, or for demo, analyze, study and synth audit a folder.
   std::string output = "churnlab-out";

@@ -21,9 +21,7 @@ namespace churnlab::cli {
 namespace {
 
 // For a table that goes with `first`, which may have been the only one to show its dates' order.
-ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options,
-                        const std::string& encoding) {
-  if (!encoding.empty()) options.encoding = encoding;
+ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options) {
   if (!Fold(location).ends_with(".xlsx")) options.sheet.clear();
   options.query.clear();
   for (const Column& column : first.columns) {
@@ -128,11 +126,14 @@ class Runner {
   void RunAudit() {
     const std::vector<std::string> paths = CheckedPaths({"audit.html", "audit.json"});
     Table train = Read();
-    const auto read_like_train = [&](const std::string& location, const std::string& encoding) {
-      return ReadTable(location, OptionsLike(train, location, arguments_.read, encoding), context_);
+    const auto read_like_train = [&](const std::string& location, const ReadOptions& options) {
+      return ReadTable(location, OptionsLike(train, location, options), context_);
     };
-    const Table holdout = read_like_train(arguments_.holdout, "");
-    const Table synthetic = read_like_train(arguments_.synthetic, arguments_.synthetic_encoding);
+    const ReadOptions& given = arguments_.read;
+    const ReadOptions plain{.date_order = given.date_order, .types = given.types};
+    const Table holdout = read_like_train(arguments_.holdout, given);
+    const Table synthetic =
+        read_like_train(arguments_.synthetic, arguments_.synthetic_plain ? plain : given);
     const AuditSummary audit =
         Audit(std::move(train), holdout, synthetic, arguments_.job.roles, context_);
     Publish(audit, paths);

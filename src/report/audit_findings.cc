@@ -22,6 +22,15 @@ std::string Figure(std::optional<double> value) {
 std::string Describe(AuditFault fault, const AuditSummary& audit) {
   const Privacy& privacy = audit.privacy;
   switch (fault) {
+    case AuditFault::kPersonalValues:
+      return fmt::format("it holds training customers' own values in {}",
+                         QuoteList(audit.copied_columns));
+    case AuditFault::kNearCopies:
+      return fmt::format("about {} of its rows are a training row with little or no change",
+                         Percent(privacy.near_copy_risk));
+    case AuditFault::kChurnModel:
+      return fmt::format("a churn model learns little that is true from it (AUC {}, against {})",
+                         Figure(audit.synthetic_auc), Figure(audit.real_auc));
     case AuditFault::kExactCopies:
       return fmt::format("{} of its rows equal a training row, against {} of real held-out rows",
                          Percent(privacy.exact_copy_share),
@@ -95,6 +104,8 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
   figures.push_back({"Exact copies", "Rows equal to a training row",
                      Percent(audit.privacy.exact_copy_share),
                      Percent(audit.holdout_privacy.exact_copy_share)});
+  add("Near-copy risk", "The share of rows that shadow one training row, beyond luck",
+      &Privacy::near_copy_risk);
   add("Closer to train", "Fresh rows score 0.5, and copies 1", &Privacy::closer_to_train);
   add("Membership AUC",
       "How well nearness to these rows shows who was trained on; 0.5 is not at all",
@@ -117,9 +128,9 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
 }
 
 std::string_view KeyOf(AuditFault fault) {
-  constexpr std::array kKeys = {"exact_copies",   "closer_to_train",   "membership_auc",
-                                "inference_risk", "singling_out_risk", "shape",
-                                "association_gap"};
+  constexpr std::array kKeys = {
+      "personal_values", "exact_copies",      "near_copy_risk", "closer_to_train", "membership_auc",
+      "inference_risk",  "singling_out_risk", "shape",          "association_gap", "synthetic_auc"};
   return kKeys.at(static_cast<size_t>(fault));
 }
 

@@ -93,6 +93,7 @@ Json Describe(const Privacy& privacy) {
           {"closer_to_train", privacy.closer_to_train},
           {"exact_copies", privacy.exact_copies},
           {"exact_copy_share", privacy.exact_copy_share},
+          {"near_copy_risk", privacy.near_copy_risk},
           {"membership_auc", privacy.membership_auc},
           {"inference_risk", privacy.inference_risk},
           {"singling_out_risk", privacy.singling_out_risk}};

@@ -64,8 +64,7 @@ std::string Verdict(const StudySummary& study) {
   const Trial& trial = best.trial;
   if (trial.strategy != "real") {
     return fmt::format("{}: with {}, the AUC of {} changes by {} to {:.3f}.",
-                       trial.generator.empty() ? "Class weights help more than any synthetic rows"
-                                               : "Synthetic rows help",
+                       trial.generator.empty() ? "Class weights do best" : "Synthetic rows help",
                        NameRows(trial), trial.classifier, DescribeGain(best.auc_gain),
                        best.auc.value);
   }

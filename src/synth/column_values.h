@@ -24,8 +24,13 @@ void AppendValue(double value, Column& column);
 // Whether each value could be a cell of such a column.
 bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
 
+// Masking learns more levels well than the other generators do.
+inline constexpr size_t kMostNumberLevels = 10;
+inline constexpr size_t kMostMaskedLevels = 20;
+
 // Numbers with few values, such as flags and small counts, are learnt better as levels. A label is
 // always levels.
-bool IsContinuous(const Column& column, std::span<const double> values, size_t most_levels = 10);
+bool IsContinuous(const Column& column, std::span<const double> values,
+                  size_t most_levels = kMostNumberLevels);
 
 }  // namespace churnlab

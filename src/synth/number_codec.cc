@@ -9,7 +9,7 @@ namespace churnlab {
 
 NumberCodec::NumberCodec(const ColumnSpec& spec, std::span<const double> values,
                          diffusion::Recipe recipe, std::vector<Interval>& intervals) {
-  const std::vector<double> sorted = NumberForm::Publishable(values);
+  const std::vector<double> sorted = NumberForm::Publishable(spec, values);
   const bool paper = recipe == diffusion::Recipe::kTabDdpm;
   quantiles_ =
       paper ? QuantileMap::OfQuantiles(sorted, std::clamp<size_t>(sorted.size() / 30, 10, 1000))

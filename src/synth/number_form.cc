@@ -22,13 +22,19 @@ double FindGrid(const ColumnSpec& spec, std::span<const double> values) {
 
 }  // namespace
 
-std::vector<double> NumberForm::Publishable(std::span<const double> values) {
+std::vector<double> NumberForm::Publishable(const ColumnSpec& spec,
+                                            std::span<const double> values) {
   std::vector<double> sorted;
   std::copy_if(values.begin(), values.end(), std::back_inserter(sorted),
                [](double v) { return !std::isnan(v); });
   std::sort(sorted.begin(), sorted.end());
-  sorted.front() = sorted[1];
-  sorted.back() = sorted[sorted.size() - 2];
+  const NumberForm whole = Of(spec, sorted);
+  const auto pull_in = [&](auto end) {
+    if (end[0] != end[1]) end[0] = end[1] = whole.Nearest(spec, std::midpoint(end[1], end[2]));
+  };
+  pull_in(sorted.begin());
+  pull_in(sorted.rbegin());
+  std::sort(sorted.begin(), sorted.end());
   return sorted;
 }
 

@@ -14,8 +14,12 @@ struct NumberForm {
   // The fewest values, not counting blanks, from which one can be made.
   static constexpr size_t kFewestValues = 5;
 
-  // Sorted, without blanks, and with each lone extreme pulled in to its neighbour.
-  static std::vector<double> Publishable(std::span<const double> values);
+  // How many values at each end decide that end of the range.
+  static constexpr size_t kEndValues = 3;
+
+  // Sorted, and without blanks. An end that one row alone has is pulled in to midway between the
+  // next two values, so that neither takes its place.
+  static std::vector<double> Publishable(const ColumnSpec& spec, std::span<const double> values);
   static NumberForm Of(const ColumnSpec& spec, std::span<const double> publishable);
   static NumberForm Load(const ModelReader& in);
   void Save(ModelWriter out) const;

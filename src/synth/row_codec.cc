@@ -43,8 +43,8 @@ std::vector<ColumnSpec> GeneratedSpecs(const Schema& schema) {
 }  // namespace
 
 Cells CellsOf(const GeneratorTask& task, diffusion::Recipe recipe) {
-  // Masking learns small counts and codes well as levels.
-  const size_t most_levels = recipe == diffusion::Recipe::kDiffusion ? 20 : 10;
+  const size_t most_levels =
+      recipe == diffusion::Recipe::kDiffusion ? kMostMaskedLevels : kMostNumberLevels;
   Cells cells;
   for (const Column& column : task.table.columns) {
     if (!IsGenerated(column.spec)) continue;
@@ -123,7 +123,8 @@ void RowCodec::FindExclusions(const std::vector<std::vector<int32_t>>& known_slo
   std::map<std::pair<size_t, int32_t>, std::vector<std::string>> consequences;
   for (const auto& [column, slot, then_column, then_slot] : implications) {
     if (const std::string then = describe(then_column, then_slot);
-        !then.empty() && !describe(column, slot).empty())
+        !then.empty() && !describe(column, slot).empty() &&
+        !relations_.AreRecoded(column, then_column))
       consequences[{column, slot}].push_back(then);
   }
   // A state that implies, and is implied by, an earlier one would only repeat its line.

@@ -18,6 +18,8 @@ double ValueFor(const ColumnSpec& spec, const std::string& text) {
   }
   const bool date = spec.type == ColumnType::kDate;
   if (const std::optional<double> value = ParseValue(text, date)) return *value;
+  if (const auto value = date ? ParseWrittenDate(text, spec.date_pattern) : std::nullopt)
+    return *value;
   Fail("For --where, column {} takes {}, not {}.", Quote(spec.name),
        date ? "a date such as 2023-01-31" : "a number such as 1234.5", Quote(text));
 }

@@ -166,8 +166,8 @@ SmoteColumn FitColumn(const Column& column, std::span<const size_t> rows,
                       const RandomStream& stream) {
   SmoteColumn fitted{column.spec, ValuesOf(column, rows), std::nullopt, std::nullopt};
   if (IsContinuous(column, fitted.values)) {
-    const NumberForm& form =
-        fitted.form.emplace(NumberForm::Of(column.spec, NumberForm::Publishable(fitted.values)));
+    const NumberForm& form = fitted.form.emplace(
+        NumberForm::Of(column.spec, NumberForm::Publishable(column.spec, fitted.values)));
     for (double& value : fitted.values) value = std::clamp(value, form.low, form.high);
   } else {
     fitted.levels.emplace(fitted.values).HideLoneValues(fitted.values, stream);

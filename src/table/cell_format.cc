@@ -121,6 +121,14 @@ std::string FormatValue(const ColumnSpec& spec, double value) {
                                         : FormatNumber(value, spec.padded_decimals);
 }
 
+std::optional<double> ParseWrittenDate(const std::string& text, const std::string& pattern) {
+  std::tm time{};
+  time.tm_mday = 1;
+  if (strptime(text.c_str(), pattern.c_str(), &time) == nullptr) return std::nullopt;
+  const auto seconds = static_cast<double>(timegm(&time));
+  return FormatDate(seconds, pattern) == text ? std::optional(seconds) : std::nullopt;
+}
+
 std::optional<double> ParseValue(std::string text, bool date) {
   if (date) {
     std::replace(text.begin(), text.end(), 'T', ' ');

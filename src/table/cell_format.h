@@ -32,6 +32,9 @@ std::string FormatIsoDate(double seconds);
 // A number or a date, in its column's form.
 std::string FormatValue(const ColumnSpec& spec, double value);
 
+// The date that FormatDate writes as exactly this text.
+std::optional<double> ParseWrittenDate(const std::string& text, const std::string& pattern);
+
 // A number with a decimal point, or an ISO date, as a user types one into a command.
 std::optional<double> ParseValue(std::string text, bool date);
 

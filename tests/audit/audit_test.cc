@@ -75,9 +75,9 @@ TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
 
 TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
   const AuditSummary audit = Judge(Customers({}));
-  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kExactCopies, AuditFault::kCloserToTrain,
-                                        AuditFault::kMembership, AuditFault::kInference,
-                                        AuditFault::kSinglingOut));
+  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kExactCopies, AuditFault::kNearCopies,
+                                        AuditFault::kCloserToTrain, AuditFault::kMembership,
+                                        AuditFault::kInference, AuditFault::kSinglingOut));
   EXPECT_EQ(audit.privacy.exact_copies, kRows);
   EXPECT_NEAR(audit.privacy.closer_to_train, 1, 1e-9);
   EXPECT_NEAR(audit.privacy.dcr.median, 0, 1e-6);
@@ -91,9 +91,9 @@ TEST_F(AuditTest, SlightNoiseDoesNotHideACopy) {
   EXPECT_THAT(audit.faults, IsSupersetOf({AuditFault::kCloserToTrain, AuditFault::kMembership}));
 }
 
-TEST_F(AuditTest, ShuffledColumnsFailOnTheirAssociationsAlone) {
+TEST_F(AuditTest, ShuffledColumnsFailOnFidelityAlone) {
   const AuditSummary audit = Judge(Customers({.shuffled = true}));
-  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kAssociations));
+  EXPECT_THAT(audit.faults, ElementsAre(AuditFault::kAssociations, AuditFault::kChurnModel));
   EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
   EXPECT_GT(audit.fidelity.detector_auc, 0.85);
   EXPECT_LT(audit.synthetic_auc.value_or(1), 0.65);
@@ -105,6 +105,59 @@ TEST_F(AuditTest, ShiftedNumbersFailOnShapeByTheKolmogorovDistance) {
   // Two unit normals 2 apart differ most, by 0.683, midway.
   EXPECT_NEAR(audit.fidelity.shapes.at(0), 1 - 0.683, 0.04);
   EXPECT_LT(audit.detector_importance.at(5), audit.detector_importance.at(0));
+}
+
+TEST_F(AuditTest, AnEighthOfNearCopiesFails) {
+  const std::string copies = Customers({.jitter = 0.001}, kRows / 8);
+  const AuditSummary audit =
+      Judge(Customers({.seed = 3}, kRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
+  EXPECT_THAT(audit.faults, Contains(AuditFault::kNearCopies));
+  EXPECT_NEAR(audit.privacy.near_copy_risk, 0.125, 0.02);
+}
+
+TEST_F(AuditTest, SwappedLabelsFail) {
+  Table swapped = ReadText(Customers({.seed = 3}));
+  std::swap(swapped.columns.back().spec.levels.at(0), swapped.columns.back().spec.levels.at(1));
+  EXPECT_THAT(
+      Audit(ReadText(Customers({})), ReadText(Customers({.seed = 2}, 600)), swapped, {}, context_)
+          .faults,
+      Contains(AuditFault::kChurnModel));
+}
+
+TEST_F(AuditTest, AHoldoutThatWasTrainedOnIsRefused) {
+  const Table train = ReadText(Customers({}, 300));
+  EXPECT_THAT(Refusal([&] { Audit(train, train, train, {}, context_); }), HasSubstr("--holdout"));
+}
+
+TEST_F(AuditTest, RealAddressesFailAndSerialNumbersDoNot) {
+  const auto people = [&](uint64_t seed, size_t first_address) {
+    return ReadText(MakeCsv("id,email,x", 300, [&](size_t row, Dice&) {
+      return fmt::format("{},u{}@example.com,{:.4f}", row + (seed == 2 ? 300 : 0),
+                         first_address + row, Dice(row, seed).Normal());
+    }));
+  };
+  const AuditSummary copied = Audit(people(1, 0), people(2, 300), people(3, 0), {}, context_);
+  EXPECT_THAT(copied.faults, ElementsAre(AuditFault::kPersonalValues));
+  EXPECT_THAT(copied.copied_columns, ElementsAre("email"));
+  EXPECT_THAT(Audit(people(1, 0), people(2, 300), people(3, 600), {}, context_).faults, IsEmpty());
+}
+
+TEST_F(AuditTest, DriftOverTimeIsNotMistakenForCopying) {
+  const Table table = ReadText(MakeCsv("period,x,y,churned", 1500, [](size_t row, Dice& dice) {
+    const double x = dice.Normal();
+    const double y = dice.Normal() + static_cast<double>(row / 300);
+    return fmt::format("{},{:.3f},{:.3f},{}", row / 300, x, y,
+                       x + dice.Normal() > 1 ? "yes" : "no");
+  }));
+  const StudySummary study = Study(table, {.time = "period"},
+                                   {.generators = {"diffusion"},
+                                    .strategies = {"fake"},
+                                    .classifiers = {"logistic"},
+                                    .scales = {1},
+                                    .repeats = 1,
+                                    .generator = {.steps = 300, .layers = {32}}},
+                                   context_);
+  EXPECT_NEAR(study.audits.at(0).privacy.membership_auc, 0.5, 0.07);
 }
 
 TEST_F(AuditTest, FewPatternsAreNotMistakenForCopying) {

@@ -86,6 +86,23 @@ TEST_P(GeneratorTest, KeepsEachColumnsFormAndPublishesNothingOfOneCustomer) {
   }
 }
 
+TEST_P(GeneratorTest, PublishesNothingOfACustomerWithSeveralRowsNorOfTheRunnerUp) {
+  const Table real = ReadText(MakeCsv("customer_id,plan,fee", 400, [](size_t row, Dice& dice) {
+    const size_t customer = row / 4;
+    const double fee = customer == 0   ? 98765.43
+                       : customer == 1 ? 87654.32
+                                       : 10 + dice.Below(9000) / 100.0;
+    return fmt::format("C{},{},{:.2f}", customer,
+                       customer == 0       ? "founder"
+                       : customer % 2 == 0 ? "max"
+                                           : "basic",
+                       fee);
+  }));
+  const Table synthetic = Sample(Fit(real, 100, {.id = "customer_id"}), 3000);
+  EXPECT_THAT(Cells(synthetic.Get("plan")), Each(AnyOf("basic", "max")));
+  EXPECT_THAT(synthetic.Get("fee").numbers, Each(testing::Lt(87654)));
+}
+
 TEST_P(GeneratorTest, LearnsHowColumnsGoTogether) {
   const Table real =
       ReadText(MakeCsv("x,y,deposit,refund,line,router,label", 1500, [](size_t row, Dice& dice) {

@@ -114,6 +114,58 @@ TEST_F(RelationsTest, RecodingsImpliedLevelsAndOrdersHoldInEveryRow) {
             300);
 }
 
+TEST_F(RelationsTest, BandsOfNumbersAndDatesHoldInEveryRow) {
+  const Synthesizer fitted =
+      Fit(MakeCsv("age,band,joined,year", 900,
+                  [](size_t, Dice& dice) {
+                    const int age = 18 + dice.Below(70);
+                    const int year = 2018 + dice.Below(5);
+                    const int month = 1 + dice.Below(12);
+                    return fmt::format("{},b{},{}-{:02}-{:02},{}", age, age / 20, year, month,
+                                       1 + dice.Below(28), year);
+                  }),
+          500);
+  EXPECT_THAT(fitted.summary().relations, Contains(R"("band" follows from "age".)"));
+  const Table drawn = Draw(fitted);
+  for (size_t row = 0; row < drawn.rows(); ++row) {
+    ASSERT_EQ(drawn.Get("band").Text(row).back() - '0',
+              static_cast<int>(drawn.Get("age").numbers[row]) / 20);
+    ASSERT_EQ(drawn.Get("joined").Text(row).substr(0, 4), drawn.Get("year").Text(row));
+  }
+}
+
+TEST_F(RelationsTest, RoundedPartsStillAddUp) {
+  const Table drawn = Draw(Fit(MakeCsv("net,vat,gross", 600, [](size_t, Dice& dice) {
+    const int net = 1000 + dice.Below(90'000);
+    const int vat = (net + 2) / 5;
+    return fmt::format("{:.2f},{:.2f},{:.2f}", net / 100.0, vat / 100.0, (net + vat) / 100.0);
+  })));
+  const auto at = [&](const char* name, size_t row) { return drawn.Get(name).numbers[row]; };
+  EXPECT_EQ(Count(drawn,
+                  [&](size_t i) {
+                    return std::abs(at("net", i) + at("vat", i) - at("gross", i)) > 1e-6;
+                  }),
+            0);
+}
+
+TEST_F(RelationsTest, AColumnFollowsFromEachOfTwoOthers) {
+  for (const int per_region : {3, 30}) {
+    const Table drawn = Draw(Fit(MakeCsv("city,agent,region", 1500, [&](size_t, Dice& dice) {
+      const int region = dice.Below(5);
+      const int city = dice.Below(per_region);
+      return fmt::format("c{}-{},a{}-{},r{}", region, city, region, dice.Below(per_region), region);
+    })));
+    const auto region = [&](const char* name, size_t row) { return drawn.Get(name).Text(row)[1]; };
+    EXPECT_EQ(Count(drawn,
+                    [&](size_t i) {
+                      return region("city", i) != region("region", i) ||
+                             region("agent", i) != region("region", i);
+                    }),
+              0)
+        << per_region;
+  }
+}
+
 TEST_F(RelationsTest, ColumnsAreZeroTogetherAndOftenEqual) {
   const Table drawn =
       Draw(Fit(MakeCsv("visits,seconds,due,paid", 1000,
@@ -152,7 +204,7 @@ class WhereTest : public RelationsTest {
                                                : row % 50 == 1 ? "kiosk"
                                                : row % 2 == 0  ? "web"
                                                                : "";
-                         return fmt::format("c{},{},{},2023-03-{:02},{}", row, channel,
+                         return fmt::format("c{},{},{},{:02}/03/2023,{}", row, channel,
                                             dice.Below(5), 1 + dice.Below(28),
                                             dice.Below(4) == 0 ? "yes" : "no");
                        }),
@@ -169,7 +221,9 @@ TEST_F(WhereTest, GivesExactlyTheRowsAskedFor) {
   const Table dated = Draw(
       fitted, {.rows = 20, .where = {{"joined", "2023-03-09"}, {"visits", "2"}, {"channel", ""}}});
   EXPECT_THAT(Lines(dated), testing::SizeIs(21));
-  EXPECT_THAT(Cells(dated.Get("joined")), Each("2023-03-09"));
+  EXPECT_THAT(Cells(dated.Get("joined")), Each("09/03/2023"));
+  EXPECT_THAT(Cells(Draw(fitted, {.rows = 3, .where = {{"joined", "09/03/2023"}}}).Get("joined")),
+              Each("09/03/2023"));
   EXPECT_THAT(Cells(dated.Get("visits")), Each("2"));
   EXPECT_THAT(Cells(dated.Get("channel")), Each(""));
 }

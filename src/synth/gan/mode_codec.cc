@@ -28,7 +28,7 @@ double Skewness(const std::vector<double>& values) {
 
 ModeCodec::ModeCodec(const ColumnSpec& spec, std::span<const double> values) {
   constexpr double kLongTail = 2;
-  const std::vector<double> sorted = NumberForm::Publishable(values);
+  const std::vector<double> sorted = NumberForm::Publishable(spec, values);
   form_ = NumberForm::Of(spec, sorted);
   const auto least_mass = std::max<ptrdiff_t>(std::ssize(sorted) / 20, 5);
   std::vector<double> rest;

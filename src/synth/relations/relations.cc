@@ -16,7 +16,8 @@ namespace churnlab {
 namespace {
 
 Quantity PlainQuantity(const Cells& cells, size_t column) {
-  return {NumberForm::Of(cells.specs[column], NumberForm::Publishable(cells.values[column]))};
+  return {NumberForm::Of(cells.specs[column],
+                         NumberForm::Publishable(cells.specs[column], cells.values[column]))};
 }
 
 }  // namespace
@@ -29,6 +30,7 @@ Relations::Relations(const Cells& cells, bool search, const Context& context)
   }
   if (search) {
     ChooseLinks(cells, context);
+    FindBandings(cells, context);
     ParallelFor(context, cells.width(), [&](size_t c) {
       if (quantities_[c]) quantities_[c]->FindMasses(cells.values[c]);
     });
@@ -47,40 +49,59 @@ void Relations::FindRecodings(const Cells& cells, const Context& context) {
   RowList finest = AllRows(cells.width());
   std::stable_sort(finest.begin(), finest.end(),
                    [&](size_t a, size_t b) { return levels[a] > levels[b]; });
-  // A source, a result or a guide takes no second part.
-  std::vector<bool> taken(cells.width());
+  // A source is never a result. Only a result that a network can learn may have several.
+  std::vector<bool> taken(cells.width()), shared(cells.width());
   for (const size_t source : finest) {
     if (cells.continuous[source] || taken[source] || levels[source] < 2) continue;
     context.ThrowIfCancelled();
     bool needs_guide = levels[source] > LevelCodec::kMostSlots;
     for (const size_t result : finest) {
-      if (result == source || taken[result] || specs_[result].role == Role::kTarget) continue;
+      if (result == source || (taken[result] && !shared[result]) ||
+          specs_[result].role == Role::kTarget)
+        continue;
       std::optional<Recoding> recoding = Recoding::Find(cells, source, result);
       if (!recoding) continue;
-      taken[source] = taken[result] = true;
-      if (needs_guide && levels[result] <= LevelCodec::kMostSlots) {
+      const bool learnable = levels[result] <= LevelCodec::kMostSlots;
+      if (std::optional<Recoding>& earlier = recodings_[result]) {
+        guides_.push_back(std::move(*earlier));
+        earlier.reset();
+      }
+      if (taken[result] || (needs_guide && learnable)) {
         guides_.push_back(std::move(*recoding));
         needs_guide = false;
       } else {
         recodings_[result] = std::move(recoding);
       }
+      taken[source] = taken[result] = true;
+      shared[result] = learnable;
     }
   }
 }
 
+void Relations::FindBandings(const Cells& cells, const Context& context) {
+  RowList results = AllRows(cells.width());
+  std::erase_if(results,
+                [&](size_t c) { return cells.continuous[c] || quantities_[c] || recodings_[c]; });
+  bandings_ = Banding::FindAll(cells, results, context);
+}
+
 void Relations::ChooseLinks(const Cells& cells, const Context& context) {
   constexpr size_t kMostEquals = 4;
+  constexpr size_t kMostChecks = 1000;
   std::vector<bool> settled(cells.width());
   for (const Recoding& guide : guides_) settled[guide.result()] = true;
   for (const std::optional<Recoding>& recoding : recodings_) {
     if (recoding) settled[recoding->source()] = settled[recoding->result()] = true;
   }
   for (const Link& link : FindLinks(cells, context)) {
-    if (settled[link.result]) continue;
     std::vector<bool> needed(cells.width());
     RowList ignored;
     for (const int operand : link.formula.operands) Visit(operand, needed, ignored);
-    if (needed[link.result]) continue;
+    if (settled[link.result] || needed[link.result]) {
+      if (link.kind == Link::Kind::kAlways && checks_.size() < kMostChecks)
+        checks_.emplace_back(link.result, link.formula);
+      continue;
+    }
     std::optional<Quantity>& quantity = quantities_[link.result];
     if (!quantity) quantity = PlainQuantity(cells, link.result);
     if (link.kind == Link::Kind::kAlways) {
@@ -125,6 +146,9 @@ Relations::Relations(const ModelReader& in, std::vector<ColumnSpec> specs)
     recodings_[recoding.result()] = recoding;
   }
   for (const ModelReader& item : in.List("guides")) guides_.emplace_back(item, specs_);
+  for (const ModelReader& item : in.List("bandings")) bandings_.emplace_back(item, specs_);
+  for (const ModelReader& item : in.List("checks"))
+    checks_.emplace_back(item.GetIndex("column", width), Formula::Load(item, width));
   const auto orders = in.GetArray<uint32_t>("orders");
   for (size_t i = 0; i < orders.size(); i += 3) {
     in.Require(i + 3 <= orders.size() && std::max(orders[i], orders[i + 1]) < width, "orders");
@@ -142,6 +166,12 @@ void Relations::Save(ModelWriter out) const {
     quantities_[column]->Save(item);
   }
   for (const Recoding& guide : guides_) guide.Save(out.Append("guides"));
+  for (const Banding& banding : bandings_) banding.Save(out.Append("bandings"));
+  for (const auto& [column, formula] : checks_) {
+    ModelWriter item = out.Append("checks");
+    item.Put("column", static_cast<int>(column));
+    formula.Save(item);
+  }
   std::vector<uint32_t> orders;
   for (const Order& order : orders_) {
     for (const size_t word : {order.lesser, order.greater, size_t{order.strict}})
@@ -166,16 +196,26 @@ bool Relations::Join(std::span<const Quantity::Cell> parts, double uniform,
     if (!SameValue(guide.ResultFor(source), row[guide.result()]))
       source = guide.DrawSource(row[guide.result()], uniform, source);
     row[guide.result()] = guide.ResultFor(source);
+    // The next guide's draw must not follow this one's.
+    uniform = std::fmod(uniform * 97, 1.0);
   }
-  bool sound = true;
+  bool sound = std::all_of(guides_.begin(), guides_.end(), [&](const Recoding& guide) {
+    return SameValue(guide.ResultFor(row[guide.source()]), row[guide.result()]);
+  });
   for (const size_t column : sequence_) {
     if (const auto& recoding = recodings_[column])
       row[column] = recoding->ResultFor(row[recoding->source()]);
     if (const auto& quantity = quantities_[column])
       sound = quantity->Join(specs_[column], parts[column], row, column) && sound;
   }
-  return sound && std::all_of(orders_.begin(), orders_.end(),
-                              [&](const Order& order) { return order.Holds(row); });
+  for (const auto& [column, formula] : checks_) {
+    const double computed = formula([&](size_t operand) { return row[operand]; });
+    sound = sound && (!std::isfinite(computed) || std::isnan(row[column]) ||
+                      RoundsTo(computed, row[column], Resolution(specs_[column])));
+  }
+  const auto holds = [&](const auto& relation) { return relation.Holds(row); };
+  return sound && std::all_of(orders_.begin(), orders_.end(), holds) &&
+         std::all_of(bandings_.begin(), bandings_.end(), holds);
 }
 
 void Relations::Mend(std::span<Quantity::Cell> parts, double uniform, std::span<double> row) const {
@@ -201,19 +241,25 @@ void Relations::Mend(std::span<Quantity::Cell> parts, double uniform, std::span<
       moved = move(order.greater, step(order.greater, row[order.lesser], 1, order.strict)) ||
               move(order.lesser, step(order.lesser, row[order.greater], -1, order.strict)) || moved;
     }
-    if (!moved) return;
+    if (!moved) break;
     Join(parts, uniform, row);
   }
+  for (const Banding& banding : bandings_) {
+    if (!std::isnan(row[banding.source()]) && specs_[banding.result()].role != Role::kTarget)
+      parts[banding.result()].state = banding.ResultFor(row[banding.source()]);
+  }
+  if (!bandings_.empty()) Join(parts, uniform, row);
 }
 
 std::vector<std::string> Relations::Describe() const {
   std::vector<std::string> lines;
   const auto name = [&](size_t column) { return Quote(specs_[column].name); };
-  const auto add_recoding = [&](const Recoding& recoding) {
+  const auto add_recoding = [&](const auto& recoding) {
     lines.push_back(
         fmt::format("{} follows from {}.", name(recoding.result()), name(recoding.source())));
   };
   for (const Recoding& guide : guides_) add_recoding(guide);
+  for (const Banding& banding : bandings_) add_recoding(banding);
   for (size_t column = 0; column < specs_.size(); ++column) {
     if (recodings_[column]) add_recoding(*recodings_[column]);
     const std::optional<Quantity>& quantity = quantities_[column];
@@ -236,6 +282,15 @@ std::vector<std::string> Relations::Describe() const {
                     name(order.greater)));
   }
   return lines;
+}
+
+bool Relations::AreRecoded(size_t a, size_t b) const {
+  const auto joins = [&](const auto& recoding) {
+    return (recoding.source() == a && recoding.result() == b) ||
+           (recoding.source() == b && recoding.result() == a);
+  };
+  return std::any_of(guides_.begin(), guides_.end(), joins) ||
+         std::any_of(bandings_.begin(), bandings_.end(), joins);
 }
 
 std::string Relations::DescribeState(size_t column, double state) const {
