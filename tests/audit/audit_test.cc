@@ -145,9 +145,9 @@ TEST_F(AuditTest, RealAddressesFailAndSerialNumbersDoNot) {
 TEST_F(AuditTest, DriftOverTimeIsNotMistakenForCopying) {
   const Table table = ReadText(MakeCsv("period,x,y,churned", 1500, [](size_t row, Dice& dice) {
     const double x = dice.Normal();
-    const double y = dice.Normal() + static_cast<double>(row / 300);
-    return fmt::format("{},{:.3f},{:.3f},{}", row / 300, x, y,
-                       x + dice.Normal() > 1 ? "yes" : "no");
+    const size_t period = row / 300;
+    const double y = dice.Normal() + static_cast<double>(period);
+    return fmt::format("{},{:.3f},{:.3f},{}", period, x, y, x + dice.Normal() > 1 ? "yes" : "no");
   }));
   const StudySummary study = Study(table, {.time = "period"},
                                    {.generators = {"diffusion"},

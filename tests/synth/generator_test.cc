@@ -191,7 +191,7 @@ using Smote = TableTest;
 TEST_F(Smote, InterpolatesNumbersAndTakesTheNeighboursMajority) {
   // Two far clusters of six, so a row's neighbours are the rest of its own.
   const Table real = ReadText(MakeCsv("x,twice,plan", 12, [](size_t row, Dice&) {
-    const double x = static_cast<double>(row / 6 * 1000 + row % 6 * 2) + 0.01;
+    const double x = (row < 6 ? 0.01 : 1000.01) + static_cast<double>(row % 6 * 2);
     return fmt::format("{},{},{}", x, 2 * x, row % 6 < 2 ? "rare" : row < 6 ? "low" : "high");
   }));
   const Table drawn =
