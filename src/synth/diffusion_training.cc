@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_set>
 
 #include "base/stage.h"
 
@@ -23,8 +24,9 @@ struct Plan {
 Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
   Plan plan{.steps = 30'000, .batch = 4096, .warm_up = 0, .update = {}, .stops_early = false};
   if (recipe == Recipe::kDiffusion) {
-    // Memorising goes by passes over the table, so their number is fixed, at about 330.
-    plan = {.steps = static_cast<int>(std::clamp<size_t>(rows * 13 / 20, 600, 15'000)),
+    // Memorising goes by passes over the table: 330 are safe, and fewer under 3,000 rows.
+    const size_t steps = std::min(rows * 13 / 20, rows * rows / 4500);
+    plan = {.steps = static_cast<int>(std::clamp<size_t>(steps, 600, 15'000)),
             .batch = 512,
             .warm_up = 100,
             .update = {.rate = 0.005F, .beta2 = 0.99F, .weight_decay = 0.1F},
@@ -33,6 +35,14 @@ Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
   if (options.steps > 0) plan.steps = options.steps;
   if (options.batch > 0) plan.batch = options.batch;
   return plan;
+}
+
+// Copies of a row teach no more than the row, and hasten its memorising. A few are not worth
+// allowing for, and a group may be far wider than one customer.
+size_t EffectiveRows(const GeneratorTask& task) {
+  std::unordered_set<size_t> groups;
+  for (const size_t row : task.rows) groups.insert(task.groups[row]);
+  return std::clamp(groups.size() * 5 / 4, task.rows.size() / 4, task.rows.size());
 }
 
 TrainingRows Select(const TrainingRows& all, const diffusion::NetworkSpec& spec,
@@ -134,7 +144,7 @@ template int DiffusionSteps<Recipe::kTabDdpm>(const GeneratorOptions&, size_t);
 
 int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec,
                    const TrainingRows& rows, const GeneratorTask& task) {
-  const Plan plan = MakePlan(spec.recipe, rows.size(), task.options);
+  const Plan plan = MakePlan(spec.recipe, EffectiveRows(task), task.options);
   Trainer trainer(engine, plan, task.context);
   int last_step = plan.steps;
   if (plan.stops_early) {

@@ -233,6 +233,16 @@ TEST_F(DefaultGenerator, StopsEarlyOnASmallTableAndCopiesNoRow) {
             10);
 }
 
+TEST_F(DefaultGenerator, RepeatedCustomersDoNotLengthenTraining) {
+  const Table real = ReadText(MakeCsv("customer_id,x,y", 2400, [](size_t row, Dice&) {
+    Dice dice(row / 4);
+    return fmt::format("C{},{:.3f},v{}", row / 4, dice.Normal(), dice.Below(3));
+  }));
+  // As many separate customers would get 1,280.
+  EXPECT_EQ(FitSynthesizer(real, {.id = "customer_id"}, {.layers = {8}}, context_).summary().steps,
+            600);
+}
+
 TEST_F(DefaultGenerator, FreshIdentifiersAvoidRealOnesThatLookFresh) {
   const Table real = ReadText(MakeCsv(
       "id,n", 50, [](size_t row, Dice&) { return fmt::format("syn-{:06},{}", row, row % 3); }));
