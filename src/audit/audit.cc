@@ -42,12 +42,8 @@ Privacy MeasurePrivacy(const Compared& compared, const Nearness& nearness, Part 
   privacy.exact_copy_share = static_cast<double>(privacy.exact_copies) * Inverse(drawn.count);
 
   // Where rows have few patterns, real customers copy each other too.
-  const auto usual = static_cast<double>(nearness.CountCopies(control));
-  const double pooled =
-      (static_cast<double>(privacy.exact_copies) + usual) * Inverse(drawn.count + control.count);
-  const Evidence extra_copies{
-      privacy.exact_copy_share - usual * Inverse(control.count),
-      std::sqrt(pooled * (1 - pooled) * (Inverse(drawn.count) + Inverse(control.count)))};
+  const Evidence extra_copies =
+      ExtraShare(privacy.exact_copies, drawn.count, nearness.CountCopies(control), control.count);
   if (extra_copies.Exceeds(kMostExtraCopies, 0)) faults.push_back(AuditFault::kExactCopies);
   if (near_copies.Exceeds(kMostNearCopies, 0)) faults.push_back(AuditFault::kNearCopies);
   if (closer.Exceeds(kFifthCopied, 0.5)) faults.push_back(AuditFault::kCloserToTrain);

@@ -1,6 +1,5 @@
 #include "churn/auditing.h"
 
-#include <cmath>
 #include <unordered_set>
 
 #include "audit/audit.h"
@@ -24,9 +23,10 @@ std::vector<std::string> FindRealText(const Table& train, const Table& holdout,
     const std::unordered_set<std::string_view> real(column.texts.begin(), column.texts.end());
     const auto count_real = [&](const Table& table) {
       size_t count = 0;
-      for (size_t row = 0; table.Find(name) && row < table.rows(); ++row)
-        count +=
-            !table.Get(name).IsMissing(row) && real.contains(table.Get(name).Text(row)) ? 1 : 0;
+      if (!table.Find(name)) return count;
+      const Column& cells = table.Get(name);
+      for (size_t row = 0; row < cells.size(); ++row)
+        count += !cells.IsMissing(row) && real.contains(cells.Text(row)) ? 1 : 0;
       return count;
     };
     const size_t shared = count_real(synthetic);
@@ -40,13 +40,7 @@ std::vector<std::string> FindRealText(const Table& train, const Table& holdout,
     if (column.spec.role == Role::kId &&
         std::all_of(column.texts.begin(), column.texts.end(), is_serial))
       continue;
-    const auto drawn = static_cast<double>(synthetic.rows());
-    const auto held = static_cast<double>(holdout.rows());
-    const auto usual = static_cast<double>(count_real(holdout));
-    const double pooled = (static_cast<double>(shared) + usual) / (drawn + held);
-    if (Evidence{static_cast<double>(shared) / drawn - usual / held,
-                 std::sqrt(pooled * (1 - pooled) * (1 / drawn + 1 / held))}
-            .Exceeds(0, 0))
+    if (ExtraShare(shared, synthetic.rows(), count_real(holdout), holdout.rows()).Exceeds(0, 0))
       copied.push_back(name);
   }
   return copied;
