@@ -3,8 +3,8 @@ project(churnlab VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHURNLAB_BUILD_TESTS "Build the tests and the benchmarks" OFF)
 option(CHURNLAB_FUZZ "Build the libFuzzer program; the preset of that name sets the flags" OFF)
-# Off in the plain build, which so notices a missing #include and can be read by clang-tidy.
-option(CHURNLAB_PRECOMPILE "Precompile the common headers, for a quicker build" OFF)
+# scripts/lint turns it off, and so notices a missing #include.
+option(CHURNLAB_UNITY "Compile several sources at a time, for a quicker build" ON)
 option(CHURNLAB_PYTHON "Build the Python package, which needs Arrow and pybind11" OFF)
 option(CHURNLAB_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -15,6 +15,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_UNITY_BUILD ${CHURNLAB_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CHURNLAB_WARNINGS_AS_ERRORS}>:-Werror>)
 # GCC 12 sees overlapping copies in std::string where there are none (GCC bug 105329).

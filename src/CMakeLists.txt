@@ -7,10 +7,13 @@ function(add_layer name)
   add_library(churnlab_${name} STATIC ${sources})
   target_link_libraries(churnlab_${name} PUBLIC ${LAYER_USES} ${LAYER_LIBRARIES})
   target_include_directories(churnlab_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-  if(CHURNLAB_PRECOMPILE)
-    target_precompile_headers(churnlab_${name} PRIVATE <algorithm> <cmath> <filesystem> <functional>
-      <map> <numeric> <optional> <set> <span> <string> <vector> <fmt/format.h>)
-  endif()
+  # A Highway kernel includes itself once for each instruction set, so it is compiled alone.
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} kernel REGEX "hwy/foreach_target.h" LIMIT_COUNT 1)
+    if(kernel)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
 endfunction()
 
 add_library(churnlab_random INTERFACE)

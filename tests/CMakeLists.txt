@@ -28,11 +28,7 @@ target_link_libraries(churnlab_tests PRIVATE churnlab_cli GTest::gmock GTest::gt
 # The tests' own code is not worth optimising: it halves their build.
 target_compile_options(churnlab_tests PRIVATE -O0)
 # This one holds a whole engine.
-set_source_files_properties(diffusion/host_device.cc PROPERTIES
-  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
-if(CHURNLAB_PRECOMPILE)
-  target_precompile_headers(churnlab_tests PRIVATE <cmath> <filesystem> <fmt/format.h> <gmock/gmock.h>)
-endif()
+set_source_files_properties(diffusion/host_device.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(churnlab_tests PRIVATE
   CHURNLAB_BINARY="$<TARGET_FILE:churnlab>"
   CHURNLAB_TESTS="${CMAKE_CURRENT_SOURCE_DIR}"

@@ -13,7 +13,7 @@
 namespace churnlab {
 namespace {
 
-constexpr size_t kMostBins = 8;
+constexpr size_t kMostBars = 8;
 
 struct Binning {
   std::vector<std::string> labels;
@@ -28,7 +28,7 @@ Binning ByLevel(const Column& real, const DistinctValues& values) {
     std::stable_sort(codes.begin(), codes.end(),
                      [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
   }
-  codes.resize(std::min(codes.size(), kMostBins));
+  codes.resize(std::min(codes.size(), kMostBars));
   const auto key = [](const Column& column, size_t row) {
     return column.IsNumeric() ? column.numbers[row] : column.codes[row];
   };
@@ -63,9 +63,9 @@ Binning ByRange(const Column& real) {
   const double high = sorted[sorted.size() - 1 - tail];
   const bool date = real.spec.type == ColumnType::kDate;
   const double unit = date ? kSecondsPerDay : std::pow(10.0, -std::min(real.spec.decimals, 15));
-  const double step = unit * RoundStep(std::max(1.0, (high / kMostBins - low / kMostBins) / unit));
+  const double step = unit * RoundStep(std::max(1.0, (high / kMostBars - low / kMostBars) / unit));
   std::vector<double> edges;
-  for (size_t i = 1; i == 1 || (i <= kMostBins && edges.back() + step <= high); ++i) {
+  for (size_t i = 1; i == 1 || (i <= kMostBars && edges.back() + step <= high); ++i) {
     edges.push_back(
         RoundToWrittenForm(real.spec, (std::floor(low / step) + static_cast<double>(i)) * step));
   }
@@ -88,7 +88,7 @@ Binning ByRange(const Column& real) {
 Distribution Compare(const Column& real, const Column& synthetic) {
   const DistinctValues values = FindDistinct(real);
   const Binning binning =
-      real.IsNumeric() && values.size() > kMostBins ? ByRange(real) : ByLevel(real, values);
+      real.IsNumeric() && values.size() > kMostBars ? ByRange(real) : ByLevel(real, values);
   Distribution distribution{.column = real.spec.name};
   for (const std::string& label : binning.labels) distribution.bins.push_back({label});
   distribution.bins.push_back({"(blank)"});

@@ -11,7 +11,7 @@
 namespace churnlab {
 namespace {
 
-using Node = Forest::Node;
+using TreeNode = Forest::Node;
 
 constexpr double kLeastLeafRows = 20;
 
@@ -44,7 +44,7 @@ class Grower {
   struct Choice {
     Tally all;
     double impurity;
-    Node node;
+    TreeNode node;
   };
 
   [[nodiscard]] double Weight(Tally tally) const {
@@ -54,7 +54,7 @@ class Grower {
     return tally.stayers * tally.churners / Weight(tally);
   }
 
-  void Consider(Tally right, const Node& split, Choice& best) const {
+  void Consider(Tally right, const TreeNode& split, Choice& best) const {
     const Tally left = best.all - right;
     if (std::min(left.rows(), right.rows()) < kLeastLeafRows) return;
     if (const double impurity = Impurity(left) + Impurity(right); impurity < best.impurity - 1e-9)
@@ -88,9 +88,9 @@ class Grower {
       const float low = numbers[i].first;
       const float high = numbers[i + 1].first;
       if (low == high) continue;
-      Node split{.feature = feature,
-                 .value = std::max(std::midpoint(low, high), std::nextafter(low, high)),
-                 .missing_left = 2 * above.rows() <= best.all.rows()};
+      TreeNode split{.feature = feature,
+                     .value = std::max(std::midpoint(low, high), std::nextafter(low, high)),
+                     .missing_left = 2 * above.rows() <= best.all.rows()};
       // Blanks go with the larger side, unless the other is purer.
       for (int side = 0; side < 2; ++side, split.missing_left = !split.missing_left)
         Consider(split.missing_left ? above : above + blanks, split, best);
@@ -106,11 +106,11 @@ class Grower {
     Choice best{all, Impurity(all), {.value = static_cast<float>(std::log(odds))}};
     for (int32_t f = 0; depth < Forest::kMostDepth && f < std::ssize(features_.levels); ++f)
       TryFeature(f, rows, best);
-    Node node = best.node;
+    TreeNode node = best.node;
     node.cover = static_cast<float>(Weight(all));
     const auto index = static_cast<int32_t>(forest_.nodes.size());
     forest_.nodes.push_back(node);
-    if (node.feature == Node::kLeaf) return index;
+    if (node.feature == TreeNode::kLeaf) return index;
     const auto middle = std::partition(rows.begin(), rows.end(), [&](size_t row) {
       return node.GoesLeft(features_.Row(row)[node.feature]);
     });

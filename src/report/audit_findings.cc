@@ -14,7 +14,7 @@ namespace {
 constexpr double kHardToTell = 0.6;
 constexpr double kEasyToTell = 0.8;
 
-std::string Figure(std::optional<double> value) {
+std::string ThreeDecimals(std::optional<double> value) {
   return value ? fmt::format("{:.3f}", *value) : "";
 }
 
@@ -29,7 +29,7 @@ std::string Describe(AuditFailure failure, const AuditSummary& audit) {
                          Percent(privacy.near_copy_risk));
     case AuditFailure::kChurnModel:
       return fmt::format("a churn model learns little that is true from it (AUC {}, against {})",
-                         Figure(audit.synthetic_auc), Figure(audit.real_auc));
+                         ThreeDecimals(audit.synthetic_auc), ThreeDecimals(audit.real_auc));
     case AuditFailure::kExactCopies:
       return fmt::format("{} of its rows equal a training row, against {} of real held-out rows",
                          Percent(privacy.exact_copy_share),
@@ -73,8 +73,8 @@ std::string DescribeDetector(const AuditSummary& audit) {
 std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit) {
   const auto figure = [&](std::string_view title, std::string_view meaning,
                           double Fidelity::*field) {
-    return AuditFigure{title, meaning, Figure(audit.fidelity.*field),
-                       Figure(audit.holdout_fidelity.*field)};
+    return AuditFigure{title, meaning, ThreeDecimals(audit.fidelity.*field),
+                       ThreeDecimals(audit.holdout_fidelity.*field)};
   };
   std::vector<AuditFigure> figures = {
       figure("Shape", "How alike each column is; 1 is identical", &Fidelity::shape),
@@ -88,7 +88,7 @@ std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit) {
     figures.push_back(
         {"Churn model's AUC",
          "On the held-out rows, trained on synthetic rows and on the real training rows",
-         Figure(audit.synthetic_auc), Figure(audit.real_auc)});
+         ThreeDecimals(audit.synthetic_auc), ThreeDecimals(audit.real_auc)});
   }
   return figures;
 }
@@ -96,9 +96,10 @@ std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit) {
 std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
   std::vector<AuditFigure> figures;
   const auto add = [&](std::string_view title, std::string_view meaning, const auto& of) {
-    const std::string own = Figure(std::invoke(of, audit.privacy));
+    const std::string own = ThreeDecimals(std::invoke(of, audit.privacy));
     if (!own.empty())
-      figures.push_back({title, meaning, own, Figure(std::invoke(of, audit.holdout_privacy))});
+      figures.push_back(
+          {title, meaning, own, ThreeDecimals(std::invoke(of, audit.holdout_privacy))});
   };
   figures.push_back({"Exact copies", "Rows equal to a training row",
                      Percent(audit.privacy.exact_copy_share),

@@ -41,7 +41,7 @@ Texts Customer(size_t row, const Recipe& recipe) {
           loyalty + dice.Normal() < -0.8 ? "yes" : "no"};
 }
 
-std::string Customers(const Recipe& recipe, size_t rows = kRows) {
+std::string CustomersCsv(const Recipe& recipe, size_t rows = kRows) {
   return MakeCsv(kHeader, rows, [&](size_t row, Dice&) {
     std::string line;
     for (size_t c = 0; c < 8; ++c)
@@ -54,13 +54,13 @@ std::string Customers(const Recipe& recipe, size_t rows = kRows) {
 class AuditTest : public TableTest {
  protected:
   AuditSummary Judge(const std::string& synthetic) {
-    return Audit(ReadText(Customers({})), ReadText(Customers({.seed = 2}, 600)),
+    return Audit(ReadText(CustomersCsv({})), ReadText(CustomersCsv({.seed = 2}, 600)),
                  ReadText(synthetic), {}, context_);
   }
 };
 
 TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
-  const AuditSummary audit = Judge(Customers({.seed = 3}));
+  const AuditSummary audit = Judge(CustomersCsv({.seed = 3}));
   EXPECT_THAT(audit.failures, IsEmpty());
   EXPECT_NEAR(audit.fidelity.detector_auc, 0.5, 0.05);
   EXPECT_GT(audit.fidelity.shape, 0.96);
@@ -74,7 +74,7 @@ TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
 }
 
 TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
-  const AuditSummary audit = Judge(Customers({}));
+  const AuditSummary audit = Judge(CustomersCsv({}));
   EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kExactCopies, AuditFailure::kNearCopies,
                                           AuditFailure::kCloserToTrain, AuditFailure::kMembership,
                                           AuditFailure::kInference, AuditFailure::kSinglingOut));
@@ -86,14 +86,14 @@ TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
 }
 
 TEST_F(AuditTest, SlightNoiseDoesNotHideACopy) {
-  const AuditSummary audit = Judge(Customers({.jitter = 0.03}));
+  const AuditSummary audit = Judge(CustomersCsv({.jitter = 0.03}));
   EXPECT_EQ(audit.privacy.exact_copies, 0);
   EXPECT_THAT(audit.failures,
               IsSupersetOf({AuditFailure::kCloserToTrain, AuditFailure::kMembership}));
 }
 
 TEST_F(AuditTest, ShuffledColumnsFailOnFidelityAlone) {
-  const AuditSummary audit = Judge(Customers({.shuffled = true}));
+  const AuditSummary audit = Judge(CustomersCsv({.shuffled = true}));
   EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kAssociations, AuditFailure::kChurnModel));
   EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
   EXPECT_GT(audit.fidelity.detector_auc, 0.85);
@@ -101,7 +101,7 @@ TEST_F(AuditTest, ShuffledColumnsFailOnFidelityAlone) {
 }
 
 TEST_F(AuditTest, ShiftedNumbersFailOnShapeByTheKolmogorovDistance) {
-  const AuditSummary audit = Judge(Customers({.seed = 3, .shift = 2}));
+  const AuditSummary audit = Judge(CustomersCsv({.seed = 3, .shift = 2}));
   EXPECT_THAT(audit.failures, Contains(AuditFailure::kShape));
   // Two unit normals 2 apart differ most, by 0.683, midway.
   EXPECT_NEAR(audit.fidelity.shapes.at(0), 1 - 0.683, 0.04);
@@ -109,24 +109,24 @@ TEST_F(AuditTest, ShiftedNumbersFailOnShapeByTheKolmogorovDistance) {
 }
 
 TEST_F(AuditTest, AnEighthOfNearCopiesFails) {
-  const std::string copies = Customers({.jitter = 0.001}, kRows / 8);
+  const std::string copies = CustomersCsv({.jitter = 0.001}, kRows / 8);
   const AuditSummary audit =
-      Judge(Customers({.seed = 3}, kRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
+      Judge(CustomersCsv({.seed = 3}, kRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
   EXPECT_THAT(audit.failures, Contains(AuditFailure::kNearCopies));
   EXPECT_NEAR(audit.privacy.near_copy_risk, 0.125, 0.02);
 }
 
 TEST_F(AuditTest, SwappedLabelsFail) {
-  Table swapped = ReadText(Customers({.seed = 3}));
+  Table swapped = ReadText(CustomersCsv({.seed = 3}));
   std::swap(swapped.columns.back().spec.levels.at(0), swapped.columns.back().spec.levels.at(1));
-  EXPECT_THAT(
-      Audit(ReadText(Customers({})), ReadText(Customers({.seed = 2}, 600)), swapped, {}, context_)
-          .failures,
-      Contains(AuditFailure::kChurnModel));
+  EXPECT_THAT(Audit(ReadText(CustomersCsv({})), ReadText(CustomersCsv({.seed = 2}, 600)), swapped,
+                    {}, context_)
+                  .failures,
+              Contains(AuditFailure::kChurnModel));
 }
 
 TEST_F(AuditTest, AHoldoutThatWasTrainedOnIsRefused) {
-  const Table train = ReadText(Customers({}, 300));
+  const Table train = ReadText(CustomersCsv({}, 300));
   EXPECT_THAT(Refusal([&] { Audit(train, train, train, {}, context_); }), HasSubstr("--holdout"));
 }
 
@@ -175,9 +175,9 @@ TEST_F(AuditTest, FewPatternsAreNotMistakenForCopying) {
 }
 
 TEST_F(AuditTest, TheCommandWritesBothFilesAndChecksCopying) {
-  scratch_.Write("train.csv", Customers({}, 400));
-  scratch_.Write("holdout.csv", Customers({.seed = 2}, 400));
-  scratch_.Write("fresh.csv", Customers({.seed = 3}, 400));
+  scratch_.Write("train.csv", CustomersCsv({}, 400));
+  scratch_.Write("holdout.csv", CustomersCsv({.seed = 2}, 400));
+  scratch_.Write("fresh.csv", CustomersCsv({.seed = 3}, 400));
   scratch_.Write("narrow.csv",
                  MakeCsv("months", 400, [](size_t row, Dice&) { return std::to_string(row); }));
   const auto run = [&](const std::string& options) {

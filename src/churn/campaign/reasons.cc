@@ -83,15 +83,15 @@ void ReasonWriter::Word(const Feature& feature, const Column& column, size_t row
 void ReasonWriter::Fill(const Classifier& classifier, const Table& table,
                         std::span<const size_t> rows, const Context& context,
                         Reasons& reasons) const {
-  constexpr size_t kBlockRows = 1024;
+  constexpr size_t kRowsPerTask = 1024;
   // Below this a value is rounding error.
   constexpr double kLeastValue = 1e-9;
   if (count_ == 0) return;
   std::vector<const Column*> columns;
   for (const Feature& feature : features_) columns.push_back(&table.Get(feature.profile->name));
-  ParallelFor(context, (rows.size() + kBlockRows - 1) / kBlockRows, [&](size_t block) {
-    const auto some =
-        rows.subspan(block * kBlockRows, std::min(kBlockRows, rows.size() - block * kBlockRows));
+  ParallelFor(context, (rows.size() + kRowsPerTask - 1) / kRowsPerTask, [&](size_t block) {
+    const auto some = rows.subspan(block * kRowsPerTask,
+                                   std::min(kRowsPerTask, rows.size() - block * kRowsPerTask));
     Explanations explanations = classifier.Explain(table, some);
     std::vector<const std::vector<double>*> values;
     for (const Feature& feature : features_) values.push_back(&explanations[feature.profile->name]);
