@@ -46,11 +46,17 @@ std::unique_ptr<TableSource> OpenTable(const std::string& location, const ReadOp
 // The same for a table in memory, which is read as its file would be.
 std::unique_ptr<TableSource> OpenTable(Table table, Context& context);
 
+struct WriteOptions {
+  // Delimited text that a spreadsheet would run, such as =2+3, gets a leading apostrophe unless
+  // this is set. The readers take it off again.
+  bool raw_text = false;
+};
+
 // Writes a table as its name says: .xlsx, .parquet, .tsv, or else CSV; .gz packs text, and "-" is
 // standard output. An earlier file of that name stays whole until Commit().
 class TableFile final : public TableSink {
  public:
-  TableFile(const std::string& path, Context& context);
+  TableFile(const std::string& path, Context& context, const WriteOptions& options = {});
   ~TableFile() override;
 
   void Write(const Table& batch) override;

@@ -99,6 +99,7 @@ class Parser {
     CLI::App& demo = Add(app_, "demo", Command::kDemo,
                          "Analyze a built-in table of simulated customers", "demo --out demo");
     AddFolder(demo);
+    AddWriting(demo);
     AddCampaign(demo, arguments_);
     AddNetwork(demo, job.train.network, /*with_bootstrap=*/true);
     AddGenerator(demo, job.train.generator);
@@ -109,6 +110,7 @@ class Parser {
             "analyze last_quarter.xlsx --score today.csv --value MonthlyCharges --cost 12 "
             "--save-rate 0.3");
     AddFolder(analyze);
+    AddWriting(analyze);
     OptionGroup today(analyze, "Options");
     CLI::Option* current = today.Text(
         "--score", "CURRENT", "Today's customers, for whom to write calls.csv", arguments_.current);
@@ -145,6 +147,7 @@ class Parser {
             "score model.churn today.csv -o scores.csv --calls calls.csv --top 500");
     AddModel(score);
     AddFile(score, kTableOutput);
+    AddWriting(score);
     OptionGroup scoring(score, "Options");
     scoring.Text("--calls", "FILE", "Also write those to contact, best first", arguments_.calls);
     scoring.Flag("--check", "Exit 3 if the rows have drifted, or a common level is renamed",
@@ -323,9 +326,15 @@ class Parser {
   void AddRows(CLI::App& command) {
     constexpr size_t kMostRows = size_t{1} << 53;
     AddFile(command, kTableOutput);
+    AddWriting(command);
     OptionGroup(command, "Options")
         .Whole<size_t>("--rows", "How many rows", arguments_.sample.rows, 1, kMostRows)
         ->required();
+  }
+  void AddWriting(CLI::App& command) {
+    OptionGroup(command, "Options")
+        .Flag("--raw-text", "Write CSV text as it is, even where a spreadsheet would run it",
+              arguments_.write.raw_text);
   }
   void AddFolder(CLI::App& command) {
     OptionGroup(command, "Options")

@@ -46,6 +46,7 @@ struct Arguments {
   std::string output = "churnlab-out";
 
   ReadOptions read;
+  WriteOptions write;
   AnalyzeOptions job;
   SampleOptions sample;
   StudyOptions study;

@@ -198,11 +198,12 @@ class Runner {
     CreateFolder();
     OutputFile page(paths[0]);
     OutputFile json(paths[1]);
-    TableFile scores(paths[2], context_);
-    TableFile synthetic(paths[3], context_);
+    TableFile scores(paths[2], context_, arguments_.write);
+    TableFile synthetic(paths[3], context_, arguments_.write);
     OutputFile model(paths[4]);
     std::optional<TableFile> calls;
-    if (current != nullptr) calls.emplace(paths[5], context_).Write(analysis.calls);
+    if (current != nullptr)
+      calls.emplace(paths[5], context_, arguments_.write).Write(analysis.calls);
     scores.Write(analysis.scores);
     synthetic.Write(analysis.synthetic);
     model.Write(analysis.model.Serialize());
@@ -225,7 +226,7 @@ class Runner {
   }
 
   void RunScore() {
-    TableFile scores(CheckedOutput(), context_);
+    TableFile scores(CheckedOutput(), context_, arguments_.write);
     std::vector<std::string> written = {arguments_.output};
     std::optional<TableFile> calls;
     if (const std::string& path = arguments_.calls; !path.empty()) {
@@ -234,7 +235,7 @@ class Runner {
               std::filesystem::weakly_canonical(std::filesystem::absolute(arguments_.output)))
         Fail("--calls needs a file of its own.");
       CheckDestination(path, inputs_);
-      calls.emplace(written.emplace_back(path), context_);
+      calls.emplace(written.emplace_back(path), context_, arguments_.write);
     }
     const ChurnModel model = ChurnModel::Load(arguments_.model);
     const ScoringSummary summary =
@@ -255,7 +256,7 @@ class Runner {
   }
 
   void RunSample() {
-    TableFile rows(CheckedOutput(), context_);
+    TableFile rows(CheckedOutput(), context_, arguments_.write);
     const Synthesizer synthesizer = Synthesizer::Load(arguments_.model);
     SampleOptions options = arguments_.sample;
     options.where = SplitGiven("--where", arguments_.given, synthesizer.columns());
@@ -286,7 +287,7 @@ class Runner {
   }
 
   void RunNetworkSample() {
-    TableFile rows(CheckedOutput(), context_);
+    TableFile rows(CheckedOutput(), context_, arguments_.write);
     LoadNetwork().Sample(arguments_.sample.rows, rows, context_);
     Commit(rows);
     Print(SamplingSummary{arguments_.sample.rows, /*from_network=*/true}, {arguments_.output});

@@ -150,12 +150,26 @@ TEST_F(TextFiles, AwkwardTextSurvivesWritingAndReading) {
   }
 }
 
-TEST_F(TextFiles, TextThatASpreadsheetWouldRunIsKeptAndWarnedOf) {
-  TableFile file(scratch_.Path("out.csv"), context_);
+TEST_F(TextFiles, TextThatASpreadsheetWouldRunIsGuardedAndReadBack) {
+  const Table table{.columns = {{.spec = {.name = "@id", .type = ColumnType::kText},
+                                 .texts = {"=2+3", "+4915112345678", "-promo", "'=x", "'tis",
+                                           "-5.62", "+1.5", "@a,\"b\""}},
+                                {.spec = {.name = "n"}, .numbers = std::vector(8, -5.0)}}};
+  WriteTable(table, scratch_.Path("out.csv"));
+  EXPECT_EQ(scratch_.Read("out.csv"),
+            "'@id,n\n'=2+3,-5\n'+4915112345678,-5\n'-promo,-5\n''=x,-5\n'tis,-5\n-5.62,-5\n"
+            "+1.5,-5\n\"'@a,\"\"b\"\"\",-5\n");
+  for (const char* name : {"out.csv", "out.tsv.gz"}) {
+    WriteTable(table, scratch_.Path(name));
+    EXPECT_EQ(Lines(ReadTable(scratch_.Path(name), {}, context_)), Lines(table)) << name;
+  }
+}
+
+TEST_F(TextFiles, RawTextIsWrittenAsItIs) {
+  TableFile file(scratch_.Path("out.csv"), context_, {.raw_text = true});
   file.Write(ReadText("id,n\n=2+3,-5\n"));
   file.Commit();
   EXPECT_EQ(scratch_.Read("out.csv"), "id,n\n=2+3,-5\n");
-  EXPECT_THAT(context_.warnings(), ElementsAre(HasSubstr("spreadsheet")));
 }
 
 }  // namespace

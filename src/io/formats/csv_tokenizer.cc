@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/formula_guard.h"
 
 namespace churnlab {
 
@@ -57,7 +58,7 @@ const char* CsvTokenizer::ScanPlain(const char* start) {
   const char* end = start;
   while (!ends_cell_[static_cast<uint8_t>(*end)]) ++end;
   CheckSize(end - start);
-  cells_.push_back({Trim({start, end})});
+  cells_.push_back({WithoutFormulaGuard(Trim({start, end}))});
   return end;
 }
 
@@ -89,7 +90,7 @@ const char* CsvTokenizer::ScanQuoted(const char* quote) {
   }
   if (escaped) escaped_.push_back(cells_.size());
   inner_breaks_ += breaks;
-  cells_.push_back({Trim(content)});
+  cells_.push_back({WithoutFormulaGuard(Trim(content))});
   return end;
 }
 

@@ -4,18 +4,26 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/fail.h"
-#include "base/text.h"
+#include "io/formula_guard.h"
 #include "io/write/writers.h"
 #include "table/number_parser.h"
 
 namespace churnlab {
 namespace {
 
+// An amount such as -5.62 may be carried as text. In +4915112345678 the sign is part of the text.
+bool IsSignedAmount(std::string_view cell) {
+  constexpr size_t kShortestPhoneNumber = 8;
+  const bool has_decimals = cell.find_first_of(".,") != std::string_view::npos;
+  return (cell[0] == '-' ||
+          (cell[0] == '+' && (has_decimals || cell.size() < kShortestPhoneNumber))) &&
+         (ParseNumber(cell, '.') || ParseNumber(cell, ','));
+}
+
 class DelimitedWriter final : public FormatWriter {
  public:
-  DelimitedWriter(OutputFile& file, char delimiter, bool gzip, Context& context)
-      : file_(file), delimiter_(delimiter), gzip_(gzip), context_(context) {
+  DelimitedWriter(OutputFile& file, char delimiter, bool gzip, const WriteOptions& options)
+      : file_(file), delimiter_(delimiter), gzip_(gzip), raw_text_(options.raw_text) {
     constexpr int kGzipWindowBits = 15 + 16;
     constexpr int kDefaultMemoryLevel = 8;
     if (gzip && deflateInit2(&packer_, Z_BEST_SPEED, Z_DEFLATED, kGzipWindowBits,
@@ -43,16 +51,8 @@ class DelimitedWriter final : public FormatWriter {
   void Finish() override { Flush(Z_FINISH); }
 
  private:
-  void AddCell(const std::string& cell, bool last) {
-    if (!warned_ && cell.size() > 1 &&
-        std::string_view("=+-@").find(cell[0]) != std::string_view::npos &&
-        !ParseNumber(cell, '.')) {
-      warned_ = true;
-      context_.Warn(fmt::format(
-          "{} holds text such as {}, kept as written, which a spreadsheet would run as a "
-          "formula. Import it as text, or write an .xlsx file.",
-          file_.path() == "-" ? "The output" : file_.path(), Quote(cell)));
-    }
+  void AddCell(std::string cell, bool last) {
+    if (!raw_text_ && LooksLikeFormula(cell) && !IsSignedAmount(cell)) cell.insert(0, 1, '\'');
     // A line with nothing on it would be skipped by whoever reads the file.
     const bool alone_and_empty = cell.empty() && last && line_empty_;
     const auto special = [&](char c) {
@@ -89,19 +89,18 @@ class DelimitedWriter final : public FormatWriter {
   OutputFile& file_;
   char delimiter_;
   bool gzip_;
-  Context& context_;
+  bool raw_text_;
   z_stream packer_{};
   std::string text_;
   bool started_ = false;
   bool line_empty_ = true;
-  bool warned_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<FormatWriter> MakeDelimitedWriter(OutputFile& file, char delimiter, bool gzip,
-                                                  Context& context) {
-  return std::make_unique<DelimitedWriter>(file, delimiter, gzip, context);
+                                                  const WriteOptions& options) {
+  return std::make_unique<DelimitedWriter>(file, delimiter, gzip, options);
 }
 
 }  // namespace churnlab

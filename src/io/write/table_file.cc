@@ -8,13 +8,14 @@
 namespace churnlab {
 
 struct TableFile::Parts {
-  explicit Parts(const std::string& path) : file(path) {}
+  Parts(const std::string& path, const Context& job) : file(path), context(job) {}
 
   OutputFile file;
+  const Context& context;
   std::unique_ptr<FormatWriter> writer;
 };
 
-TableFile::TableFile(const std::string& path, Context& context) {
+TableFile::TableFile(const std::string& path, Context& context, const WriteOptions& options) {
   std::filesystem::path name = Fold(path);
   const bool gzip = name.extension() == ".gz";
   if (gzip) name.replace_extension();
@@ -25,20 +26,23 @@ TableFile::TableFile(const std::string& path, Context& context) {
               {".xls", ".ods", ".json", ".zip", ".sav", ".dta", ".sas7bdat", ".sqlite", ".db"})) {
     Fail("Cannot write {}: tables are written as .csv, .tsv, .csv.gz, .xlsx or .parquet.", path);
   }
-  parts_ = std::make_unique<Parts>(path);
+  parts_ = std::make_unique<Parts>(path, context);
   if (extension == ".xlsx") {
     parts_->writer = MakeXlsxWriter(parts_->file);
   } else if (extension == ".parquet") {
     parts_->writer = MakeParquetWriter(parts_->file);
   } else {
     parts_->writer =
-        MakeDelimitedWriter(parts_->file, extension == ".tsv" ? '\t' : ',', gzip, context);
+        MakeDelimitedWriter(parts_->file, extension == ".tsv" ? '\t' : ',', gzip, options);
   }
 }
 
 TableFile::~TableFile() = default;
 
-void TableFile::Write(const Table& batch) { parts_->writer->Write(batch); }
+void TableFile::Write(const Table& batch) {
+  parts_->context.ThrowIfCancelled();
+  parts_->writer->Write(batch);
+}
 
 void TableFile::Close() {
   if (parts_->writer) parts_->writer->Finish();

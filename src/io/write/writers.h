@@ -3,8 +3,7 @@
 #include <memory>
 
 #include "base/output_file.h"
-#include "churnlab/context.h"
-#include "churnlab/table.h"
+#include "churnlab/io.h"
 
 namespace churnlab {
 
@@ -15,7 +14,7 @@ class FormatWriter : public TableSink {
 };
 
 std::unique_ptr<FormatWriter> MakeDelimitedWriter(OutputFile& file, char delimiter, bool gzip,
-                                                  Context& context);
+                                                  const WriteOptions& options);
 std::unique_ptr<FormatWriter> MakeXlsxWriter(OutputFile& file);
 std::unique_ptr<FormatWriter> MakeParquetWriter(OutputFile& file);
 
