@@ -10,7 +10,7 @@
 
 // The things that churnlab does. Each throws InputError for bad input, and Interrupted if the
 // context's observer cancels it. Models are immutable, cheap to copy and safe to share by threads.
-// They hold real values, and are as confidential as their table.
+// A churn model holds real values, and is as confidential as its table.
 namespace churnlab {
 
 class ChurnModel {
@@ -76,6 +76,7 @@ struct Analysis {
   Table scores;
   // The current customers to contact, best first. It has no columns if none were given.
   Table calls;
+  // It has no columns if the copy failed its audit for privacy.
   Table synthetic;
   AnalysisSummary summary;
 };

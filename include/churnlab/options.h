@@ -24,6 +24,8 @@ struct RoleOptions {
   std::vector<std::string> drop{};
   // Columns to use as features whatever screening makes of them.
   std::vector<std::string> keep{};
+  // Columns never to learn from, whose values are never published.
+  std::vector<std::string> personal{};
 };
 
 // From one column to another.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <map>
 #include <optional>
@@ -272,6 +273,15 @@ struct Privacy {
   double near_copy_risk = 0;
   double inference_risk = 0;
   double singling_out_risk = 0;
+  // The share of training customers who are nearer these rows than 99% of other customers are.
+  // Fresh rows score 0.01.
+  double membership_tpr = 0;
+  // How well "is this exact value among the rows?" tells training customers from others: by
+  // column, and the highest. Fresh rows score about 0.5.
+  std::vector<double> exact_value_aucs{};
+  double exact_value_auc = 0;
+  // Training customers with a row that is copied whole, and that chance would not give.
+  size_t verbatim_customers = 0;
 };
 
 enum class AuditFailure {
@@ -284,8 +294,13 @@ enum class AuditFailure {
   kSinglingOut,
   kShape,
   kAssociations,
-  kChurnModel
+  kChurnModel,
+  kExactValues,
+  kCopiedTogether,
+  kMostExposed
 };
+
+enum class AuditOutcome { kPass, kFail, kInconclusive };
 
 struct AuditSummary {
   // The synthetic table's, or its generator's.
@@ -305,13 +320,32 @@ struct AuditSummary {
   // On the held-out rows, of trees trained on synthetic and on training rows. Needs a target.
   std::optional<double> synthetic_auc{}, real_auc{};
   std::vector<Distribution> distributions{};
-  // A few synthetic rows.
+  // A few synthetic rows, without real customers' rare values. None if the table leaks.
   Table examples{};
   // Identifiers, personal columns and free text that repeat training customers' own values.
   std::vector<std::string> copied_columns{};
-  // Empty if it passes.
   std::vector<AuditFailure> failures{};
   std::vector<std::string> warnings{};
+  size_t train_customers = 0;
+  size_t holdout_customers = 0;
+  // Columns whose rare values are copied; and a few columns whose combinations are.
+  std::vector<std::string> exact_value_columns{};
+  std::vector<std::string> copied_together{};
+  // If there are too few rows to see copying, the customers that each table needs. Otherwise 0.
+  size_t rows_needed = 0;
+
+  [[nodiscard]] AuditOutcome Outcome() const {
+    return !failures.empty() ? AuditOutcome::kFail
+           : rows_needed > 0 ? AuditOutcome::kInconclusive
+                             : AuditOutcome::kPass;
+  }
+  // Whether it fails for giving customers away, and not only for being a poor likeness.
+  [[nodiscard]] bool Leaks() const {
+    return std::any_of(failures.begin(), failures.end(), [](AuditFailure failure) {
+      return failure != AuditFailure::kShape && failure != AuditFailure::kAssociations &&
+             failure != AuditFailure::kChurnModel;
+    });
+  }
 };
 
 struct NetworkGraph {
@@ -439,7 +473,8 @@ struct ModelComparison {
   // Of each model's `top` columns, those that are among the other's too.
   size_t top = 0;
   size_t shared = 0;
-  // A real churner by the real-trained model, and the nearest synthetic one by the other.
+  // A real churner by the real-trained model, and the nearest synthetic one by the other. Values
+  // are given only as far as five real customers share them.
   Waterfall real{}, synthetic{};
 };
 

@@ -33,6 +33,7 @@ class Screening(Reading, total=False):
     id: str
     drop: Names
     keep: Names
+    personal: Names
     group: str
     time: str
 

@@ -11,10 +11,13 @@ from ._tables import Source, Table, exclusion_list
 
 
 class Analysis(Report):
-    """Also has the `model`, and the tables `scores`, `synthetic` and, with `score`, `calls`."""
+    """Also has the `model`, and the tables `scores`, `synthetic` and, with `score`, `calls`.
+
+    `synthetic` is None if the copy failed its audit for privacy.
+    """
 
     def __init__(
-        self, outcome: _core.Outcome, scores: Table, synthetic: Table, calls: Table | None
+        self, outcome: _core.Outcome, scores: Table, synthetic: Table | None, calls: Table | None
     ) -> None:
         super().__init__(outcome)
         self.model = ChurnModel(outcome.model)
@@ -49,10 +52,11 @@ def analyze(
         current,
         excluded,
     )
+    withheld = Result(outcome)["synthetic"]["withheld"]
     return Analysis(
         outcome,
         restore_scores(outcome.take("scores"), source, table),
-        source.layout_for_copies().restore(outcome.take("synthetic")),
+        None if withheld else source.layout_for_copies().restore(outcome.take("synthetic")),
         restore_calls(outcome.take("calls"), current) if current else None,
     )
 

@@ -19,6 +19,19 @@ def coded_columns(frame: Any) -> list[str]:
     ]
 
 
+def without_rare_levels(empty: Any, rows: pa.Table) -> Any:
+    """A categorical dtype lists its levels, and would carry a rare one into a synthetic copy."""
+    fewest = 5
+    empty = empty.copy()
+    for place, dtype in enumerate(empty.dtypes):
+        if dtype.name != "category":
+            continue
+        counts = {entry["values"]: entry["counts"] for entry in rows[place].value_counts().tolist()}
+        rare = [level for level in dtype.categories if 0 < counts.get(str(level), 0) < fewest]
+        empty.isetitem(place, empty.iloc[:, place].cat.remove_categories(rare))
+    return empty
+
+
 def to_array(values: Any) -> Any:
     try:
         return pa.array(values, from_pandas=True)

@@ -1,6 +1,7 @@
 """Synthetic tables."""
 
 import os
+import warnings
 from typing import Self, Unpack
 
 from . import _core, _options
@@ -36,6 +37,8 @@ class Synthesizer:
         return self._layout.restore(self._draw(rows, options))
 
     def save(self, path: Path) -> None:
+        if self._fitted().holds_rows:
+            warnings.warn("This model stores the real rows. Do not share its file.", stacklevel=2)
         self._fitted().save(os.fsencode(path))
 
     @classmethod

@@ -120,7 +120,10 @@ class Source:
     def layout_for_copies(self) -> Layout:
         # More would be names or identifiers, which a synthesizer must not keep.
         most_levels = 0 if self.whole is None else min(1000, len(self.whole) // 2)
-        return self.layout_with_spellings(most_levels)
+        layout = self.layout_with_spellings(most_levels)
+        if self.whole is not None and is_frame(layout.empty, "pandas"):
+            return replace(layout, empty=_pandas.without_rare_levels(layout.empty, self.whole))
+        return layout
 
     def layout_with_spellings(self, most: int = sys.maxsize) -> Layout:
         if self.whole is None:

@@ -8,6 +8,8 @@ namespace churnlab {
 // Each of the three tables needs so many.
 inline constexpr size_t kFewestAuditRows = 4;
 
-AuditSummary RunAudit(const Compared& compared, Context& context);
+// The arguments are those of Compared::Stack.
+AuditSummary RunAudit(const OwnedRows& train, const OwnedRows& holdout, const OwnedRows& synthetic,
+                      const std::string& positive, Context& context);
 
 }  // namespace churnlab

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -49,6 +50,22 @@ Labels LabelsOf(const Column& target, const std::string& positive) {
   return labels;
 }
 
+// Adds a part's rows to `order`, in the order that Part describes, and their owners to `compared`.
+Part AddPart(const RowList& owners, uint64_t seed, RowList& order, Compared& compared) {
+  const size_t first = order.size();
+  RowList rows = AllRows(owners.size());
+  Shuffle(rows, {seed, Purpose::kAuditRows, static_cast<uint32_t>(first)});
+  std::unordered_map<size_t, size_t> leading_rows;
+  for (const size_t row : rows) leading_rows.try_emplace(owners[row], row);
+  std::stable_partition(rows.begin(), rows.end(),
+                        [&](size_t row) { return leading_rows[owners[row]] == row; });
+  for (const size_t row : rows) {
+    order.push_back(first + row);
+    compared.owners.push_back(first + leading_rows[owners[row]]);
+  }
+  return {first, rows.size(), leading_rows.size()};
+}
+
 }  // namespace
 
 RowList Part::Rows() const {
@@ -57,32 +74,36 @@ RowList Part::Rows() const {
   return rows;
 }
 
-Compared Compared::Stack(const Table& train, const Table& holdout, const Table& synthetic,
-                         const std::string& positive, Context& context) {
-  constexpr size_t kMostLevels = 10;
-  Compared compared{.table = {.name = synthetic.name},
-                    .labels = {},
-                    .train = {0, train.rows()},
-                    .holdout = {train.rows(), holdout.rows()},
-                    .synthetic = {train.rows() + holdout.rows(), synthetic.rows()},
-                    .continuous = {}};
-  RowList order;
-  for (const Part part : {compared.train, compared.holdout, compared.synthetic}) {
-    RowList rows = part.Rows();
-    Shuffle(rows, {context.seed(), Purpose::kAuditRows, static_cast<uint32_t>(part.first)});
-    order.insert(order.end(), rows.begin(), rows.end());
+std::vector<HolderCount> Compared::TrainingHolders(size_t column) const {
+  std::vector<HolderCount> holders(values[column].size());
+  for (size_t row = 0; row < train.count; ++row) {
+    if (const int32_t code = values[column].codes[row]; code != kMissingCode)
+      holders[code].Add(owners[row]);
   }
+  return holders;
+}
+
+Compared Compared::Stack(const OwnedRows& train, const OwnedRows& holdout,
+                         const OwnedRows& synthetic, const std::string& positive,
+                         Context& context) {
+  constexpr size_t kMostLevels = 10;
+  Compared compared;
+  compared.table.name = synthetic.table.name;
+  RowList order;
+  compared.train = AddPart(train.owners, context.seed(), order, compared);
+  compared.holdout = AddPart(holdout.owners, context.seed(), order, compared);
+  compared.synthetic = AddPart(synthetic.owners, context.seed(), order, compared);
   std::vector<std::string> absent;
-  for (const Column& column : train.columns) {
+  for (const Column& column : train.table.columns) {
     const ColumnSpec& spec = column.spec;
     if (spec.type == ColumnType::kText || spec.role == Role::kDropped) continue;
     context.ThrowIfCancelled();
-    if (!synthetic.Find(spec.name)) {
+    if (!synthetic.table.Find(spec.name)) {
       if (spec.role != Role::kLeak) absent.push_back(spec.name);
       continue;
     }
     Column stacked = column;
-    for (const Table* other : {&holdout, &synthetic}) {
+    for (const Table* other : {&holdout.table, &synthetic.table}) {
       if (column.IsNumeric()) {
         AppendNumbers(other->Get(spec.name), other->name, stacked);
       } else {
@@ -90,16 +111,18 @@ Compared Compared::Stack(const Table& train, const Table& holdout, const Table& 
       }
     }
     compared.table.columns.push_back(Take(stacked, order));
+    compared.values.push_back(FindDistinct(compared.table.columns.back()));
     compared.continuous.push_back(column.IsNumeric() && FindDistinct(column).size() > kMostLevels);
     if (spec.role == Role::kTarget && !positive.empty())
       compared.labels = LabelsOf(compared.table.columns.back(), positive);
   }
   if (compared.table.columns.empty()) {
     Fail("{} has no number, date or category in common with {}. Its columns are {}.",
-         synthetic.name, train.name, QuoteList(ColumnNames(synthetic), 10));
+         synthetic.table.name, train.table.name, QuoteList(ColumnNames(synthetic.table), 10));
   }
   if (!absent.empty())
-    context.Warn(fmt::format("{} lacks {}: not audited.", synthetic.name, QuoteList(absent, 10)));
+    context.Warn(
+        fmt::format("{} lacks {}: not audited.", synthetic.table.name, QuoteList(absent, 10)));
   return compared;
 }
 

@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 
-#include "base/limits.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -21,9 +20,10 @@ struct Binning {
   std::function<size_t(const Column&, size_t row)> bin_of;
 };
 
-Binning ByLevel(const Column& real, const DistinctValues& values) {
+Binning ByLevel(const Column& real, const DistinctValues& values, Owners owners) {
+  const std::vector<HolderCount> holders = CountHolders(values, owners);
   std::vector<size_t> codes = AllRows(values.size());
-  std::erase_if(codes, [&](size_t code) { return values.counts[code] < kFewestRowsShown; });
+  std::erase_if(codes, [&](size_t code) { return !holders[code].IsCommon(); });
   if (!real.IsNumeric()) {
     std::stable_sort(codes.begin(), codes.end(),
                      [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
@@ -56,9 +56,8 @@ double RoundStep(double least) {
 }
 
 // Equal ranges with round edges, over all but the tails.
-Binning ByRange(const Column& real) {
-  const std::vector<double> sorted = SortedNumbers(real, AllRows(real.size()));
-  const size_t tail = std::max<size_t>(1, sorted.size() / 50);
+Binning ByRange(const Column& real, const std::vector<double>& sorted) {
+  const size_t tail = std::max(kFewestCustomers - 1, sorted.size() / 50);
   const double low = sorted[tail];
   const double high = sorted[sorted.size() - 1 - tail];
   const bool date = real.spec.type == ColumnType::kDate;
@@ -85,10 +84,13 @@ Binning ByRange(const Column& real) {
   return binning;
 }
 
-Distribution Compare(const Column& real, const Column& synthetic) {
+// `leading` has one row of each real customer.
+Distribution Compare(const Column& real, const Column& synthetic, Owners owners, Part leading) {
   const DistinctValues values = FindDistinct(real);
-  const Binning binning =
-      real.IsNumeric() && values.size() > kMostBars ? ByRange(real) : ByLevel(real, values);
+  const std::vector<double> sorted = SortedNumbers(real, leading.Rows());
+  const Binning binning = values.size() > kMostBars && sorted.size() >= 2 * kFewestCustomers
+                              ? ByRange(real, sorted)
+                              : ByLevel(real, values, owners);
   Distribution distribution{.column = real.spec.name};
   for (const std::string& label : binning.labels) distribution.bins.push_back({label});
   distribution.bins.push_back({"(blank)"});
@@ -108,12 +110,29 @@ Distribution Compare(const Column& real, const Column& synthetic) {
 
 }  // namespace
 
+Table ExamplesOf(const Compared& compared) {
+  constexpr size_t kExamples = 5;
+  const RowList rows = compared.synthetic.AtMost(kExamples).Rows();
+  Table examples = Take(compared.table, rows);
+  for (size_t c = 0; c < examples.columns.size(); ++c) {
+    const std::vector<HolderCount> holders = compared.TrainingHolders(c);
+    Column& column = examples.columns[c] = ToText(std::move(examples.columns[c]));
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const int32_t code = compared.values[c].codes[rows[i]];
+      if (code != kMissingCode && holders[code].count() > 0 && !holders[code].IsCommon())
+        column.texts[i] = "(hidden)";
+    }
+  }
+  return examples;
+}
+
 std::vector<Distribution> CompareDistributions(const Compared& compared) {
   const RowList real = compared.train.Rows();
   const RowList synthetic = compared.synthetic.Rows();
   std::vector<Distribution> distributions;
   for (const Column& column : compared.table.columns)
-    distributions.push_back(Compare(Take(column, real), Take(column, synthetic)));
+    distributions.push_back(Compare(Take(column, real), Take(column, synthetic), compared.owners,
+                                    compared.train.OneRowEach()));
   return distributions;
 }
 

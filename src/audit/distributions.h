@@ -9,4 +9,7 @@ namespace churnlab {
 // are open, so that no one customer's value shows.
 std::vector<Distribution> CompareDistributions(const Compared& compared);
 
+// A few synthetic rows, as text. A cell is hidden if it happens to be a real customer's rare value.
+Table ExamplesOf(const Compared& compared);
+
 }  // namespace churnlab

@@ -14,6 +14,10 @@ struct Evidence {
   [[nodiscard]] bool Exceeds(double limit, double fresh) const {
     return value > limit && value > fresh + 3 * error;
   }
+  // Whether it passes `limit` by at least so many errors, though chance may still explain that.
+  [[nodiscard]] bool Suggests(double limit, double fresh, double errors) const {
+    return value > limit && value > fresh + errors * error;
+  }
 };
 
 // How much commoner something is among some rows than among their control, with the pooled error.
@@ -25,5 +29,26 @@ inline Evidence ExtraShare(size_t hits, size_t rows, size_t control_hits, size_t
   return {share(hits, rows) - share(control_hits, control_rows),
           std::sqrt(pooled * (1 - pooled) * (share(1, rows) + share(1, control_rows)))};
 }
+
+// Of the training customers and the others whom an attack tried, those whom it hit.
+struct Hits {
+  size_t members = 0;
+  size_t member_hits = 0;
+  size_t others = 0;
+  size_t other_hits = 0;
+
+  void Add(bool member, bool hit) {
+    ++(member ? members : others);
+    (member ? member_hits : other_hits) += hit ? 1 : 0;
+  }
+  [[nodiscard]] double MemberRate() const;
+  [[nodiscard]] double OtherRate() const;
+  // How likely so many hits on members are if the rows owe nothing to who was a member: Fisher's
+  // exact test.
+  [[nodiscard]] double Chance() const;
+};
+
+// A finding with less chance than this is not put down to luck.
+inline constexpr double kBeyondChance = 1e-3;
 
 }  // namespace churnlab

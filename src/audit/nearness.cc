@@ -12,6 +12,7 @@ namespace churnlab {
 namespace {
 
 constexpr float kFar = std::numeric_limits<float>::infinity();
+constexpr float kRoundingSlack = 1.00001F;
 
 Spread SpreadOf(std::vector<double> values) {
   std::sort(values.begin(), values.end());
@@ -32,6 +33,8 @@ struct Nearness::Found {
   // Squared distances.
   float nearest = kFar;
   float second = kFar;
+  // The rows that are as near as the nearest.
+  double ties = 0;
   // The nearest row by all columns but the secret one.
   size_t guess = 0;
 };
@@ -42,7 +45,7 @@ Nearness::Nearness(const Compared& compared, const Context& context)
       points_{compared.table.rows()},
       hashes_(points_.count) {
   for (size_t c = 0; c < compared.table.columns.size(); ++c) {
-    std::vector<int32_t> codes = FindDistinct(compared.table.columns[c]).codes;
+    std::vector<int32_t> codes = compared.values[c].codes;
     for (size_t row = 0; row < codes.size(); ++row)
       hashes_[row] = Scramble(hashes_[row] + static_cast<uint32_t>(codes[row]) + 1);
     if (compared.continuous[c]) {
@@ -78,6 +81,9 @@ Nearness::Found Nearness::Search(size_t point, Part among, size_t secret) const 
       points_.AddSquares(secret, point, first, squares);
     }
     for (const float square : squares) {
+      if (square > found.second * kRoundingSlack) continue;
+      if (square * kRoundingSlack < found.nearest) found.ties = 0;
+      if (square <= found.nearest * kRoundingSlack) ++found.ties;
       if (square >= found.second) continue;
       found.second = std::max(square, found.nearest);
       found.nearest = std::min(square, found.nearest);
@@ -105,8 +111,9 @@ double Nearness::RepeatedShare() const {
 Nearness::Distances Nearness::MeasureDistances(Part drawn, Part control, Privacy& privacy) const {
   // A row shadows a real one that is so many times as near as the next.
   constexpr double kShadow = 4;
-  const size_t count = drawn.AtMost(sample_).count;
+  const size_t count = drawn.AtMost(sample_).customers;
   const auto real_rows = static_cast<double>(compared_.train.count + control.count);
+  const auto customers = static_cast<double>(compared_.train.customers + control.customers);
   const double chance = static_cast<double>(compared_.train.count) / real_rows;
   std::vector<double> distances(count), ratios(count), in_train(count), shadows(count),
       shadows_control(count);
@@ -116,7 +123,10 @@ Nearness::Distances Nearness::MeasureDistances(Part drawn, Part control, Privacy
     const double other = Distance(controlled.nearest);
     distances[i] = Distance(trained.nearest);
     ratios[i] = distances[i] > 0 ? distances[i] / Distance(trained.second) : 0;
-    in_train[i] = distances[i] == other ? chance : distances[i] < other ? 1 : 0;
+    // Where rows have few patterns many are equally near, and each of them counts.
+    in_train[i] = distances[i] == other  ? trained.ties / (trained.ties + controlled.ties)
+                  : distances[i] < other ? 1
+                                         : 0;
     shadows[i] = kShadow * distances[i] < std::min(Distance(trained.second), other) ? 1 : 0;
     shadows_control[i] =
         kShadow * other < std::min(Distance(controlled.second), distances[i]) ? 1 : 0;
@@ -131,10 +141,10 @@ Nearness::Distances Nearness::MeasureDistances(Part drawn, Part control, Privacy
   privacy.mean_distance = MeanOf(distances).value_or(0);
   privacy.mean_distance_stayers = MeanOf(by_label[0]);
   privacy.mean_distance_churners = MeanOf(by_label[1]);
-  // Chance lies in the rows drawn, and in which real rows were held out; those with wide
+  // Chance lies in the rows drawn, and in which customers were held out; those with wide
   // neighbourhoods count for more.
   const double error =
-      std::sqrt(chance * (1 - chance) * (1 / static_cast<double>(count) + 2 / real_rows));
+      std::sqrt(chance * (1 - chance) * (1 / static_cast<double>(count) + 2 / customers));
   const double scale = 2 * (1 - chance);
   const double odds = chance / (1 - chance);
   const double of_train = MeanOf(shadows).value_or(0);
@@ -142,7 +152,7 @@ Nearness::Distances Nearness::MeasureDistances(Part drawn, Part control, Privacy
   return {{0.5 + (MeanOf(in_train).value_or(0) - chance) / scale, error / scale},
           {std::max(of_train - odds * of_control, 0.0),
            std::sqrt(odds * (of_train + of_control) *
-                     (1 / static_cast<double>(count) + 2 / real_rows))}};
+                     (1 / static_cast<double>(count) + 2 / customers))}};
 }
 
 // A number counts as guessed within a hundredth of its range.
@@ -153,8 +163,8 @@ bool Nearness::Agree(size_t column, size_t a, size_t b) const {
 }
 
 Nearness::Attacks Nearness::Attack(Part drawn, Part control) const {
-  const size_t members = compared_.train.AtMost(sample_).count;
-  const size_t others = control.AtMost(sample_).count;
+  const size_t members = compared_.train.AtMost(sample_).customers;
+  const size_t others = control.AtMost(sample_).customers;
   Labels is_member(members, 1);
   is_member.resize(members + others, 0);
   std::vector<double> nearness(is_member.size()), guessed(is_member.size());
@@ -174,8 +184,14 @@ Nearness::Attacks Nearness::Attack(Part drawn, Part control) const {
   const double error = std::sqrt(
       pooled * (1 - pooled) * (1 / static_cast<double>(members) + 1 / static_cast<double>(others)));
   const double risk = rate == pooled ? 0 : std::max(rate - usual, 0.0) / (1 - usual);
+  std::vector<double> of_others(nearness.begin() + static_cast<ptrdiff_t>(members), nearness.end());
+  std::sort(of_others.rbegin(), of_others.rend());
+  Hits most_exposed;
+  for (size_t i = 0; i < nearness.size(); ++i)
+    most_exposed.Add(i<members, nearness[i]> of_others[others / 100]);
   return {{Auc(nearness, is_member), AucStandardError(0.5, members, others)},
-          {risk, std::hypot(error, 1 / static_cast<double>(others)) / (1 - usual)}};
+          {risk, std::hypot(error, 1 / static_cast<double>(others)) / (1 - usual)},
+          most_exposed};
 }
 
 }  // namespace churnlab

@@ -14,6 +14,8 @@ class Nearness {
   Nearness(const Compared& compared, const Context& context);
 
   [[nodiscard]] size_t sample() const { return sample_; }
+  // By row; equal for equal rows.
+  [[nodiscard]] std::span<const uint64_t> hashes() const { return hashes_; }
 
   struct Distances {
     Evidence closer_to_train;
@@ -28,6 +30,8 @@ class Nearness {
   struct Attacks {
     Evidence membership_auc;
     Evidence inference_risk;
+    // The customers who are nearer than 99% of the control customers.
+    Hits most_exposed;
   };
   [[nodiscard]] Attacks Attack(Part drawn, Part control) const;
 
@@ -40,8 +44,8 @@ class Nearness {
   const Compared& compared_;
   const Context& context_;
   Points points_;
-  // By row, a hash of its cells; and those of the training rows, sorted.
   std::vector<uint64_t> hashes_;
+  // Sorted.
   std::vector<uint64_t> train_hashes_;
   size_t sample_;
 };

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "metrics/association.h"
+#include "table/owners.h"
 
 namespace churnlab {
 namespace {
@@ -16,11 +17,17 @@ double ShapeOf(const Compared& compared, size_t c, Part other) {
     return 1 - KolmogorovSmirnov(SortedNumbers(column, compared.train.Rows()),
                                  SortedNumbers(column, other.Rows()));
   }
-  const DistinctValues values = FindDistinct(column);
+  // Rare levels count as one, since a copy must not name them.
+  const DistinctValues& values = compared.values[c];
+  const std::vector<HolderCount> holders = compared.TrainingHolders(c);
   const auto shares = [&](Part part) {
-    std::vector<double> by_level(values.size() + 1);
-    for (size_t row = part.first; row < part.end(); ++row)
-      by_level[values.codes[row] + 1] += 1 / static_cast<double>(part.count);
+    std::vector<double> by_level(values.size() + 2);
+    for (size_t row = part.first; row < part.end(); ++row) {
+      const int32_t code = values.codes[row];
+      by_level[code == kMissingCode       ? 0
+               : holders[code].IsCommon() ? code + 2
+                                          : 1] += 1 / static_cast<double>(part.count);
+    }
     return by_level;
   };
   return 1 - TotalVariation(shares(compared.train), shares(other));

@@ -13,8 +13,8 @@ inline constexpr size_t kMaxZipExpansion = 200;
 inline constexpr size_t kMaxProbabilityCells = 10'000'000;
 inline constexpr size_t kMinChurners = 10;
 inline constexpr size_t kFewChurners = 100;
-// A report describes no fewer rows than this, so that it describes no one customer.
-inline constexpr size_t kFewestRowsShown = 5;
+// Nothing that fewer customers have is published in a synthetic table, a generator file or a page.
+inline constexpr size_t kFewestCustomers = 5;
 
 // Streaming work holds about this many cells at a time.
 inline constexpr size_t kBatchCells = size_t{1} << 18;

@@ -35,6 +35,15 @@ size_t Width(Character character) {
   return character.code < 0 ? 1 : utf8proc_charwidth(character.code);
 }
 
+std::string Normalise(std::string_view text, int also) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(
+      Bytes(text), std::ssize(text), &mapped,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | also));
+  const Owned<utf8proc_uint8_t, std::free> owner(mapped);
+  return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), size);
+}
+
 }  // namespace
 
 std::string_view Trim(std::string_view text) {
@@ -52,15 +61,9 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
-std::string Fold(std::string_view text) {
-  utf8proc_uint8_t* folded = nullptr;
-  const auto size =
-      utf8proc_map(Bytes(text), std::ssize(text), &folded,
-                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
-                                                  UTF8PROC_COMPAT | UTF8PROC_CASEFOLD));
-  const Owned<utf8proc_uint8_t, std::free> owner(folded);
-  return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(folded), size);
-}
+std::string Fold(std::string_view text) { return Normalise(text, UTF8PROC_CASEFOLD); }
+
+std::string WithoutAccents(std::string_view text) { return Normalise(text, UTF8PROC_STRIPMARK); }
 
 size_t ValidUtf8Length(std::string_view text) {
   unsigned char all_bits = 0;

@@ -36,6 +36,9 @@ std::string_view Trim(std::string_view text);
 // A form in which texts that differ only in letter case, width or composition are equal: NFKC.
 std::string Fold(std::string_view text);
 
+// São is Sao.
+std::string WithoutAccents(std::string_view text);
+
 // The length of the longest prefix that is whole, valid UTF-8.
 size_t ValidUtf8Length(std::string_view text);
 

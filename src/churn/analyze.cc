@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "base/text.h"
 #include "churn/auditing.h"
 #include "churn/campaign/campaign.h"
 #include "churn/network_learning.h"
@@ -18,6 +19,35 @@ Column TwoLevelTarget(const ScreenedTable& screened) {
   Column labels = LabelColumn(screened.table, screened.labels);
   labels.spec.levels = {screened.summary.positive, "not " + screened.summary.positive};
   return labels;
+}
+
+// The copy has no columns if it gives customers away.
+Table DrawAuditedCopy(const ScreenedTable& screened, const Split& split,
+                      const GeneratorOptions& options, AnalysisSummary& summary, Context& context) {
+  const Synthesizer synthesizer = FitScreenedSynthesizer(screened, split.train, options, context);
+  TableCollector copy;
+  synthesizer.Sample({.rows = screened.table.rows()}, copy, context);
+  summary.synthetic = synthesizer.summary();
+  summary.audit = AuditScreened(screened, split, copy.table, context);
+  return summary.audit.Leaks() ? Table() : std::move(copy.table);
+}
+
+Table MakeCopy(const ScreenedTable& screened, GeneratorOptions options, AnalysisSummary& summary,
+               Context& context) {
+  constexpr size_t kShortening = 4;
+  const Split split = SplitForAudit(screened, context.seed());
+  Table copy = DrawAuditedCopy(screened, split, options, summary, context);
+  if (summary.audit.Leaks() && summary.synthetic.steps >= kShortening) {
+    options.steps = static_cast<int>(summary.synthetic.steps / kShortening);
+    context.Note(
+        fmt::format("The synthetic copy gave customers away, so the generator is trained again, "
+                    "for {} in place of {}.",
+                    Counted(options.steps, "step"), Grouped(summary.synthetic.steps)));
+    copy = DrawAuditedCopy(screened, split, options, summary, context);
+  }
+  if (summary.audit.Leaks())
+    context.Warn("There is no synthetic copy, because it failed its audit for privacy.");
+  return copy;
 }
 
 }  // namespace
@@ -43,16 +73,9 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
                                 ? summary.training.metrics
                                 : ValidateBlanket(screened, options.train.network, context);
 
-  const Split audited = SplitForAudit(screened, context.seed());
-  const Synthesizer synthesizer =
-      FitScreenedSynthesizer(screened, audited.train, options.train.generator, context);
-  TableCollector synthetic;
-  synthesizer.Sample({.rows = screened.table.rows()}, synthetic, context);
-  summary.synthetic = synthesizer.summary();
-  summary.audit = AuditScreened(screened, audited, synthetic.table, context);
+  analysis.synthetic = MakeCopy(screened, options.train.generator, summary, context);
   summary.study = StudyBriefly(screened, options.train, std::move(trained.first_split), context);
   summary.training.table.warnings = context.warnings();
-  analysis.synthetic = std::move(synthetic.table);
   return analysis;
 }
 

@@ -58,6 +58,20 @@ Stability MeasureStability(const NetworkLearner& learner, size_t samples, const 
   return stability;
 }
 
+// The learner's own observations count a broad --group as one customer.
+Observations ObserveByOwner(const Network& network, const ScreenedTable& screened,
+                            const Column& target) {
+  std::vector<Variable> variables;
+  std::vector<std::vector<State>> states;
+  for (const Node& node : network.nodes) {
+    const Column& column =
+        variables.size() == network.target ? target : screened.table.Get(node.variable.name);
+    states.push_back(
+        EncodeStates(variables.emplace_back(node.variable), column, AllRows(column.size())));
+  }
+  return {variables, states, screened.owners};
+}
+
 void DescribeDrivers(const Network& network, size_t target, const Observations& data,
                      const Context& context, NetworkSummary& summary) {
   const Inference inference(network, target);
@@ -115,7 +129,10 @@ NetworkLearning LearnScreenedNetwork(const ScreenedTable& screened, const Column
       BayesianNetwork::Parts{"The network", in_column_order, learner.settings().structure}.Wrap();
 
   NetworkSummary summary{screened.summary, learner.settings().structure, model.graph(), tests};
-  if (network.target) DescribeDrivers(network, *network.target, learner.data(), context, summary);
+  if (network.target) {
+    DescribeDrivers(network, *network.target, ObserveByOwner(network, screened, *target), context,
+                    summary);
+  }
   if (const size_t samples =
           options.bootstrap ? *options.bootstrap : UsualSamples(learner, tests, context))
     summary.bootstrap = MeasureStability(learner, samples, network, summary.graph, context);

@@ -67,7 +67,7 @@ std::vector<SegmentMetrics> MeasureSegments(Column column, const std::vector<dou
   const std::string name = column.spec.name;
   std::vector<SegmentMetrics> segments;
   for (const auto& [level, rows] : Divide(std::move(column))) {
-    if (rows.size() < kFewestRowsShown) continue;
+    if (rows.size() < kFewestCustomers) continue;
     const std::vector<double> own_risks = Take(risks, rows);
     const Labels own_labels = Take(labels, rows);
     const auto positives = static_cast<size_t>(std::count(own_labels.begin(), own_labels.end(), 1));

@@ -38,11 +38,23 @@ std::map<std::vector<State>, Segment> ChurnCounts::Tally(const NodeList& nodes) 
   return tally;
 }
 
+bool ChurnCounts::IsCommon(const NodeList& nodes, const std::vector<State>& states) const {
+  const auto matches = [&](const Observations::Entry& entry) {
+    return data_.At(target_, entry.row) != kNoState &&
+           std::ranges::equal(nodes, states, {},
+                              [&](size_t node) { return data_.At(node, entry.row); });
+  };
+  size_t holders = 0;
+  for (size_t customer = 0; customer < data_.customers() && holders < kFewestCustomers; ++customer)
+    holders += std::ranges::any_of(data_.RowsOf(customer), matches) ? 1 : 0;
+  return holders == kFewestCustomers;
+}
+
 std::vector<Segment> ChurnCounts::ByLevel(size_t node) const {
   std::vector<Segment> levels;
   Segment rare{"(rare levels)"};
   for (auto [states, segment] : Tally({node})) {
-    if (segment.rows < kFewestRowsShown) {
+    if (!IsCommon({node}, states)) {
       rare.rows += segment.rows;
       rare.positives += segment.positives;
       continue;
@@ -51,7 +63,7 @@ std::vector<Segment> ChurnCounts::ByLevel(size_t node) const {
         states[0] == kNoState ? "(blank)" : network_.nodes[node].variable.states[states[0]];
     levels.push_back(std::move(segment));
   }
-  if (rare.rows > 0) levels.push_back(rare);
+  if (rare.rows >= kFewestCustomers) levels.push_back(rare);
   return levels;
 }
 
@@ -112,7 +124,9 @@ std::vector<Segment> ChurnCounts::Riskiest(const NodeList& members) const {
           !covered[row] && data_.At(target_, row) == positive_ ? data_.weights()[row] : 0;
     }
     // A segment must be risky by its own customers, and not by those of an earlier one.
-    if (2 * fresh.rows < candidate.segment.rows || SureRate(fresh) <= average) continue;
+    if (2 * fresh.rows < candidate.segment.rows || SureRate(fresh) <= average ||
+        !IsCommon(candidate.nodes, candidate.states))
+      continue;
     for (const size_t row : rows) covered[row] = true;
     segments.push_back({Describe(candidate), candidate.segment.rows, candidate.segment.positives});
     if (segments.size() == kMostSegments) break;

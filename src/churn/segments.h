@@ -27,6 +27,8 @@ class ChurnCounts {
 
   // By the nodes' states, kNoState for a blank.
   [[nodiscard]] std::map<std::vector<State>, Segment> Tally(const NodeList& nodes) const;
+  // Whether enough customers have these states for a page to show them.
+  [[nodiscard]] bool IsCommon(const NodeList& nodes, const std::vector<State>& states) const;
   [[nodiscard]] std::vector<Candidate> Candidates(const NodeList& members) const;
   [[nodiscard]] RowList RowsOf(const Candidate& candidate) const;
   [[nodiscard]] std::string Describe(const Candidate& candidate) const;

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "synth/engines.h"
 #include "synth/level_codec.h"
-#include "synth/lone_customers.h"
 #include "synth/row_filter.h"
 #include "synth/stand_in.h"
 #include "table/schema_store.h"
@@ -25,16 +24,35 @@ bool NeedsStandIn(const ColumnSpec& spec) {
   return spec.role == Role::kId || spec.role == Role::kPersonal;
 }
 
-void WarnOfPooling(const TableSummary& table, Context& context) {
-  for (const ColumnSummary& column : table.columns) {
-    if (column.role != Role::kFeature || column.type != ColumnType::kCategory ||
-        column.distinct <= LevelCodec::kMostSlots)
-      continue;
-    context.Warn(fmt::format(
-        "Column {} has {} levels. The generator learns the {} commonest, and pools the rest to "
-        "draw them by frequency.",
-        Quote(column.name), Grouped(column.distinct), LevelCodec::kMostSlots - 1));
+// The columns that a generator learns, with no rare level's name left in them.
+Table LearntColumns(const ScreenedTable& screened, const RowList& rows, bool trains,
+                    Context& context) {
+  Table table{.name = screened.table.name};
+  for (const Column* source : GeneratedColumns(screened.table)) {
+    Column& column = table.columns.emplace_back(*source);
+    if (column.spec.type != ColumnType::kCategory) continue;
+    const size_t rare = RenameRareLevels(column, rows, screened.owners, context.seed());
+    if (rare > 0) {
+      context.Note(fmt::format(
+          "Column {} has {} that fewer than {} customers have, which the copy will not name.",
+          Quote(column.spec.name), Counted(rare, "level"), kFewestCustomers));
+    }
+    if (const size_t common = column.spec.levels.size() - rare;
+        trains && common > LevelCodec::kMostSlots) {
+      context.Warn(fmt::format(
+          "Column {} has {} levels. The generator learns the {} commonest, and pools the rest to "
+          "draw them by frequency.",
+          Quote(column.spec.name), Grouped(common + rare), LevelCodec::kMostSlots - 1));
+    }
   }
+  return table;
+}
+
+void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context) {
+  if (!generator.holds_rows) return;
+  context.Warn(
+      fmt::format("A {} model stores the real rows, and its rows lie close to them. Share neither.",
+                  generator.generator));
 }
 
 // For --where, which keeps the rows that match.
@@ -50,7 +68,8 @@ void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
     return;
   Fail(
       "Only {} of {} synthetic rows met --where, too few to find {} in good time. Ask for fewer "
-      "rows or a commoner value. One that a single customer has is never drawn, and smote loses "
+      "rows or a commoner value. One that fewer than five customers have is seldom or never drawn, "
+      "and smote loses "
       "rare levels.",
       Grouped(kept), Grouped(drawn), Grouped(wanted));
 }
@@ -67,9 +86,11 @@ struct Synthesizer::Parts {
   std::unique_ptr<Generator> generator;
   // For the columns that need one, in order.
   std::vector<StandIn> stand_ins;
+  // False if it was saved in format 1.
+  bool hides_rare_values = true;
 
   // Adds the columns that are not learnt, for the rows of the output with those numbers.
-  [[nodiscard]] Table Complete(Table generated, RowRange rows) const {
+  [[nodiscard]] Table Complete(Table generated, RowRange rows, uint64_t seed) const {
     auto next_generated = generated.columns.begin();
     auto next_stand_in = stand_ins.begin();
     Table table{.name = "synthetic"};
@@ -77,7 +98,7 @@ struct Synthesizer::Parts {
       if (IsGenerated(spec)) {
         table.columns.push_back(std::move(*next_generated++));
       } else if (NeedsStandIn(spec)) {
-        table.columns.push_back((next_stand_in++)->Make(spec, rows));
+        table.columns.push_back((next_stand_in++)->Make(spec, rows, seed));
       } else {
         table.columns.push_back({.spec = spec, .texts = std::vector<std::string>(rows.count)});
       }
@@ -88,28 +109,26 @@ struct Synthesizer::Parts {
 
 Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList& rows,
                                    const GeneratorOptions& options, Context& context) {
-  auto parts = std::make_shared<Synthesizer::Parts>();
-  for (const Column& column : screened.table.columns) {
-    if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
-    parts->schema.columns.push_back(column.spec);
-    if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column);
+  if (const size_t customers = CountCustomers(Take(screened.owners, rows));
+      customers < kFewestCustomers) {
+    Fail("{} has {}, and a synthetic copy needs at least {}. Check --id.", screened.table.name,
+         Counted(customers, "separate customer"), kFewestCustomers);
   }
-  if (PlannedSteps(options, rows.size()) > 0) WarnOfPooling(screened.summary, context);
-  if (std::none_of(parts->schema.columns.begin(), parts->schema.columns.end(), IsGenerated)) {
+  const Table learnt =
+      LearntColumns(screened, rows, PlannedSteps(options, rows.size()) > 0, context);
+  if (learnt.columns.empty()) {
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);
   }
-  const RowList learnt =
-      screened.id ? ThinLoneCustomers(screened.table, screened.table.columns[*screened.id], rows,
-                                      context.seed())
-                  : rows;
-  if (learnt.size() < rows.size()) {
-    context.Note(
-        fmt::format("The generator leaves out {} in which a customer repeats a level or an extreme "
-                    "that is theirs alone.",
-                    Counted(rows.size() - learnt.size(), "row")));
+  auto parts = std::make_shared<Synthesizer::Parts>();
+  auto next_learnt = learnt.columns.begin();
+  for (const Column& column : screened.table.columns) {
+    if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
+    parts->schema.columns.push_back(IsGenerated(column.spec) ? next_learnt++->spec : column.spec);
+    if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column, screened.owners);
   }
-  parts->generator = FitGenerator({screened.table, learnt, screened.groups, options, context});
+  parts->generator =
+      FitGenerator({learnt, rows, screened.groups, screened.owners, options, context});
   return Synthesizer::Parts::Wrap(parts);
 }
 
@@ -127,7 +146,10 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
     Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
          Quote(column.name), Grouped(column.distinct), kMostLabels);
   }
-  return FitScreenedSynthesizer(screened, AllRows(screened.table.rows()), options, context);
+  Synthesizer synthesizer =
+      FitScreenedSynthesizer(screened, AllRows(screened.table.rows()), options, context);
+  WarnIfItHoldsRows(synthesizer.summary(), context);
+  return synthesizer;
 }
 
 GeneratorSummary Synthesizer::summary() const { return parts_->generator->summary(); }
@@ -146,6 +168,12 @@ void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context&
     Fail("--sampling-steps must be from 1 to {}.", kMostSamplingSteps);
   ChooseDevice(options.device);
   const RowFilter filter(options.where, parts_->schema);
+  WarnIfItHoldsRows(summary(), context);
+  if (!parts_->hides_rare_values) {
+    context.Warn(
+        "This generator is of model format 1. Its file and its rows can hold one customer's exact "
+        "values. Fit it again before you share either.");
+  }
   const Stage stage(context, "sample", "Drawing synthetic rows");
   const auto start = std::chrono::steady_clock::now();
   const size_t blocks = std::clamp<size_t>(
@@ -163,8 +191,8 @@ void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context&
     RowList kept = filter.Matches(generated);
     kept.resize(std::min(kept.size(), options.rows - written));
     if (!kept.empty())
-      sink.Write(
-          parts_->Complete(Take(generated, kept), {options.first_row + written, kept.size()}));
+      sink.Write(parts_->Complete(Take(generated, kept), {options.first_row + written, kept.size()},
+                                  context.seed()));
     drawn += range.count;
     written += kept.size();
     RefuseIfHopeless(drawn, written, options.rows, std::chrono::steady_clock::now() - start);
@@ -175,6 +203,7 @@ std::string Synthesizer::Serialize() const {
   return ModelWriter::Pack(kKind, [&](ModelWriter out) {
     SaveSchema(parts_->schema, out.Child("schema"));
     out.Child("options").Put("generator", summary().generator);
+    out.Put("hides_rare_values", parts_->hides_rare_values);
     parts_->generator->Save(out.Child("generator"));
     for (const StandIn& stand_in : parts_->stand_ins) stand_in.Save(out.Append("stand_ins"));
   });
@@ -187,6 +216,7 @@ namespace {
 Synthesizer ReadSynthesizer(const ModelReader& in) {
   auto parts = std::make_shared<Synthesizer::Parts>();
   parts->schema = LoadSchema(in.Child("schema"));
+  parts->hides_rare_values = in.Has("hides_rare_values") && in.Get<bool>("hides_rare_values");
   parts->generator = LoadGenerator(in.Child("options").Get<std::string>("generator"),
                                    in.Child("generator"), parts->schema);
   for (const ModelReader& stand_in : in.List("stand_ins")) parts->stand_ins.emplace_back(stand_in);

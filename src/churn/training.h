@@ -22,7 +22,7 @@ struct ValidatedTraining {
 };
 
 inline Customers CustomersOf(const ScreenedTable& screened) {
-  return {screened.table, screened.labels, screened.groups};
+  return {screened.table, screened.labels, screened.groups, screened.owners};
 }
 
 void CheckTrainOptions(const TrainOptions& options);

@@ -200,7 +200,7 @@ class Parser {
         .Text("--holdout", "TABLE", "Other real customers, whom it never saw", arguments_.holdout)
         ->required();
     tables.Text("--synthetic", "TABLE", "Its rows", arguments_.synthetic)->required();
-    tables.Flag("--check", "Exit 3 if the table fails", arguments_.check);
+    tables.Flag("--check", "Exit 3 unless the table passes", arguments_.check);
     AddFolder(audit);
     AddReading(audit, arguments_.read)
         .Flag("--synthetic-plain",

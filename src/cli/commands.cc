@@ -124,7 +124,7 @@ class Runner {
     const AuditSummary audit =
         Audit(std::move(train), holdout, synthetic, arguments_.job.roles, context_);
     Publish(audit, paths);
-    passed_ = !arguments_.check || audit.failures.empty();
+    passed_ = !arguments_.check || audit.Outcome() == AuditOutcome::kPass;
   }
 
   // Writes a page and its JSON to the two paths.
@@ -188,8 +188,8 @@ class Runner {
     AnalyzeTo(paths, std::move(table), campaign, current.get());
   }
 
-  void AnalyzeTo(const std::vector<std::string>& paths, Table table,
-                 const CampaignOptions& campaign, TableSource* current) {
+  void AnalyzeTo(std::vector<std::string> paths, Table table, const CampaignOptions& campaign,
+                 TableSource* current) {
     Analysis analysis =
         Analyze(std::move(table), {arguments_.job.roles, arguments_.job.train, campaign}, context_,
                 current);
@@ -199,19 +199,28 @@ class Runner {
     OutputFile page(paths[0]);
     OutputFile json(paths[1]);
     TableFile scores(paths[2], context_, arguments_.write);
-    TableFile synthetic(paths[3], context_, arguments_.write);
+    std::optional<TableFile> synthetic;
+    if (!analysis.synthetic.columns.empty())
+      synthetic.emplace(paths[3], context_, arguments_.write).Write(analysis.synthetic);
     OutputFile model(paths[4]);
     std::optional<TableFile> calls;
     if (current != nullptr)
       calls.emplace(paths[5], context_, arguments_.write).Write(analysis.calls);
     scores.Write(analysis.scores);
-    synthetic.Write(analysis.synthetic);
     model.Write(analysis.model.Serialize());
     const RunRecord run = RecordForPage();
     page.Write(ToHtml(analysis.summary, drawing, run));
     json.Write(ToJson(analysis.summary, run));
     if (calls) calls->Close();
-    Commit(scores, synthetic, model, json, page);
+    if (synthetic) synthetic->Close();
+    Commit(scores, model, json, page);
+    if (synthetic) {
+      synthetic->Commit();
+    } else {
+      // An earlier run's copy would pass for this one's.
+      std::filesystem::remove(paths[3]);
+      paths.erase(paths.begin() + 3);
+    }
     if (calls) calls->Commit();
     Print(analysis.summary, paths, run);
     if (arguments_.check && analysis.summary.score)

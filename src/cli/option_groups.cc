@@ -87,6 +87,8 @@ void AddRoles(CLI::App& command, RoleOptions& roles) {
   group.Text("--id", "COL", "The customer's identifier (default: guessed)", roles.id);
   group.Texts("--drop", "COL", "Leave a column out", roles.drop);
   group.Texts("--keep", "COL", "Use a column that screening would set aside", roles.keep);
+  group.Texts("--personal", "COL", "Never learn from a column, and never publish its values",
+              roles.personal);
   group.Text("--group", "COL", "Keep rows with the same value on one side of every split",
              roles.group);
   group.Text("--time", "COL", "Train on earlier periods and test on the latest", roles.time);
@@ -176,8 +178,8 @@ void AddDevice(OptionGroup& group, std::string& device) {
 OptionGroup AddFitting(CLI::App& command, GeneratorOptions& generator) {
   OptionGroup group(command, "Generator");
   group.Whole("--steps",
-              "Training steps (default: diffusion stops by held-out loss; tabddpm 30,000; ctabgan "
-              "150 passes over the rows)",
+              "Training steps; diffusion stops sooner if it starts to memorise (default: diffusion "
+              "by the table; tabddpm 30,000; ctabgan 150 passes over the rows)",
               generator.steps);
   group.Whole("--batch", "Rows in a step (default: diffusion 512; tabddpm 4,096; ctabgan 500)",
               generator.batch);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <numeric>
 
@@ -20,6 +21,19 @@ double RoundestBetween(double low, double high) {
     }
   }
   return high;
+}
+
+// Pages show cuts, and one at a customer's own birth date would publish it. `span` is that of all
+// the dates.
+double RoundDateDown(double seconds, double span) {
+  constexpr double kDaysInTwoYears = 730;
+  constexpr double kEnoughDays = 24;
+  const double day = std::floor(seconds / kSecondsPerDay);
+  if (span < kEnoughDays * kSecondsPerDay) return seconds;
+  if (span < kDaysInTwoYears * kSecondsPerDay) return day * kSecondsPerDay;
+  const std::chrono::year_month_day date{
+      std::chrono::sys_days(std::chrono::days(std::lround(day)))};
+  return (day + 1 - static_cast<unsigned>(date.day())) * kSecondsPerDay;
 }
 
 }  // namespace
@@ -44,13 +58,18 @@ std::vector<int32_t> EqualFrequencyBins(const DistinctValues& values, size_t mos
 std::vector<double> EqualFrequencyCuts(const Column& column, const DistinctValues& values,
                                        size_t most) {
   const std::vector<int32_t> bins = EqualFrequencyBins(values, most);
-  const bool exact = column.spec.type == ColumnType::kDate;
+  const double least = column.numbers[values.first_rows.front()];
+  const double span = column.numbers[values.first_rows.back()] - least;
   std::vector<double> cuts;
   for (size_t code = 1; code < bins.size(); ++code) {
     if (bins[code] == bins[code - 1]) continue;
     const double first = column.numbers[values.first_rows[code]];
-    cuts.push_back(exact ? first
-                         : RoundestBetween(column.numbers[values.first_rows[code - 1]], first));
+    if (column.spec.type != ColumnType::kDate) {
+      cuts.push_back(RoundestBetween(column.numbers[values.first_rows[code - 1]], first));
+      continue;
+    }
+    const double round = RoundDateDown(first, span);
+    cuts.push_back(round > (cuts.empty() ? least : cuts.back()) ? round : first);
   }
   return cuts;
 }

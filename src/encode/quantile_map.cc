@@ -30,35 +30,9 @@ QuantileMap QuantileMap::OfQuantiles(std::span<const double> sorted, size_t knot
   return map;
 }
 
-QuantileMap QuantileMap::OfDistribution(std::span<const double> sorted) {
-  constexpr size_t kKnotBudget = 4096;
-  constexpr size_t kLeastFrequent = 3;
-  const size_t size = sorted.size();
-  const size_t stride = 1 + size / kKnotBudget;
-  const auto share = [&](size_t rows) {
-    return static_cast<double>(rows) / static_cast<double>(size);
-  };
-  QuantileMap map;
-  size_t next_knot = 0;
-  for (size_t begin = 0, end = 0; begin < size; begin = end) {
-    while (end < size && sorted[end] == sorted[begin]) ++end;
-    // Values lie far apart in the tails, so none is skipped there.
-    const bool in_tail = std::min(begin, size - end) < 8 * stride;
-    if (end - begin >= std::max(kLeastFrequent, stride)) {
-      map.AddKnot(share(begin), sorted[begin]);
-      map.AddKnot(share(end), sorted[begin]);
-      next_knot = end;
-    } else if (begin >= next_knot || in_tail) {
-      map.AddKnot(share(begin + end) / 2, sorted[begin]);
-      next_knot = begin + stride;
-    }
-  }
-  return map;
-}
-
 void QuantileMap::AddKnot(double probability, double value) {
-  probabilities_.push_back(probability);
-  values_.push_back(value);
+  probabilities_.push_back(std::clamp(probability, size() == 0 ? 0 : probabilities_.back(), 1.0));
+  values_.push_back(size() == 0 ? value : std::max(value, values_.back()));
 }
 
 QuantileMap QuantileMap::Load(const ModelReader& in) {

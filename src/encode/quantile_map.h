@@ -10,12 +10,9 @@ namespace churnlab {
 // A column's distribution as a broken line through (probability, value) knots, both rising.
 class QuantileMap {
  public:
-  // These take a column's values, sorted and not empty.
-  // Evenly spaced quantiles, as scikit-learn's QuantileTransformer takes them.
+  // Evenly spaced quantiles of values that are sorted and not empty, as scikit-learn's
+  // QuantileTransformer takes them.
   static QuantileMap OfQuantiles(std::span<const double> sorted, size_t knots);
-  // The inverse of the empirical CDF: flat across a frequent value's share, so that it comes back
-  // exactly, and sloping between the others.
-  static QuantileMap OfDistribution(std::span<const double> sorted);
 
   static QuantileMap Load(const ModelReader& in);
   void Save(ModelWriter out) const;
@@ -24,9 +21,13 @@ class QuantileMap {
   [[nodiscard]] double Rank(double value) const;
   [[nodiscard]] double Value(double probability) const;
 
- private:
+  // After the others. What rounding has put below the last knot, or above 1, is moved there.
   void AddKnot(double probability, double value);
+  [[nodiscard]] size_t size() const { return values_.size(); }
+  [[nodiscard]] const std::vector<double>& probabilities() const { return probabilities_; }
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
 
+ private:
   std::vector<double> probabilities_;
   std::vector<double> values_;
 };

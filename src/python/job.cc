@@ -116,7 +116,8 @@ Outcome Job::RunAnalyze() {
   Outcome outcome = Describe(analysis.summary, run, analysis.model);
   outcome.document = ToHtml(analysis.summary, drawing, run);
   outcome.tables["scores"] = std::move(analysis.scores);
-  outcome.tables["synthetic"] = std::move(analysis.synthetic);
+  if (!analysis.synthetic.columns.empty())
+    outcome.tables["synthetic"] = std::move(analysis.synthetic);
   if (current) outcome.tables["calls"] = std::move(analysis.calls);
   return outcome;
 }

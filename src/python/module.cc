@@ -78,7 +78,10 @@ void Define(py::module_& module) {
   DefineModel<ChurnModel>(module, "ChurnModel")
       .def_static("load", ChurnModel::Load, unlocked)
       .def_property_readonly("positive", &ChurnModel::positive);
-  DefineModel<Synthesizer>(module, "Synthesizer").def_static("load", Synthesizer::Load, unlocked);
+  DefineModel<Synthesizer>(module, "Synthesizer")
+      .def_property_readonly("holds_rows",
+                             [](const Synthesizer& model) { return model.summary().holds_rows; })
+      .def_static("load", Synthesizer::Load, unlocked);
   DefineModel<BayesianNetwork>(module, "BayesianNetwork")
       .def_static("load", BayesianNetwork::Load, unlocked);
 

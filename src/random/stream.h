@@ -39,6 +39,7 @@ enum class Purpose : uint32_t {
   kSinglingOut,
   kRelations,
   kControlGroup,
+  kStandIns,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

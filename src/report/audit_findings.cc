@@ -30,7 +30,20 @@ std::string Describe(AuditFailure failure, const AuditSummary& audit) {
     case AuditFailure::kChurnModel:
       return fmt::format("a churn model learns little that is true from it (AUC {}, against {})",
                          ThreeDecimals(audit.synthetic_auc), ThreeDecimals(audit.real_auc));
+    case AuditFailure::kExactValues:
+      return fmt::format("it repeats training customers' exact values in {}",
+                         QuoteList(audit.exact_value_columns, 6));
+    case AuditFailure::kCopiedTogether:
+      return fmt::format("it repeats training customers' own combinations of {}",
+                         QuoteList(audit.copied_together));
+    case AuditFailure::kMostExposed:
+      return fmt::format(
+          "it picks out {} of the training customers, with 1% of others picked by mistake",
+          Percent(privacy.membership_tpr));
     case AuditFailure::kExactCopies:
+      if (privacy.verbatim_customers > 0)
+        return fmt::format("it holds the whole row of {}",
+                           Counted(privacy.verbatim_customers, "training customer"));
       return fmt::format("{} of its rows equal a training row, against {} of real held-out rows",
                          Percent(privacy.exact_copy_share),
                          Percent(audit.holdout_privacy.exact_copy_share));
@@ -66,6 +79,13 @@ std::string DescribeDetector(const AuditSummary& audit) {
                      : auc < kEasyToTell ? "can often tell its rows from real ones"
                                          : "easily tells its rows from real ones",
                      auc, audit.holdout_fidelity.detector_auc);
+}
+
+std::string DescribeDoubt(const AuditSummary& audit) {
+  return fmt::format(
+      "there are too few rows to tell whether it copies customers. That takes about {} held-out "
+      "customers, where there are {}, and at least as many training customers and synthetic rows",
+      Grouped(audit.rows_needed), Grouped(audit.holdout_customers));
 }
 
 }  // namespace
@@ -104,12 +124,19 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
   figures.push_back({"Exact copies", "Rows equal to a training row",
                      Percent(audit.privacy.exact_copy_share),
                      Percent(audit.holdout_privacy.exact_copy_share)});
+  add("Exact-value AUC",
+      "How well finding a customer's exact value shows who was trained on, in the worst column; "
+      "0.5 is not at all",
+      &Privacy::exact_value_auc);
   add("Near-copy risk", "The share of rows that shadow one training row, beyond luck",
       &Privacy::near_copy_risk);
   add("Closer to train", "Fresh rows score 0.5, and copies 1", &Privacy::closer_to_train);
   add("Membership AUC",
       "How well nearness to these rows shows who was trained on; 0.5 is not at all",
       &Privacy::membership_auc);
+  add("Most exposed",
+      "The share of training customers picked out when 1% of others are; about 0.01 is none",
+      &Privacy::membership_tpr);
   add("Inference risk", "How much more often a training customer's value is guessed than another's",
       &Privacy::inference_risk);
   add("Singling-out risk",
@@ -130,8 +157,14 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
 std::string_view KeyOf(AuditFailure failure) {
   constexpr std::array kKeys = {
       "personal_values", "exact_copies",      "near_copy_risk", "closer_to_train", "membership_auc",
-      "inference_risk",  "singling_out_risk", "shape",          "association_gap", "synthetic_auc"};
+      "inference_risk",  "singling_out_risk", "shape",          "association_gap", "synthetic_auc",
+      "exact_values",    "copied_together",   "membership_tpr"};
   return kKeys.at(static_cast<size_t>(failure));
+}
+
+std::string_view KeyOf(AuditOutcome outcome) {
+  constexpr std::array kKeys = {"pass", "fail", "inconclusive"};
+  return kKeys.at(static_cast<size_t>(outcome));
 }
 
 std::vector<std::string> GiveAways(const AuditSummary& audit) {
@@ -147,34 +180,40 @@ std::vector<std::string> GiveAways(const AuditSummary& audit) {
 }
 
 std::string Verdict(const AuditSummary& audit) {
-  if (audit.failures.empty())
+  if (audit.Outcome() == AuditOutcome::kPass)
     return "Passes: the synthetic table shows no clear sign of copying customers. " +
            DescribeDetector(audit);
+  if (audit.Outcome() == AuditOutcome::kInconclusive)
+    return fmt::format("Inconclusive: {}.", DescribeDoubt(audit));
   std::vector<std::string> reasons;
   for (const AuditFailure failure : audit.failures) reasons.push_back(Describe(failure, audit));
+  if (audit.rows_needed > 0) reasons.push_back("and " + DescribeDoubt(audit));
   return fmt::format("Fails: the synthetic table {}: {}.",
-                     Leaks(audit) ? "copies customers, and should not be shared"
-                                  : "shows no clear sign of copying, but is unlike the real one",
+                     audit.Leaks() ? "copies customers, and should not be shared"
+                     : audit.rows_needed > 0
+                         ? "is unlike the real one"
+                         : "shows no clear sign of copying, but is unlike the real one",
                      fmt::join(reasons, "; "));
 }
 
-bool Leaks(const AuditSummary& audit) {
-  return std::any_of(audit.failures.begin(), audit.failures.end(), [](AuditFailure failure) {
-    return failure != AuditFailure::kShape && failure != AuditFailure::kAssociations &&
-           failure != AuditFailure::kChurnModel;
-  });
-}
-
 Finding BriefVerdict(const AuditSummary& audit) {
+  if (audit.Leaks()) {
+    return {"Sharing",
+            fmt::format(
+                "There is no synthetic copy, because the one that was drawn failed its audit: {}.",
+                Describe(audit.failures.front(), audit)),
+            true};
+  }
+  if (audit.rows_needed > 0)
+    return {"Sharing",
+            fmt::format("The synthetic copy's audit is inconclusive: {}.", DescribeDoubt(audit)),
+            true};
   if (audit.failures.empty())
     return {"Sharing",
             "The synthetic copy shows no sign of copying customers, but is not proven anonymous."};
   return {"Sharing",
           fmt::format(
-              "{}: {}.",
-              Leaks(audit)
-                  ? "Do not share the synthetic copy"
-                  : "The synthetic copy shows no sign of copying customers, but is a poor likeness",
+              "The synthetic copy shows no sign of copying customers, but is a poor likeness: {}.",
               Describe(audit.failures.front(), audit)),
           true};
 }
@@ -184,6 +223,11 @@ std::string DescribeSamples(const AuditSummary& audit) {
       fmt::format("Compared {} with {} for training and {} held out.",
                   Counted(audit.synthetic_rows, "synthetic row"),
                   Counted(audit.train_rows, "real row"), Grouped(audit.holdout_rows));
+  if (audit.train_customers < audit.train_rows) {
+    text += fmt::format(
+        " The real rows are those of {} and {} customers, and each customer counts once.",
+        Grouped(audit.train_customers), Grouped(audit.holdout_customers));
+  }
   const size_t largest = std::max(audit.train_rows, audit.synthetic_rows);
   if (audit.neighbour_sample < largest) {
     text += fmt::format(" Neighbours were sought for a sample of {} of each.",
@@ -196,7 +240,8 @@ std::string DescribeSamples(const AuditSummary& audit) {
 }
 
 std::vector<Finding> Findings(const AuditSummary& audit) {
-  std::vector<Finding> findings = {{"Verdict", Verdict(audit), !audit.failures.empty()}};
+  std::vector<Finding> findings = {
+      {"Verdict", Verdict(audit), audit.Outcome() != AuditOutcome::kPass}};
   if (const std::vector<std::string> columns = GiveAways(audit); !columns.empty())
     findings.push_back(
         {"Least real", fmt::format("What gives the rows away most: {}.", QuoteList(columns))});

@@ -21,15 +21,14 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit);
 
 // Its name in JSON.
 std::string_view KeyOf(AuditFailure failure);
+std::string_view KeyOf(AuditOutcome outcome);
 
 // The columns that the detector leans on most. None if it has no skill.
 std::vector<std::string> GiveAways(const AuditSummary& audit);
 
 std::string Verdict(const AuditSummary& audit);
-// For a reader who is no specialist.
+// Of the copy that Analyze draws, for a reader who is no specialist.
 Finding BriefVerdict(const AuditSummary& audit);
-// Whether it fails for giving customers away.
-bool Leaks(const AuditSummary& audit);
 std::string DescribeSamples(const AuditSummary& audit);
 // The verdict first.
 std::vector<Finding> Findings(const AuditSummary& audit);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "base/text.h"
 #include "report/audit_findings.h"
 #include "report/charts.h"
@@ -96,6 +98,7 @@ std::string DistributionsSection(std::span<const Distribution> distributions) {
 
 std::string ExamplesSection(const Table& examples) {
   constexpr size_t kMostColumns = 40;
+  if (examples.columns.empty()) return "";
   std::vector<std::vector<std::string>> rows = {{"Column"}};
   for (size_t row = 1; row <= examples.rows(); ++row) rows.back().push_back(std::to_string(row));
   for (size_t c = 0; c < std::min(examples.columns.size(), kMostColumns); ++c) {
@@ -105,13 +108,22 @@ std::string ExamplesSection(const Table& examples) {
       rows.back().push_back(Shorten(Printable(column.Text(row)), 24));
   }
   return Section("What does a synthetic customer look like?",
-                 "Each numbered column is one, picked at random.",
+                 "Each numbered column is one, picked at random. A value that happens to be a real "
+                 "customer's rare one is hidden.",
                  Wide(HtmlTable(rows, std::string(examples.rows() + 1, 'l'))));
 }
 
 std::string LikenessSections(const AuditSummary& audit) {
   return FidelitySections({&audit, 1}, /*named=*/false) +
          DistributionsSection(audit.distributions) + ExamplesSection(audit.examples);
+}
+
+Page::Card OutcomeCard(const AuditSummary& audit) {
+  constexpr std::array kTitles = {"Passes", "Fails", "Inconclusive"};
+  return {kTitles.at(static_cast<size_t>(audit.Outcome())),
+          audit.Leaks()           ? "It copies customers: do not share it"
+          : audit.rows_needed > 0 ? "Too few rows to see copying"
+                                  : "No clear sign of copying customers"};
 }
 
 }  // namespace
@@ -136,9 +148,7 @@ std::string ToHtml(const AuditSummary& audit, const RunRecord& run) {
       {.kind = "Synthetic table audit",
        .table = audit.name,
        .subject = Counted(audit.columns.size(), "column") + " audited.",
-       .cards = {{audit.failures.empty() ? "Passes" : "Fails",
-                  Leaks(audit) ? "It copies customers: do not share it"
-                               : "No clear sign of copying customers"},
+       .cards = {OutcomeCard(audit),
                  {Percent(audit.privacy.exact_copy_share),
                   fmt::format("of its rows equal a training row, beside {} of fresh real ones",
                               Percent(audit.holdout_privacy.exact_copy_share))},

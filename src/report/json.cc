@@ -95,6 +95,9 @@ Json Describe(const Privacy& privacy) {
           {"exact_copy_share", privacy.exact_copy_share},
           {"near_copy_risk", privacy.near_copy_risk},
           {"membership_auc", privacy.membership_auc},
+          {"membership_tpr", privacy.membership_tpr},
+          {"exact_value_auc", privacy.exact_value_auc},
+          {"verbatim_customers", privacy.verbatim_customers},
           {"inference_risk", privacy.inference_risk},
           {"singling_out_risk", privacy.singling_out_risk}};
 }
@@ -107,10 +110,18 @@ Json Describe(const AuditSummary& audit) {
     columns.push_back({{"name", audit.columns[c]},
                        {"shape", audit.fidelity.shapes[c]},
                        {"holdout_shape", audit.holdout_fidelity.shapes[c]},
+                       {"exact_value_auc", audit.privacy.exact_value_aucs[c]},
                        {"detector_importance", audit.detector_importance[c]}});
   }
   return {{"verdict", Verdict(audit)},
-          {"passed", audit.failures.empty()},
+          {"outcome", KeyOf(audit.Outcome())},
+          {"passed", audit.Outcome() == AuditOutcome::kPass},
+          {"rows_needed", audit.rows_needed > 0 ? Json(audit.rows_needed) : Json()},
+          {"copied",
+           {{"personal_values", audit.copied_columns},
+            {"exact_values", audit.exact_value_columns},
+            {"together", audit.copied_together}}},
+          {"customers", {{"train", audit.train_customers}, {"holdout", audit.holdout_customers}}},
           {"failures", failures},
           {"fidelity", Describe(audit.fidelity)},
           {"holdout_fidelity", Describe(audit.holdout_fidelity)},
@@ -363,6 +374,7 @@ std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
   }
   json["network"] = network;
   json["synthetic"] = Describe(analysis.synthetic);
+  json["synthetic"]["withheld"] = analysis.audit.Leaks();
   json["audit"] = Describe(analysis.audit);
   if (run.seconds.contains("audit")) json["audit"]["seconds"]["total"] = run.seconds.at("audit");
   json["study"] = Json();

@@ -190,8 +190,8 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
     relations.push_back(fmt::format("{} more; --json lists them all.",
                                     Grouped(generator.relations.size() - kMostRelations)));
   }
-  return Wrap(fmt::format("Trained {} ({}) for {}. The model holds real values, and is as "
-                          "confidential as the table.",
+  return Wrap(fmt::format("Trained {} ({}) for {}. It holds no value that fewer than five "
+                          "customers have. Audit its rows before you share them.",
                           generator.generator, Counted(generator.parameters, "parameter"),
                           Counted(generator.steps, "step")),
               width) +

@@ -79,6 +79,16 @@ bool RepeatsAreCrowded(ColumnValues columns, const RowList& first) {
 
 size_t CountRepeats(ColumnValues columns) { return Repeats(FirstEqualRows(columns, nullptr)); }
 
+void JoinUnlikelyTwins(ColumnValues columns, GroupBuilder& groups) {
+  constexpr double kUnlikely = 0.05;
+  const RowList first = FirstEqualRows(columns, nullptr);
+  // Rows that often repeat may be kinds of customer, whose columns follow from each other.
+  if (5 * Repeats(first) > first.size()) return;
+  for (size_t row = 0; row < first.size(); ++row) {
+    if (first[row] != row && ExpectedTwins(columns, row) < kUnlikely) groups.Join(row, first[row]);
+  }
+}
+
 size_t JoinExactCopies(ColumnValues features, uint64_t seed, GroupBuilder& groups) {
   const RowList first = FirstEqualRows(features, nullptr);
   if (Repeats(first) == 0) return 0;

@@ -46,14 +46,14 @@ bool CountsRows(const Column& column, const DistinctValues& values) {
           std::is_sorted(values.first_rows.begin(), values.first_rows.end()));
 }
 
+}  // namespace
+
 double CollisionChance(const DistinctValues& values) {
   double chance = 0;
   for (const size_t count : values.counts)
     chance += std::pow(static_cast<double>(count) / static_cast<double>(values.codes.size()), 2);
   return chance;
 }
-
-}  // namespace
 
 std::optional<Identifier> FindIdentifier(const Column& column, const DistinctValues& values) {
   if (!CouldIdentify(column, values)) return std::nullopt;
@@ -94,11 +94,14 @@ std::optional<Identifier> FindIdentifier(const Column& column, const DistinctVal
 
 std::optional<size_t> FindSnapshotPeriod(const Table& table,
                                          const std::vector<DistinctValues>& values, size_t index) {
+  if (!CouldIdentify(table.columns[index], values[index])) return std::nullopt;
+  return FindPeriodOf(values[index], table, values);
+}
+
+std::optional<size_t> FindPeriodOf(const DistinctValues& own, const Table& table,
+                                   const std::vector<DistinctValues>& values) {
   constexpr double kLeastExpected = 25;
-  const DistinctValues& own = values[index];
-  if (!CouldIdentify(table.columns[index], own) || own.size() < kManyLevels ||
-      3 * own.size() > 2 * own.present())
-    return std::nullopt;
+  if (own.size() < kManyLevels || 3 * own.size() > 2 * own.present()) return std::nullopt;
   const size_t most_rows = *std::max_element(own.counts.begin(), own.counts.end());
   double pairs = 0;
   for (const size_t count : own.counts) pairs += static_cast<double>(count * (count - 1)) / 2;

@@ -23,6 +23,13 @@ std::optional<Identifier> FindIdentifier(const Column& column, const DistinctVal
 std::optional<size_t> FindSnapshotPeriod(const Table& table,
                                          const std::vector<DistinctValues>& values, size_t index);
 
+// The same for any key, such as a combination of columns.
+std::optional<size_t> FindPeriodOf(const DistinctValues& own, const Table& table,
+                                   const std::vector<DistinctValues>& values);
+
+// That two rows drawn at random have the same value.
+double CollisionChance(const DistinctValues& values);
+
 std::optional<std::string> FindFreeText(const Column& column, const DistinctValues& values);
 
 }  // namespace churnlab

@@ -1,10 +1,12 @@
 #include "screening/personal.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "screening/mostly.h"
 #include "table/column_name.h"
+#include "table/text_shapes.h"
 
 namespace churnlab {
 namespace {
@@ -14,41 +16,17 @@ bool HasLongNumber(const std::string& text) {
   return std::count_if(text.begin(), text.end(), IsDigit) >= 7 && !decimal;
 }
 
-bool IsEmail(const std::string& text) {
-  const size_t at = text.find('@');
-  return at != std::string::npos && at > 0 && text.find('.', at) != std::string::npos &&
-         text.find(' ') == std::string::npos;
-}
-
-bool IsPhoneNumber(const std::string& text) {
-  const bool dialled = text.starts_with('+') || text.starts_with('(') ||
-                       (text.size() == 12 && text[3] == '-' && text[7] == '-');
-  return dialled && HasLongNumber(text) &&
-         text.find_first_not_of("0123456789+()-. x") == std::string::npos;
-}
-
-bool IsStreetAddress(const std::string& text) {
-  return HasDigit(text) && std::count(text.begin(), text.end(), ' ') >= 2 &&
-         ColumnName(text).HasWord(
-             {"street", "st", "road", "rd", "avenue", "ave", "lane", "drive", "way", "blvd"});
-}
-
 bool NamesAPerson(const ColumnName& name) {
-  return name.Is(
-             {"name", "contactname", "contact", "username", "login", "fname", "lname", "mname"}) ||
-         name.IsCustomerThen({"name", "holder", "holdername", "名", "名称"}) ||
-         name.Contains({"surname", "firstname", "lastname", "fullname", "forename", "givenname",
-                        "familyname", "middlename", "cardholder", "姓名"});
+  return name.Is(Term::kName) || name.IsCustomerThen({"name", "holder", "naam", "名", "名称"}) ||
+         (name.Mentions(Term::kName) && name.Mentions(Term::kPerson)) ||
+         (name.Mentions(Term::kName) && name.EndsWith(Term::kCustomer)) ||
+         name.IsCustomerThen({"holdername", "adi", "adı"});
 }
 
 // "mobile_minutes" is a quantity. So is "bytes_mobile", which the name alone does not show.
 bool NamesANumber(const ColumnName& name, bool text) {
-  const ColumnName::Choices words = {"phone", "telephone", "mobile", "cell", "cellphone", "tel",
-                                     "fax",   "msisdn",    "ssn",    "iban", "passport",  "imei"};
-  return name.EndsWithWord(words) || (text && name.HasWord(words)) ||
-         name.Is({"手机", "creditcard", "card"}) ||
-         name.Contains({"phonenum", "phoneno", "mobilenum", "mobileno", "cardnum", "cardno",
-                        "socialsecurity", "nationalid", "电话", "手机号", "身份证"});
+  return text ? name.Mentions(Term::kPhone) || name.Mentions(Term::kDocument)
+              : name.EndsWith(Term::kPhone) || name.EndsWith(Term::kDocument);
 }
 
 // Phone and card numbers have about one length, where quantities spread over many.
@@ -62,34 +40,53 @@ bool HasOneLength(const Column& column, const DistinctValues& values) {
 }  // namespace
 
 std::optional<std::string> FindPersonal(const Column& column, const DistinctValues& values) {
-  // "PhoneService" is yes or no, and "address" may be the years lived at one.
-  if (column.spec.type == ColumnType::kDate ||
-      (values.size() <= 10 && 2 * values.size() <= values.present()))
-    return std::nullopt;
+  if (column.spec.type == ColumnType::kDate) return std::nullopt;
   const ColumnName name(column.spec.name);
   const bool text = !column.IsNumeric();
+  const auto mostly = [&](const auto& passes) { return Mostly(column, values, passes); };
+  // "PhoneService" is yes or no, "contact" may be a channel, and "address" the years lived at one.
+  const bool few = values.size() <= 10 && 2 * values.size() <= values.present();
+  if (text && name.Mentions(Term::kPersonName) &&
+      (!few || (values.size() > 2 && !name.Is({"contact", "login"}))))
+    return "it is named like a person's name";
+  if (few) return std::nullopt;
+  if (text && mostly(IsEmail)) return "it holds e-mail addresses";
+  if (text && NamesAPerson(name)) return "it is named like a person's name";
+
   // A customer may have a row for each month of several years.
   const bool varied = 5 * values.size() >= values.present() ||
                       (values.size() >= 100 && 40 * values.size() >= values.present());
-  const auto mostly = [&](const auto& passes) { return Mostly(column, values, passes); };
-
-  if (text && mostly(IsEmail)) return "it holds e-mail addresses";
-  if (text && NamesAPerson(name)) return "it is named like a person's name";
   if (!varied) return std::nullopt;
-  if (text && mostly(IsPhoneNumber) && !name.HasWord({"id"})) return "it holds phone numbers";
+  if (text && mostly(IsPhoneNumber) && !name.NamesId()) return "it holds phone numbers";
   if (text && mostly(IsStreetAddress)) return "it holds street addresses";
-  if (text && (name.EndsWithWord({"address", "addr", "street", "email", "ip"}) ||
-               name.Contains({"addressline", "地址", "住址", "邮箱"}))) {
-    return "it is named like an address";
-  }
-  if (name.Is({"password", "passwd", "pwd", "passcode", "密码"}) ||
-      (text && name.Contains({"password", "密码"}))) {
+  if (text && mostly(IsIpAddress)) return "it holds IP addresses";
+  if (text && name.EndsWith(Term::kAddress)) return "it is named like an address";
+  if (text ? name.Mentions(Term::kPassword) : name.Is(Term::kPassword))
     return "it is named like a password";
-  }
   if (NamesANumber(name, text) && mostly(HasLongNumber) && (text || HasOneLength(column, values))) {
     return "it is named like a phone, card or document number";
   }
   return std::nullopt;
+}
+
+bool LabelsEach(const Column& column, const DistinctValues& values, std::span<const int32_t> key) {
+  constexpr size_t kFewestLabels = 20;
+  if (values.size() < kFewestLabels || 3 * values.size() > 2 * values.present()) return false;
+  const bool long_codes = column.spec.type == ColumnType::kNumber && column.spec.decimals == 0 &&
+                          Mostly(column, values, HasLongNumber) && HasOneLength(column, values);
+  if (column.IsNumeric() && !long_codes) return false;
+  std::set<std::pair<int32_t, int32_t>> pairs;
+  std::set<int32_t> keys;
+  size_t shared = 0;
+  for (size_t row = 0; row < key.size(); ++row) {
+    if (key[row] < 0 || values.codes[row] == kMissingCode) continue;
+    pairs.emplace(values.codes[row], key[row]);
+    keys.insert(key[row]);
+    ++shared;
+  }
+  // A few people share a name, and a few change theirs.
+  return 2 * shared >= values.present() &&
+         4 * pairs.size() <= 5 * std::min(values.size(), keys.size());
 }
 
 }  // namespace churnlab

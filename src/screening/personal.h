@@ -3,11 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "table/columns.h"
+#include "table/owners.h"
 
+// Columns that point to a person. Evidence completes "..., because".
 namespace churnlab {
 
-// Names, phone numbers, addresses, passwords and the like. The evidence completes "..., because".
+// Names, phone numbers, addresses, passwords and the like, by the column's name and its values.
 std::optional<std::string> FindPersonal(const Column& column, const DistinctValues& values);
+
+// Whether the column holds names or codes that repeat, and go one for one with `key`: a customer's
+// rows, or the values of a personal column. `key` is by row, and negative where it is blank.
+bool LabelsEach(const Column& column, const DistinctValues& values, std::span<const int32_t> key);
 
 }  // namespace churnlab

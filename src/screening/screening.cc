@@ -14,6 +14,7 @@
 #include "screening/spellings.h"
 #include "screening/summary.h"
 #include "screening/target.h"
+#include "screening/unnamed_customers.h"
 #include "table/column_name.h"
 #include "table/levels.h"
 
@@ -30,7 +31,8 @@ class Screener {
         values_(width()),
         reasons_(width()),
         kept_(width()),
-        groups_(result_.table.rows()) {
+        groups_(result_.table.rows()),
+        owners_(result_.table.rows()) {
     ParallelFor(context, width(), [&](size_t i) {
       column(i).spec.role = Role::kFeature;
       values_[i] = FindDistinct(column(i));
@@ -91,12 +93,31 @@ class Screener {
       result_.target = Claim(options_.target, "--target", Role::kTarget);
     if (!options_.time.empty()) result_.time = Claim(options_.time, "--time", Role::kTime);
     if (!options_.id.empty()) result_.id = Claim(options_.id, "--id", Role::kId);
+    for (const std::string& personal : options_.personal)
+      Claim(personal, "--personal", Role::kPersonal);
     for (const std::string& dropped : options_.drop) Claim(dropped, "--drop", Role::kDropped);
     if (options_.group.empty()) return;
     result_.group = Named(options_.group, "--group");
     if (result_.group == result_.target)
       Fail("Column {} cannot be both --group and --target.", name(*result_.group));
     groups_.JoinEqual(values_[*result_.group]);
+    if (GroupIsCustomer()) TakeAsKey({*result_.group}, values_[*result_.group]);
+  }
+
+  // --group may also name a region or a branch, which many customers share.
+  bool GroupIsCustomer() {
+    constexpr size_t kFewestValues = 100;
+    constexpr size_t kMostRowsEach = 40;
+    if (!result_.group) return false;
+    const DistinctValues& values = values_[*result_.group];
+    return result_.group == result_.id || FindPeriodOf(values, result_.table, values_) ||
+           (values.size() >= kFewestValues && kMostRowsEach * values.size() >= values.present());
+  }
+
+  void TakeAsKey(const RowList& columns, const DistinctValues& key) {
+    owners_.JoinEqual(key);
+    if (result_.customer_key.empty())
+      result_.customer_key = Take(ColumnNames(result_.table), columns);
   }
 
   void GuessTheTarget(TargetNeed need) {
@@ -149,11 +170,14 @@ class Screener {
   }
 
   // A dropped identifier still says which rows are one customer's.
-  bool MayIdentify(size_t i) { return IsOpen(i) || column(i).spec.role == Role::kDropped; }
+  bool MayIdentify(size_t i) {
+    return IsOpen(i) || column(i).spec.role == Role::kDropped ||
+           column(i).spec.role == Role::kPersonal;
+  }
 
   void FindNames() {
     if (result_.id) GroupRepeats(*result_.id);
-    bool customers_known = result_.id || result_.group;
+    bool customers_known = result_.id || GroupIsCustomer();
     for (size_t i = 0; i < width(); ++i) {
       if (!MayIdentify(i)) continue;
       const std::optional<Identifier> id = FindIdentifier(column(i), values_[i]);
@@ -161,7 +185,7 @@ class Screener {
       customers_known = customers_known || names_customer;
       const std::optional<std::string> personal = FindPersonal(column(i), values_[i]);
       if (personal && !names_customer) {
-        if (IsOpen(i)) SetAside(i, Role::kPersonal, "is personal, and never a feature", *personal);
+        if (IsOpen(i)) SetAsidePersonal(i, *personal);
         // One e-mail address or phone number in several rows is one customer.
         if (id) GroupRepeats(i);
       } else if (id) {
@@ -171,6 +195,50 @@ class Screener {
     if (!customers_known) FindSnapshotKey();
     if (result_.group && IsOpen(*result_.group))
       Assign(*result_.group, Role::kId, "--group names it");
+    if (result_.customer_key.empty()) FindUnnamedCustomers();
+    FindPersonalLabels();
+  }
+
+  // Even an identifier that never repeats may number rows, and not customers.
+  void FindUnnamedCustomers() {
+    RowList described = AllRows(width());
+    std::erase_if(described, [&](size_t i) {
+      return column(i).spec.role == Role::kId || i == result_.target || i == result_.time ||
+             values_[i].size() < 2;
+    });
+    const RowList columns = FindFingerprint(result_.table, values_, described);
+    if (columns.empty()) return;
+    const DistinctValues key = Combine(values_, columns);
+    TakeAsKey(columns, key);
+    groups_.JoinEqual(key);
+    context_.Note(fmt::format(
+        "Rows with the same {} are taken to be one customer's, because those values come back "
+        "together: {} in {} rows.",
+        QuoteList(result_.customer_key, 5), Counted(key.size(), "customer"),
+        Grouped(key.present())));
+  }
+
+  // Such as a payer's account beside their phone number, or a name in each of a customer's rows.
+  void FindPersonalLabels() {
+    const Groups built = owners_.Build();
+    const std::vector<int32_t> owners(built.begin(), built.end());
+    RowList personal = AllRows(width());
+    std::erase_if(personal, [&](size_t i) { return column(i).spec.role != Role::kPersonal; });
+    for (size_t i = 0; i < width(); ++i) {
+      if (!IsOpen(i)) continue;
+      const auto twin = std::find_if(personal.begin(), personal.end(), [&](size_t other) {
+        return LabelsEach(column(i), values_[i], values_[other].codes);
+      });
+      if (twin != personal.end()) {
+        SetAsidePersonal(i, "it goes one for one with " + name(*twin));
+      } else if (!result_.customer_key.empty() && LabelsEach(column(i), values_[i], owners)) {
+        SetAsidePersonal(i, "each customer has a value of their own");
+      }
+    }
+  }
+
+  void SetAsidePersonal(size_t i, const std::string& evidence) {
+    SetAside(i, Role::kPersonal, "is personal, and never a feature", evidence);
   }
 
   void TakeIdentifier(size_t i, const Identifier& id) {
@@ -207,7 +275,7 @@ class Screener {
 
   void GroupRepeats(size_t i) {
     if (values_[i].size() == values_[i].present()) return;
-    GroupBuilder joined = groups_;
+    GroupBuilder joined = owners_;
     joined.JoinEqual(values_[i]);
     size_t largest = 0;
     for (const size_t row : values_[i].first_rows) largest = std::max(largest, joined.SizeAt(row));
@@ -218,7 +286,8 @@ class Screener {
                       "hold {}. --group overrules this.",
                       name(i), Counted(largest, "row")));
     }
-    groups_ = std::move(joined);
+    groups_.JoinEqual(values_[i]);
+    TakeAsKey({i}, values_[i]);
     context_.Note(fmt::format(
         "Rows with the same {} stay on one side of every split: it has {} values in {} rows.",
         name(i), Grouped(values_[i].size()), Grouped(values_[i].present())));
@@ -230,9 +299,17 @@ class Screener {
       const std::vector<std::string> replaced = MergeSpellings(column(i), LevelKey);
       if (replaced.empty()) continue;
       values_[i] = FindDistinct(column(i));
-      context_.Warn(fmt::format(
-          "Column {}: merged {} of a level, such as {} into {}. --keep overrules this.", name(i),
-          Counted(replaced.size() / 2, "other spelling"), Quote(replaced[0]), Quote(replaced[1])));
+      // Pages show warnings, so the example is of a common level.
+      const std::vector<HolderCount> holders = CountHolders(values_[i], owners_.Build());
+      std::string example;
+      for (size_t code = 0; code < holders.size() && example.empty(); ++code) {
+        const auto merged = std::find(replaced.begin(), replaced.end(),
+                                      column(i).Text(values_[i].first_rows[code]));
+        if (holders[code].IsCommon() && merged != replaced.end())
+          example = fmt::format(", such as {} into {}", Quote(merged[-1]), Quote(*merged));
+      }
+      context_.Warn(fmt::format("Column {}: merged {} of a level{}. --keep overrules this.",
+                                name(i), Counted(replaced.size() / 2, "other spelling"), example));
     }
   }
 
@@ -282,6 +359,10 @@ class Screener {
       feature_values.push_back(&values_[i]);
     }
     result_.summary.duplicate_rows = CountRepeats(described);
+    // Where known customers have several rows each, a row that two of them share is a coincidence,
+    // and joining such rows would chain everyone together.
+    if (3 * CountCustomers(owners_.Build()) <= 2 * result_.table.rows()) return;
+    JoinUnlikelyTwins(feature_values, owners_);
     if (const size_t joined = JoinExactCopies(feature_values, context_.seed(), groups_)) {
       const std::string text = fmt::format(
           "Exact copies: {} the features of another row, more than chance gives. Copies stay on "
@@ -319,6 +400,11 @@ class Screener {
       summary.columns.back().reason = reasons_[i];
     }
     result_.groups = groups_.Build();
+    if (!result_.group || GroupIsCustomer()) {
+      for (size_t row = 0; row < result_.groups.size(); ++row)
+        owners_.Join(row, result_.groups[row]);
+    }
+    result_.owners = owners_.Build();
     for (size_t row = 0; row < result_.groups.size(); ++row)
       summary.groups += result_.groups[row] == row ? 1 : 0;
     summary.name = result_.table.name;
@@ -338,6 +424,7 @@ class Screener {
   // The rank and the distinct values of the best identifier so far.
   std::pair<Identifier::Rank, size_t> id_standing_{};
   GroupBuilder groups_;
+  GroupBuilder owners_;
 };
 
 }  // namespace

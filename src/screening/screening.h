@@ -35,7 +35,13 @@ struct ScreenedTable {
   std::optional<size_t> group{};
   // Empty without a positive value.
   Labels labels{};
+  // What stays on one side of every split.
   Groups groups{};
+  // Whose each row is, for counting the customers who have a value. It differs from `groups` in
+  // taking any unlikely repeat for one customer, and a broad --group for many.
+  Groups owners{};
+  // The columns whose values together tell one customer's rows, if customers have several.
+  std::vector<std::string> customer_key{};
   TableSummary summary{};
 };
 

@@ -17,7 +17,7 @@ namespace churnlab {
 class ZipReader;
 
 // A model is one zip file: manifest.json, a tree of named fields, and arrays that it points to.
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 
 static_assert(std::endian::native == std::endian::little, "Arrays are stored little-endian");
 

@@ -4,6 +4,7 @@
 #include "learn/shap.h"
 #include "learn/stack.h"
 #include "table/collector.h"
+#include "table/owners.h"
 
 namespace churnlab {
 namespace {
@@ -29,13 +30,41 @@ RowList LargestFirst(std::span<const double> values) {
   return order;
 }
 
-Waterfall MakeWaterfall(const Stack& trees, const Table& features, size_t row) {
+// Words for a cell that leave enough real customers `alike` in all that has been said so far: its
+// value, or for a number "high" or "low", or else nothing of it. `alike` narrows to them.
+std::string DescribeCell(const Column& column, size_t row, const Customers& real, RowList& alike) {
+  const Column& own = real.table.Get(column.spec.name);
+  const auto narrow = [&](const auto& fits) {
+    RowList kept = alike;
+    std::erase_if(kept, std::not_fn(fits));
+    const bool enough = CountCustomers(Take(real.owners, kept)) >= kFewestCustomers;
+    if (enough) alike = std::move(kept);
+    return enough;
+  };
+  std::string text = column.Text(row);
+  if (narrow([&](size_t other) { return own.Text(other) == text; })) return text;
+  const std::vector<double> sorted = SortedNumbers(own, AllRows(own.size()));
+  if (!sorted.empty() && !text.empty()) {
+    const double median = sorted[sorted.size() / 2];
+    const bool high = column.numbers[row] >= median;
+    if (narrow([&](size_t other) {
+          return high ? own.numbers[other] >= median : own.numbers[other] < median;
+        }))
+      return high ? "high" : "low";
+  }
+  return "(hidden)";
+}
+
+Waterfall MakeWaterfall(const Stack& trees, const Table& features, size_t row,
+                        const Customers& real) {
   const std::vector<double> values =
       Explain(trees, features, {row}, [](std::span<const double> one) { return one.front(); });
   Waterfall waterfall{AverageLogit(trees.forest)};
+  RowList alike = AllRows(real.table.rows());
   for (const size_t f : LargestFirst(values)) {
     const Column& column = features.columns[f];
-    waterfall.steps.push_back({column.spec.name, column.Text(row), values[f]});
+    waterfall.steps.push_back(
+        {column.spec.name, DescribeCell(column, row, real, alike), values[f]});
   }
   return waterfall;
 }
@@ -108,8 +137,10 @@ ModelComparison CompareModels(Workbench& bench, const std::string& generator,
   for (size_t rank = 0; rank < comparison.top; ++rank)
     comparison.shared +=
         std::count(fake_order.data(), fake_order.data() + comparison.top, real_order[rank]);
-  comparison.real = MakeWaterfall(TreesOf(real), churners, churners.rows() - 1);
-  comparison.synthetic = MakeWaterfall(TreesOf(fake), churners, NearestToLast(churners));
+  comparison.real =
+      MakeWaterfall(TreesOf(real), churners, churners.rows() - 1, bench.fold().customers);
+  comparison.synthetic =
+      MakeWaterfall(TreesOf(fake), churners, NearestToLast(churners), bench.fold().customers);
   return comparison;
 }
 

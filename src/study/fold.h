@@ -8,6 +8,7 @@ struct Customers {
   const Table& table;
   const Labels& labels;
   const Groups& groups;
+  const Groups& owners;
 };
 
 // The real rows that one model may learn from.

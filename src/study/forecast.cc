@@ -29,8 +29,8 @@ double GeneratorSeconds(const TrainingFold& fold, GeneratorOptions options, int 
   Pool pool(fold);
   options.steps = kProbeSteps;
   double seconds = SecondsFor([&] {
-    pool.generator =
-        FitGenerator({pool.table, pool.inner.train, pool.groups, options, errand.context()});
+    pool.generator = FitGenerator(
+        {pool.table, pool.inner.train, pool.groups, pool.owners, options, errand.context()});
   });
   // The first steps are slow, while caches fill.
   const auto from = starts.lower_bound(0.25);

@@ -41,6 +41,7 @@ Pool::Pool(const TrainingFold& fold) {
     if (column.spec.role == Role::kFeature) table.columns.push_back(Take(column, rows));
   }
   labels = Take(customers.labels, rows);
+  owners = Take(customers.owners, rows);
   table.columns.push_back(LabelColumn(customers.table, labels));
   std::unordered_map<size_t, size_t> first_rows;
   for (size_t i = 0; i < rows.size(); ++i) {

@@ -21,6 +21,8 @@ struct Pool {
   Table table;
   Labels labels;
   Groups groups;
+  // Of the real rows.
+  Groups owners;
   // The fold's.
   Split inner;
   RowList final_rows;

@@ -94,8 +94,8 @@ void Workbench::FitGeneratorFor(const std::string& name) {
     return;
   Errand errand(context_, settings_.threads,
                 [&](double share) { settings_.progress(Phase::kGenerator, share); });
-  pool.generator =
-      FitGenerator({pool.table, pool.inner.train, pool.groups, options, errand.context()});
+  pool.generator = FitGenerator(
+      {pool.table, pool.inner.train, pool.groups, pool.owners, options, errand.context()});
   if (checkpoints != nullptr)
     checkpoints->Save(key, [&](ModelWriter out) { pool.generator->Save(out); });
 }

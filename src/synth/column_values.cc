@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
-
-#include "synth/number_form.h"
-#include "table/columns.h"
+#include <map>
 
 namespace churnlab {
 
@@ -14,6 +11,21 @@ std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows)
   std::vector<double> codes;
   for (const size_t row : rows) codes.push_back(column.IsMissing(row) ? kBlank : column.codes[row]);
   return codes;
+}
+
+bool EnoughCustomersHaveAValue(std::span<const double> values, Owners owners) {
+  HolderCount holders;
+  for (size_t row = 0; row < values.size() && !holders.IsCommon(); ++row) {
+    if (!std::isnan(values[row])) holders.Add(owners[row]);
+  }
+  return holders.IsCommon();
+}
+
+std::vector<double> LearnableValues(const Column& column, std::span<const size_t> rows,
+                                    Owners owners) {
+  std::vector<double> values = ValuesOf(column, rows);
+  if (!EnoughCustomersHaveAValue(values, owners)) std::fill(values.begin(), values.end(), kBlank);
+  return values;
 }
 
 void AppendValue(double value, Column& column) {
@@ -31,16 +43,24 @@ bool FitsColumn(std::span<const double> values, const ColumnSpec& spec) {
   });
 }
 
-bool IsContinuous(const Column& column, std::span<const double> values, size_t most_levels) {
+bool IsContinuous(const Column& column, std::span<const double> values, Owners owners,
+                  size_t most_levels) {
   if (!column.IsNumeric() || column.spec.role == Role::kTarget) return false;
-  std::set<double> distinct;
-  size_t present = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    ++present;
-    if (distinct.insert(value).second && distinct.size() > most_levels) return true;
+  std::map<double, std::pair<HolderCount, size_t>> levels;
+  for (size_t row = 0; row < values.size(); ++row) {
+    if (std::isnan(values[row])) continue;
+    auto& [holders, rows] = levels[values[row]];
+    holders.Add(owners[row]);
+    ++rows;
+    if (levels.size() > most_levels) return true;
   }
-  return present >= NumberForm::kFewestValues && present < 2 * distinct.size();
+  size_t present = 0;
+  size_t rare = 0;
+  for (const auto& [value, level] : levels) {
+    present += level.second;
+    rare += level.first.IsCommon() ? 0 : level.second;
+  }
+  return 10 * rare > present;
 }
 
 }  // namespace churnlab

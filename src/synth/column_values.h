@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "churnlab/table.h"
+#include "table/owners.h"
 
 // Generators see a cell as a double: its number, or its level's code.
 namespace churnlab {
@@ -19,6 +19,10 @@ struct BlankFirst {
 };
 
 std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows);
+// The same, but all blank if too few customers have any value. `owners` is by place in `rows`.
+std::vector<double> LearnableValues(const Column& column, std::span<const size_t> rows,
+                                    Owners owners);
+bool EnoughCustomersHaveAValue(std::span<const double> values, Owners owners);
 void AppendValue(double value, Column& column);
 
 // Whether each value could be a cell of such a column.
@@ -28,9 +32,9 @@ bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
 inline constexpr size_t kMostNumberLevels = 10;
 inline constexpr size_t kMostMaskedLevels = 20;
 
-// Numbers with few values, such as flags and small counts, are learnt better as levels. A label is
-// always levels.
-bool IsContinuous(const Column& column, std::span<const double> values,
+// Numbers with few values, such as flags and small counts, are learnt better as levels, unless many
+// are rare. A label is always levels.
+bool IsContinuous(const Column& column, std::span<const double> values, Owners owners,
                   size_t most_levels = kMostNumberLevels);
 
 }  // namespace churnlab

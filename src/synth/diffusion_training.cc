@@ -31,7 +31,7 @@ Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
             .batch = 512,
             .warm_up = 100,
             .update = {.rate = 0.005F, .beta2 = 0.99F, .weight_decay = 0.1F},
-            .stops_early = options.steps == 0};
+            .stops_early = true};
   }
   if (options.steps > 0) plan.steps = options.steps;
   if (options.batch > 0) plan.batch = options.batch;
@@ -88,7 +88,8 @@ class Trainer {
   [[nodiscard]] double Rate() const { return plan_.update.rate * (1 - 1.0 * step_ / plan_.steps); }
 
   // Follows the plan until the loss on `watched` has risen, or most of the steps are spent.
-  void TrainUntilOverfitted(const TrainingRows& rows, const TrainingRows& watched) {
+  // Returns whether it rose.
+  bool TrainUntilOverfitted(const TrainingRows& rows, const TrainingRows& watched) {
     // Each check sees the same times and noise, so that only the weights differ.
     const diffusion::Batch check{.seed = seed_,
                                  .step = std::numeric_limits<uint32_t>::max(),
@@ -101,12 +102,14 @@ class Trainer {
     // The loss wanders by about half this much while it still falls.
     constexpr double kClearRise = 1.01;
     double best = std::numeric_limits<double>::infinity();
-    for (int stale = 0; stale < kPatience && step_ + interval <= plan_.steps * 4 / 5;) {
+    int stale = 0;
+    while (stale < kPatience && step_ + interval <= int64_t{plan_.steps} * 4 / 5) {
       for (int i = 0; i < interval; ++i) Step(rows, Rate(), plan_.steps);
       const double loss = engine_.Loss(watched, check);
       stale = loss < best * kClearRise ? 0 : stale + 1;
       best = std::min(best, loss);
     }
+    return stale == kPatience;
   }
 
   // Takes the rate from where it is to 0, by `last_step`.
@@ -152,10 +155,10 @@ int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec
     const Split split = ChooseWatchedRows(task);
     // Too few customers to watch any: train briefly.
     constexpr int kBlindSteps = 300;
-    last_step = kBlindSteps;
-    if (!split.held_out.empty()) {
-      trainer.TrainUntilOverfitted(Select(rows, spec, split.train),
-                                   Select(rows, spec, split.held_out));
+    if (split.held_out.empty()) {
+      last_step = std::min(plan.steps, kBlindSteps);
+    } else if (trainer.TrainUntilOverfitted(Select(rows, spec, split.train),
+                                            Select(rows, spec, split.held_out))) {
       // Half as long again, with the watched rows too, lets the weights settle.
       last_step = std::min(plan.steps, trainer.steps() * 3 / 2);
     }

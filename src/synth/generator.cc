@@ -12,14 +12,14 @@
 namespace churnlab {
 namespace {
 
-struct Kind {
+struct GeneratorKind {
   std::string_view name;
   GeneratorFit* fit;
   GeneratorLoad* load;
   GeneratorSteps* planned_steps;
 };
 
-#define CHURNLAB_KIND(...) Kind{__VA_ARGS__},
+#define CHURNLAB_KIND(...) GeneratorKind{__VA_ARGS__},
 constexpr std::array kKinds = {CHURNLAB_GENERATORS(CHURNLAB_KIND)};
 
 uint64_t DigestOf(const Table& table, std::span<const size_t> rows) {

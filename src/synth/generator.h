@@ -10,6 +10,7 @@
 #include "churnlab/options.h"
 #include "churnlab/results.h"
 #include "store/model_file.h"
+#include "table/owners.h"
 #include "table/splits.h"
 
 namespace churnlab {
@@ -73,7 +74,9 @@ class Generator {
 struct GeneratorTask {
   const Table& table;
   std::span<const size_t> rows;
+  // By row of `table`: what stays on one side of a split, and whose row it is.
   const Groups& groups;
+  const Groups& owners;
   const GeneratorOptions& options;
   Context& context;
 };

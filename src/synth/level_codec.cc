@@ -3,33 +3,53 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "base/fail.h"
 #include "synth/column_values.h"
 
 namespace churnlab {
 
-LevelCodec::LevelCodec(std::span<const double> values) {
-  std::map<double, size_t, BlankFirst> counts;
-  for (const double value : values) ++counts[value];
-  std::vector<std::pair<double, size_t>> kept(counts.begin(), counts.end());
-  // A blank gives nothing away, even if only one row has it.
-  std::erase_if(kept,
-                [](const auto& entry) { return entry.second < 2 && !std::isnan(entry.first); });
-  if (kept.empty()) kept.emplace_back(kBlank, 1);
-  std::stable_sort(kept.begin(), kept.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
-  double rows = 0;
-  for (const auto& [value, count] : kept) {
-    values_.push_back(value);
-    running_counts_.push_back(rows += static_cast<double>(count));
+LevelCodec::LevelCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners)
+    : numeric_(spec.type != ColumnType::kCategory) {
+  struct Level {
+    double value = kBlank;
+    size_t rows = 0;
+    HolderCount holders{};
+
+    // A blank gives nothing away, even if only one row has it.
+    [[nodiscard]] bool IsRare() const { return !holders.IsCommon() && !std::isnan(value); }
+  };
+  std::map<double, Level, BlankFirst> levels;
+  for (size_t row = 0; row < values.size(); ++row) {
+    Level& level = levels.try_emplace(values[row], Level{values[row]}).first->second;
+    ++level.rows;
+    level.holders.Add(owners[row]);
   }
-  slots_ = static_cast<int>(std::min(values_.size(), kMostSlots));
+  HolderCount of_rare;
+  for (size_t row = 0; row < values.size() && !numeric_ && !of_rare.IsCommon(); ++row) {
+    if (levels[values[row]].IsRare()) of_rare.Add(owners[row]);
+  }
+  std::vector<Level> kept;
+  for (const auto& [value, level] : levels) {
+    if (!level.IsRare() || of_rare.IsCommon()) kept.push_back(level);
+  }
+  if (kept.empty()) kept.push_back({kBlank, 1});
+  std::stable_sort(kept.begin(), kept.end(), [](const Level& a, const Level& b) {
+    return std::pair(!a.IsRare(), a.rows) > std::pair(!b.IsRare(), b.rows);
+  });
+  double rows = 0;
+  size_t slots = of_rare.IsCommon() ? 1 : 0;
+  for (const Level& level : kept) {
+    values_.push_back(level.value);
+    running_counts_.push_back(rows += static_cast<double>(level.rows));
+    slots += level.IsRare() ? 0 : 1;
+  }
+  slots_ = static_cast<int>(std::min(slots, kMostSlots));
 }
 
 LevelCodec::LevelCodec(const ModelReader& in, const ColumnSpec& spec)
-    : values_(in.GetArray<double>("values")),
+    : numeric_(spec.type != ColumnType::kCategory),
+      values_(in.GetArray<double>("values")),
       running_counts_(in.GetArray<double>("running_counts")) {
   slots_ = static_cast<int>(in.GetIndex("slots", values_.size() + 1));
   in.Require(slots_ > 0 && static_cast<size_t>(slots_) <= kMostSlots &&
@@ -59,20 +79,22 @@ std::vector<int32_t> LevelCodec::KnownSlots(std::span<const double> values) cons
 
 std::vector<int32_t> LevelCodec::Encode(std::span<const double> values,
                                         const RandomStream& stream) const {
-  std::vector<int32_t> slots = KnownSlots(values);
-  for (size_t row = 0; row < slots.size(); ++row) {
-    // Where there is a pool, a lone value is one more rare one.
-    if (slots[row] == kMissingCode)
-      slots[row] = pools() ? slots_ - 1 : DrawSlot(stream.Uniform(row));
-  }
-  return slots;
+  return KnownSlots(Substitute(values, stream));
 }
 
-void LevelCodec::HideLoneValues(std::span<double> values, const RandomStream& stream) const {
-  const std::set<double, BlankFirst> kept(values_.begin(), values_.end());
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (!kept.contains(values[i])) values[i] = values_[Draw(0, stream.Uniform(i))];
+std::vector<double> LevelCodec::Substitute(std::span<const double> values,
+                                           const RandomStream& stream) const {
+  const std::vector<int32_t> slots = KnownSlots(values);
+  std::vector<double> kept(values.begin(), values.end());
+  for (size_t row = 0; row < kept.size(); ++row) {
+    if (slots[row] != kMissingCode) continue;
+    const auto distance = [&](double value) {
+      return std::isnan(value) ? HUGE_VAL : std::abs(value - values[row]);
+    };
+    kept[row] =
+        numeric_ ? std::ranges::min(values_, {}, distance) : values_[Draw(0, stream.Uniform(row))];
   }
+  return kept;
 }
 
 double LevelCodec::Decode(int32_t slot, double uniform) const {

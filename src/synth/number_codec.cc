@@ -4,37 +4,36 @@
 #include <cmath>
 
 #include "random/normal.h"
+#include "synth/blurred_numbers.h"
 
 namespace churnlab {
 
-NumberCodec::NumberCodec(const ColumnSpec& spec, std::span<const double> values,
+NumberCodec::NumberCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners,
                          diffusion::Recipe recipe, std::vector<Interval>& intervals) {
-  const std::vector<double> sorted = NumberForm::Publishable(spec, values);
+  const BlurredNumbers blurred(spec, values, owners);
   const bool paper = recipe == diffusion::Recipe::kTabDdpm;
-  quantiles_ =
-      paper ? QuantileMap::OfQuantiles(sorted, std::clamp<size_t>(sorted.size() / 30, 10, 1000))
-            : QuantileMap::OfDistribution(sorted);
-  form_ = NumberForm::Of(spec, sorted);
-
-  const auto share = [&](auto end) {
-    return static_cast<float>(static_cast<double>(end - sorted.begin()) /
-                              static_cast<double>(sorted.size()));
-  };
+  form_ = blurred.form();
+  quantiles_ = blurred.quantiles();
+  if (paper) {
+    const std::vector<double> sorted = blurred.Sorted();
+    quantiles_ = QuantileMap::OfQuantiles(sorted, std::clamp<size_t>(sorted.size() / 30, 10, 1000));
+  }
   intervals.clear();
-  for (const double raw : values) {
-    const double value = std::clamp(raw, sorted.front(), sorted.back());
-    if (std::isnan(raw)) {
+  for (const double value : values) {
+    if (std::isnan(value)) {
       // A blank's own column says that it is blank, so its number is free.
       intervals.push_back(paper ? Interval{0.5, 0.5} : Interval{0, 1});
     } else if (paper) {
       // scikit-learn sends the ends of the range to the ends of the scale, however many rows tie.
-      const auto rank = static_cast<float>(value == sorted.front()  ? 0
-                                           : value == sorted.back() ? 1
-                                                                    : quantiles_.Rank(value));
+      const double near = blurred.Blur(value);
+      const auto rank =
+          static_cast<float>(near <= quantiles_.values().front()  ? 0
+                             : near >= quantiles_.values().back() ? 1
+                                                                  : quantiles_.Rank(near));
       intervals.push_back({rank, rank});
     } else {
-      const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
-      intervals.push_back({share(first), share(last)});
+      const auto [lower, upper] = blurred.IntervalOf(value);
+      intervals.push_back({static_cast<float>(lower), static_cast<float>(upper)});
     }
   }
 }

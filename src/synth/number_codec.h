@@ -7,6 +7,7 @@
 #include "diffusion/network.h"
 #include "encode/quantile_map.h"
 #include "synth/number_form.h"
+#include "table/owners.h"
 
 namespace churnlab {
 
@@ -19,8 +20,8 @@ class NumberCodec {
   };
 
   // Also gives each value's interval of the CDF, for training.
-  NumberCodec(const ColumnSpec& spec, std::span<const double> values, diffusion::Recipe recipe,
-              std::vector<Interval>& intervals);
+  NumberCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners,
+              diffusion::Recipe recipe, std::vector<Interval>& intervals);
   explicit NumberCodec(const ModelReader& in);
   void Save(ModelWriter out) const;
 

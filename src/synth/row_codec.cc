@@ -47,11 +47,13 @@ Cells CellsOf(const GeneratorTask& task, diffusion::Recipe recipe) {
   const size_t most_levels =
       recipe == diffusion::Recipe::kDiffusion ? kMostMaskedLevels : kMostNumberLevels;
   Cells cells;
+  cells.owners = Take(task.owners, task.rows);
   for (const Column& column : task.table.columns) {
     if (!IsGenerated(column.spec)) continue;
     cells.specs.push_back(column.spec);
+    cells.values.push_back(LearnableValues(column, task.rows, cells.owners));
     cells.continuous.push_back(
-        IsContinuous(column, cells.values.emplace_back(ValuesOf(column, task.rows)), most_levels));
+        IsContinuous(column, cells.values.back(), cells.owners, most_levels));
   }
   return cells;
 }
@@ -70,8 +72,9 @@ RowCodec::RowCodec(const Cells& cells, diffusion::Recipe recipe, const Context& 
     const std::vector<Quantity::Cell> parts = relations_.Split(cells, c);
     std::vector<double> states;
     for (const Quantity::Cell& part : parts) states.push_back(part.state);
-    const ColumnCodec& codec = columns_.emplace_back(ColumnCodec{LevelCodec(states)});
-    std::vector<NumberCodec::Interval> intervals = FitNumbers(c, parts, recipe);
+    const ColumnCodec& codec =
+        columns_.emplace_back(ColumnCodec{LevelCodec(cells.specs[c], states, cells.owners)});
+    std::vector<NumberCodec::Interval> intervals = FitNumbers(c, parts, cells.owners, recipe);
     if (codec.has_number()) numbers.push_back(std::move(intervals));
     const RandomStream stream{context.seed(), Purpose::kLoneLevels, c};
     if (c == label_) encoded.labels = codec.states.Encode(states, stream);
@@ -92,16 +95,15 @@ const ColumnSpec& RowCodec::NumberSpec(size_t column, size_t state) const {
 
 std::vector<NumberCodec::Interval> RowCodec::FitNumbers(size_t column,
                                                         std::span<const Quantity::Cell> parts,
-                                                        diffusion::Recipe recipe) {
+                                                        Owners owners, diffusion::Recipe recipe) {
   std::vector<NumberCodec::Interval> merged;
   for (const size_t state : {Quantity::kPlain, Quantity::kRelative}) {
     std::vector<double> values;
     for (const Quantity::Cell& part : parts)
       values.push_back(part.state == static_cast<double>(state) ? part.number : kBlank);
-    if (std::count_if(values.begin(), values.end(), [](double v) { return !std::isnan(v); }) < 2)
-      continue;
+    if (!EnoughCustomersHaveAValue(values, owners)) continue;
     std::vector<NumberCodec::Interval> intervals;
-    columns_[column].numbers.at(state).emplace(NumberSpec(column, state), values, recipe,
+    columns_[column].numbers.at(state).emplace(NumberSpec(column, state), values, owners, recipe,
                                                intervals);
     if (merged.empty()) merged = intervals;
     for (size_t row = 0; row < values.size(); ++row) {

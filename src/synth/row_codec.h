@@ -56,7 +56,7 @@ class RowCodec {
   [[nodiscard]] const ColumnSpec& NumberSpec(size_t column, size_t state) const;
   std::vector<NumberCodec::Interval> FitNumbers(size_t column,
                                                 std::span<const Quantity::Cell> parts,
-                                                diffusion::Recipe recipe);
+                                                Owners owners, diffusion::Recipe recipe);
   void FindExclusions(const std::vector<std::vector<int32_t>>& known_slots, const Context& context);
 
   Relations relations_;

@@ -1,5 +1,5 @@
 // SMOTE-NC (Chawla, Bowyer, Hall and Kegelmeyer, 2002), for every class. Its model is the real
-// rows.
+// rows, with their rare values blurred.
 
 #include <algorithm>
 #include <array>
@@ -8,10 +8,10 @@
 
 #include "base/stage.h"
 #include "encode/neighbours.h"
+#include "synth/blurred_numbers.h"
 #include "synth/column_values.h"
 #include "synth/generators.h"
 #include "synth/level_codec.h"
-#include "synth/number_form.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -165,15 +165,18 @@ struct Smote final : Generator {
   std::vector<int32_t> neighbours;
 };
 
-SmoteColumn FitColumn(const Column& column, std::span<const size_t> rows,
+SmoteColumn FitColumn(const Column& column, std::span<const size_t> rows, Owners owners,
                       const RandomStream& stream) {
-  SmoteColumn fitted{column.spec, ValuesOf(column, rows), std::nullopt, std::nullopt};
-  if (IsContinuous(column, fitted.values)) {
-    const NumberForm& form = fitted.form.emplace(
-        NumberForm::Of(column.spec, NumberForm::Publishable(column.spec, fitted.values)));
-    for (double& value : fitted.values) value = std::clamp(value, form.low, form.high);
+  SmoteColumn fitted{column.spec, LearnableValues(column, rows, owners), std::nullopt,
+                     std::nullopt};
+  std::vector<double>& values = fitted.values;
+  if (IsContinuous(column, values, owners)) {
+    const BlurredNumbers blurred(column.spec, values, owners);
+    fitted.form = blurred.form();
+    for (size_t row = 0; row < values.size(); ++row)
+      values[row] = blurred.Blur(values[row], stream.Uniform(row));
   } else {
-    fitted.levels.emplace(fitted.values).HideLoneValues(fitted.values, stream);
+    values = fitted.levels.emplace(column.spec, values, owners).Substitute(values, stream);
   }
   return fitted;
 }
@@ -184,10 +187,12 @@ std::unique_ptr<Generator> FitSmote(const GeneratorTask& task) {
   const Stage stage(task.context, "train", "Finding neighbours");
   auto smote = std::make_unique<Smote>();
   std::vector<int32_t> slots(task.rows.size());
+  const RowList owners = Take(task.owners, task.rows);
   for (const Column* column : GeneratedColumns(task.table)) {
     const RandomStream stream{task.context.seed(), Purpose::kLoneLevels,
                               static_cast<uint32_t>(smote->columns.size())};
-    const SmoteColumn& fitted = smote->columns.emplace_back(FitColumn(*column, task.rows, stream));
+    const SmoteColumn& fitted =
+        smote->columns.emplace_back(FitColumn(*column, task.rows, owners, stream));
     if (fitted.is_label()) slots = smote->Label()->Encode(fitted.values, stream);
   }
   std::vector<RowList> classes(smote->Label() == nullptr ? 1 : smote->Label()->slots());

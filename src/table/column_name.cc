@@ -6,8 +6,24 @@
 #include "base/text.h"
 
 namespace churnlab {
+namespace {
 
-ColumnName::ColumnName(std::string_view name) {
+bool Says(std::string_view word, const Wording& wording) {
+  if (wording.match == Wording::Match::kStart) return word.starts_with(wording.text);
+  if (wording.match == Wording::Match::kPart)
+    return word.find(wording.text) != std::string_view::npos;
+  return word == wording.text;
+}
+
+bool IsWordFor(std::string_view word, Term term) {
+  return std::ranges::any_of(WordingsOf(term),
+                             [&](const Wording& wording) { return word == wording.text; });
+}
+
+}  // namespace
+
+ColumnName::ColumnName(std::string_view written) {
+  const std::string name = WithoutAccents(written);
   const auto at = [&](size_t i) { return i < name.size() ? static_cast<uint8_t>(name[i]) : 0; };
   const auto is_lower = [&](size_t i) { return std::islower(at(i)) != 0; };
   const auto is_upper = [&](size_t i) { return std::isupper(at(i)) != 0; };
@@ -22,6 +38,26 @@ ColumnName::ColumnName(std::string_view name) {
     words_.back() += name[i];
   }
   for (std::string& word : words_) joined_ += word = Fold(word);
+}
+
+bool ColumnName::Mentions(Term term) const {
+  return std::ranges::any_of(WordingsOf(term), [&](const Wording& wording) {
+    return Says(joined_, wording) || (wording.match != Wording::Match::kWhole &&
+                                      std::ranges::any_of(words_, [&](const std::string& word) {
+                                        return Says(word, wording);
+                                      }));
+  });
+}
+
+bool ColumnName::Is(Term term) const { return IsWordFor(joined_, term); }
+
+bool ColumnName::EndsWith(Term term) const {
+  return !words_.empty() && std::ranges::any_of(WordingsOf(term), [&](const Wording& wording) {
+    return Says(wording.match == Wording::Match::kWhole || wording.match == Wording::Match::kPart
+                    ? joined_
+                    : words_.back(),
+                wording);
+  });
 }
 
 bool ColumnName::HasWord(Choices words) const {
@@ -42,14 +78,11 @@ bool ColumnName::Contains(Choices parts) const {
 }
 
 bool ColumnName::IsCustomerThen(Choices endings) const {
-  const Choices customers = {"customer",  "cust",     "client",     "account",      "acct",
-                             "user",      "member",   "subscriber", "subscription", "contract",
-                             "household", "employee", "policy",     "patient",      "客户",
-                             "用户",      "会员",     "账户",       "账号"};
   std::string_view rest = joined_;
   for (const std::string& word : words_) {
-    for (const std::string_view customer : customers) {
-      if (rest.starts_with(customer) && IsOneOf(rest.substr(customer.size()), endings)) return true;
+    for (const Wording& customer : WordingsOf(Term::kCustomer)) {
+      if (rest.starts_with(customer.text) && IsOneOf(rest.substr(customer.text.size()), endings))
+        return true;
     }
     // "months_as_customer" is no customer.
     if (IsOneOf("", endings)) break;
@@ -59,7 +92,13 @@ bool ColumnName::IsCustomerThen(Choices endings) const {
 }
 
 bool ColumnName::NamesCustomerKey() const {
-  return IsCustomerThen({"id", "uuid", "no", "nr", "num", "number", "key", "ref", "号", "编号"});
+  return std::ranges::any_of(WordingsOf(Term::kKey), [&](const Wording& key) {
+    // "num_accounts" and "no_user" count or deny, so only these may come first.
+    const bool leads =
+        IsOneOf(key.text, {"id", "numero", "codigo", "codice"}) && joined_.starts_with(key.text);
+    return IsCustomerThen({key.text}) ||
+           (leads && IsWordFor(std::string_view(joined_).substr(key.text.size()), Term::kCustomer));
+  });
 }
 
 bool ColumnName::NamesId() const {

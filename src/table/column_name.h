@@ -5,14 +5,22 @@
 #include <string_view>
 #include <vector>
 
+#include "table/vocabulary.h"
+
 namespace churnlab {
 
-// A column's name as lower-case words: "customerID" and "Customer Id 2" are both customer, id.
+// A column's name, or a cell, as lower-case words without accents: "customerID" and "Customer Id 2"
+// are both customer, id.
 class ColumnName {
  public:
   using Choices = std::initializer_list<std::string_view>;
 
-  explicit ColumnName(std::string_view name);
+  explicit ColumnName(std::string_view written);
+
+  [[nodiscard]] bool Mentions(Term term) const;
+  // Whether the term is all that it says, and whether the term is its last word.
+  [[nodiscard]] bool Is(Term term) const;
+  [[nodiscard]] bool EndsWith(Term term) const;
 
   [[nodiscard]] bool HasWord(Choices words) const;
   [[nodiscard]] bool EndsWithWord(Choices words) const;
@@ -21,7 +29,7 @@ class ColumnName {
   [[nodiscard]] bool Contains(Choices parts) const;
   // Whether it ends with a word for a customer, such as "account", and then one of the endings.
   [[nodiscard]] bool IsCustomerThen(Choices endings) const;
-  // Such as "customer_id", "ACCTNO" and "subscription_ref".
+  // Such as "customer_id", "ACCTNO", "id_cliente" and "subscription_ref".
   [[nodiscard]] bool NamesCustomerKey() const;
   // Such as "id" and "store_id".
   [[nodiscard]] bool NamesId() const;

@@ -61,7 +61,8 @@ class AuditTest : public TableTest {
 
 TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
   const AuditSummary audit = Judge(CustomersCsv({.seed = 3}));
-  EXPECT_THAT(audit.failures, IsEmpty());
+  EXPECT_EQ(audit.Outcome(), AuditOutcome::kPass);
+  EXPECT_LT(audit.privacy.membership_tpr, 0.03);
   EXPECT_NEAR(audit.fidelity.detector_auc, 0.5, 0.05);
   EXPECT_GT(audit.fidelity.shape, 0.96);
   EXPECT_NEAR(audit.synthetic_auc.value_or(0), audit.real_auc.value_or(1), 0.03);
@@ -75,9 +76,12 @@ TEST_F(AuditTest, OtherRealCustomersPassAndFireNoAttack) {
 
 TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
   const AuditSummary audit = Judge(CustomersCsv({}));
-  EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kExactCopies, AuditFailure::kNearCopies,
-                                          AuditFailure::kCloserToTrain, AuditFailure::kMembership,
+  EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kExactCopies, AuditFailure::kExactValues,
+                                          AuditFailure::kNearCopies, AuditFailure::kCloserToTrain,
+                                          AuditFailure::kMembership, AuditFailure::kMostExposed,
                                           AuditFailure::kInference, AuditFailure::kSinglingOut));
+  EXPECT_EQ(audit.privacy.membership_tpr, 1);
+  EXPECT_THAT(audit.examples.columns, IsEmpty());
   EXPECT_EQ(audit.privacy.exact_copies, kRows);
   EXPECT_NEAR(audit.privacy.closer_to_train, 1, 1e-9);
   EXPECT_NEAR(audit.privacy.dcr.median, 0, 1e-6);
@@ -92,9 +96,11 @@ TEST_F(AuditTest, SlightNoiseDoesNotHideACopy) {
               IsSupersetOf({AuditFailure::kCloserToTrain, AuditFailure::kMembership}));
 }
 
-TEST_F(AuditTest, ShuffledColumnsFailOnFidelityAlone) {
+TEST_F(AuditTest, ShuffledColumnsFailOnExactValuesAndFidelity) {
   const AuditSummary audit = Judge(CustomersCsv({.shuffled = true}));
-  EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kAssociations, AuditFailure::kChurnModel));
+  EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kExactValues, AuditFailure::kAssociations,
+                                          AuditFailure::kChurnModel));
+  EXPECT_THAT(audit.exact_value_columns, ElementsAre("months", "fee", "calls", "usage"));
   EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
   EXPECT_GT(audit.fidelity.detector_auc, 0.85);
   EXPECT_LT(audit.synthetic_auc.value_or(1), 0.65);
@@ -114,6 +120,49 @@ TEST_F(AuditTest, AnEighthOfNearCopiesFails) {
       Judge(CustomersCsv({.seed = 3}, kRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
   EXPECT_THAT(audit.failures, Contains(AuditFailure::kNearCopies));
   EXPECT_NEAR(audit.privacy.near_copy_risk, 0.125, 0.02);
+}
+
+TEST_F(AuditTest, OneVerbatimRowFails) {
+  const std::string copy = CustomersCsv({}, 1);
+  const AuditSummary audit = Judge(CustomersCsv({.seed = 3}) + copy.substr(copy.find('\n') + 1));
+  EXPECT_THAT(audit.failures, ElementsAre(AuditFailure::kExactCopies));
+  EXPECT_EQ(audit.privacy.verbatim_customers, 1);
+}
+
+TEST_F(AuditTest, CoarseColumnsCopiedTogetherFail) {
+  const auto people = [&](uint64_t known, uint64_t rest, size_t rows) {
+    return ReadText(MakeCsv("age,sex,district,health,a,b,c,d,e,f", rows, [&](size_t row, Dice&) {
+      Dice own(row, known);
+      Dice other(row, rest + 10);
+      std::string line = std::to_string(20 + own.Below(50));
+      for (const int levels : {2, 20, 4}) line += fmt::format(",k{}", own.Below(levels));
+      for (const int levels : {3, 9, 30, 40, 2, 5})
+        line += fmt::format(",v{}", other.Below(levels));
+      return line;
+    }));
+  };
+  const auto audit = [&](uint64_t known) {
+    return Audit(people(1, 1, 1200), people(2, 2, 400), people(known, 3, 1200), {}, context_);
+  };
+  EXPECT_THAT(audit(1).copied_together, ElementsAre("age", "sex", "district", "health"));
+  EXPECT_THAT(audit(3).failures, IsEmpty());
+}
+
+TEST_F(AuditTest, CustomersAreCountedAndNotTheirRows) {
+  const auto panel = [&](uint64_t seed, size_t customers) {
+    return ReadText(
+        MakeCsv("customer_id,salary,score,usage", customers * 10, [&](size_t row, Dice& dice) {
+          Dice own(row / 10, seed);
+          const double salary = 50'000 + 9000 * own.Normal();
+          return fmt::format("C{}-{},{:.2f},{:.3f},{}", seed, row / 10, salary, own.Normal(),
+                             dice.Below(20));
+        }));
+  };
+  const AuditSummary audit = Audit(panel(1, 120), panel(2, 30), panel(3, 120), {}, context_);
+  EXPECT_THAT(audit.failures, IsEmpty());
+  EXPECT_EQ(audit.train_customers, 120);
+  EXPECT_EQ(audit.holdout_customers, 30);
+  EXPECT_GT(audit.rows_needed, 120);
 }
 
 TEST_F(AuditTest, SwappedLabelsFail) {
@@ -140,6 +189,10 @@ TEST_F(AuditTest, RealAddressesFailAndSerialNumbersDoNot) {
   const AuditSummary copied = Audit(people(1, 0), people(2, 300), people(3, 0), {}, context_);
   EXPECT_THAT(copied.failures, ElementsAre(AuditFailure::kPersonalValues));
   EXPECT_THAT(copied.copied_columns, ElementsAre("email"));
+  Table one_real = people(3, 600);
+  one_real.columns[1].texts[0] = "U7@example.com";
+  EXPECT_THAT(Audit(people(1, 0), people(2, 300), one_real, {}, context_).copied_columns,
+              ElementsAre("email"));
   EXPECT_THAT(Audit(people(1, 0), people(2, 300), people(3, 600), {}, context_).failures,
               IsEmpty());
 }
@@ -171,6 +224,7 @@ TEST_F(AuditTest, FewPatternsAreNotMistakenForCopying) {
   };
   const AuditSummary audit = Audit(flags(1), flags(2), flags(3), {}, context_);
   EXPECT_EQ(audit.privacy.exact_copies, 600);
+  EXPECT_NEAR(audit.privacy.closer_to_train, 0.5, 0.03);
   EXPECT_THAT(audit.failures, IsEmpty());
 }
 
@@ -192,7 +246,15 @@ TEST_F(AuditTest, TheCommandWritesBothFilesAndChecksCopying) {
   EXPECT_THAT(scratch_.List("out"), ElementsAre("audit.html", "audit.json"));
   const auto document = nlohmann::json::parse(scratch_.Read("out/audit.json"));
   EXPECT_EQ(document.at("passed"), false);
+  EXPECT_EQ(document.at("outcome"), "fail");
   EXPECT_EQ(document.at("privacy").at("exact_copies"), 400);
+  scratch_.Write("few.csv", CustomersCsv({.seed = 3}, 35));
+  const Outcome few = run("few.csv --check --json");
+  EXPECT_EQ(few.status, 3);
+  const auto doubt = nlohmann::json::parse(few.out);
+  EXPECT_EQ(doubt.at("outcome"), "inconclusive");
+  EXPECT_EQ(doubt.at("passed"), false);
+  EXPECT_GT(doubt.at("rows_needed"), 35);
   scratch_.Write("other.csv",
                  MakeCsv("x", 400, [](size_t row, Dice&) { return std::to_string(row); }));
   EXPECT_EQ(run("other.csv").status, 2);

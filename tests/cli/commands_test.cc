@@ -119,6 +119,21 @@ TEST_F(Commands, NoReasonIsAFormula) {
   for (const std::string& reason : reasons) EXPECT_NE(reason.find_first_of("=+-@"), 0) << reason;
 }
 
+TEST_F(Commands, NoWrittenTextIsAFormulaUnlessRawTextIsAskedFor) {
+  ASSERT_EQ(Run("sed '2,$s/^/=/; s/,Monthly,/,@Monthly,/' t.csv >f.csv && churnlab train f.csv -o "
+                "m --classifier logistic &&"
+                "churnlab score m f.csv -o s.csv --calls c.csv --carry contract &&"
+                "churnlab score m f.csv -o raw.csv --raw-text")
+                .status,
+            0);
+  EXPECT_EQ(Run("cat s.csv c.csv | grep -cE '(^|,)\"?[=@]'").out, "0\n");
+  EXPECT_THAT(scratch_.Read("raw.csv"), HasSubstr("\n="));
+  const auto identifiers = [&](const char* name) {
+    return Cells(ReadTable(scratch_.Path(name), {}, context_).Get("customer_id"));
+  };
+  EXPECT_EQ(identifiers("s.csv"), identifiers("f.csv"));
+}
+
 TEST_F(Commands, GuessesArePrintedWithTheirOptionsUnlessQuiet) {
   EXPECT_THAT(Run("churnlab inspect t.csv").err,
               AllOf(HasSubstr("\"churned\""), HasSubstr("--target"), HasSubstr("--positive"),

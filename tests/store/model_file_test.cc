@@ -65,8 +65,8 @@ TEST_F(ModelFile, AManifestThatLiesIsRefused) {
     return Refusal([&] { ScoreWith(Edited(scratch_.Path("whole"), edit)); });
   };
   EXPECT_EQ(ScoreWith(Edited(scratch_.Path("whole"), [](auto&) {})), scores_);
-  EXPECT_THAT(refusal([](auto& m) { m["format_version"] = 2; }),
-              AllOf(HasSubstr("version 2"), HasSubstr("version 1")));
+  EXPECT_THAT(refusal([](auto& m) { m["format_version"] = 3; }),
+              AllOf(HasSubstr("version 3"), HasSubstr("version 2")));
   EXPECT_THAT(refusal([](auto& m) { m["kind"] = "generator"; }), HasSubstr("needs a churn model"));
   EXPECT_THAT(refusal([](auto& m) { m["classifier"]["forest"]["roots"]["bytes"] = 1e12; }),
               HasSubstr("roots"));

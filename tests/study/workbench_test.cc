@@ -24,7 +24,7 @@ class Bench : public TableTest {
     for (size_t row = 500; row < 700; ++row) tested_.push_back(row);
   }
 
-  TrainingFold MakeFold() { return {{table_, labels_, groups_}, AllRows(500), 0}; }
+  TrainingFold MakeFold() { return {{table_, labels_, groups_, groups_}, AllRows(500), 0}; }
 
   Workbench Make(const Workbench::Settings& settings = {
                      {.steps = 6, .batch = 64, .layers = {16}}, {}, {2}, 2}) {
@@ -153,7 +153,7 @@ TEST_F(Bench, AGeneratorIsFittedOnceForAllStrategies) {
 }
 
 TEST_F(Bench, AutoLeavesRealOnlyForAClearGain) {
-  const TrainingFold fold({table_, labels_, groups_}, AllRows(700), 0);
+  const TrainingFold fold({table_, labels_, groups_, groups_}, AllRows(700), 0);
   const auto with_skill = [&](double skill, const char* name) {
     Candidate candidate{nullptr, {}, {}, {}, name};
     for (const size_t row : fold.inner.held_out)

@@ -118,10 +118,12 @@ TEST(ModeCodec, GivesBackLongTailsPointMassesAndBlanks) {
     const double amount = std::round(100 * std::exp(4 + 1.5 * Dice(row / 2).Normal())) / 100;
     values.push_back(row % 10 < 2 ? 0 : row % 10 < 4 ? NAN : amount);
   }
-  const ModeCodec codec(spec, values);
+  const BlurredNumbers blurred(spec, values, AllRows(values.size()));
+  const ModeCodec codec(blurred, /*has_blanks=*/true);
   for (size_t row = 0; row < values.size(); ++row) {
-    EXPECT_THAT(codec.Decode(spec, codec.Encode(values[row], 0.5)),
-                testing::NanSensitiveDoubleNear(values[row], row % 10 < 4 ? 0 : 0.011));
+    const double value = row % 10 < 4 ? values[row] : blurred.Blur(values[row]);
+    EXPECT_THAT(codec.Decode(spec, codec.Encode(value, 0.5)),
+                testing::NanSensitiveDoubleNear(value, row % 10 < 4 ? 0 : 0.011));
   }
 }
 

@@ -177,7 +177,7 @@ TEST_P(GeneratorTest, DrawsTheClassAskedForAndReadsOnlyItsOwnRows) {
   const Groups groups = AllRows(400);
   const GeneratorOptions options{GetParam(), 5, 64, {16}};
   const auto draw = [&] {
-    return FitGenerator({table, rows, groups, options, context_})
+    return FitGenerator({table, rows, groups, groups, options, context_})
         ->Sample({0, 200, table.columns[2].codes[0]}, {}, context_);
   };
   const Table before = draw();
@@ -188,12 +188,17 @@ TEST_P(GeneratorTest, DrawsTheClassAskedForAndReadsOnlyItsOwnRows) {
 }
 
 TEST_P(GeneratorTest, TablesWithoutNumbersCategoriesOrAnythingToLearn) {
-  for (const char* text :
-       {"a\nx\ny\nx\ny\n", "a\n1.5\n2.5\n3.5\n4.5\n5.5\n6.5\n", "a,b\nx,1\nx,1\n"}) {
+  for (const char* text : {"a\nx\ny\nx\ny\nx\nx\nx\n", "a\n1.5\n2.5\n3.5\n4.5\n5.5\n6.5\n",
+                           "a,b\nx,1\nx,1\nx,1\nx,1\nx,1\n"}) {
     const Table synthetic = Sample(Fit(ReadText(text), 5), 50);
     EXPECT_EQ(synthetic.rows(), 50);
     EXPECT_THAT(Cells(synthetic.Get("a")), Each(Not(""))) << text;
   }
+}
+
+TEST_P(GeneratorTest, RefusesATableOfFewerThanFiveCustomers) {
+  EXPECT_THAT(Refusal([&] { Fit(ReadText("a\nx\ny\nx\ny\n"), 5); }),
+              HasSubstr("4 separate customers"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, GeneratorTest, testing::ValuesIn(GeneratorNames()),
@@ -202,10 +207,15 @@ INSTANTIATE_TEST_SUITE_P(Every, GeneratorTest, testing::ValuesIn(GeneratorNames(
 using Smote = TableTest;
 
 TEST_F(Smote, InterpolatesNumbersAndTakesTheNeighboursMajority) {
-  // Two far clusters of six, so a row's neighbours are the rest of its own.
-  const Table real = ReadText(MakeCsv("x,twice,plan", 12, [](size_t row, Dice&) {
-    const double x = (row < 6 ? 0.01 : 1000.01) + static_cast<double>(row % 6 * 2);
-    return fmt::format("{},{},{}", x, 2 * x, row % 6 < 2 ? "rare" : row < 6 ? "low" : "high");
+  // Two far clusters of six points, which five customers share each, so that none is blurred. A
+  // row's neighbours are its four twins, and one row at the next point.
+  const Table real = ReadText(MakeCsv("x,twice,plan,tiny", 60, [](size_t row, Dice&) {
+    const double x = (row < 30 ? 0.01 : 1000.01) + static_cast<double>(row % 6 * 2);
+    return fmt::format("{},{},{},0.00{}", x, 2 * x,
+                       row % 30 < 3 ? "rare"
+                       : row < 30   ? "low"
+                                    : "high",
+                       row);
   }));
   const Table drawn =
       Sample(FitSynthesizer(real, {.keep = {"x", "twice"}}, {.generator = "smote"}, context_), 500);
@@ -215,12 +225,12 @@ TEST_F(Smote, InterpolatesNumbersAndTakesTheNeighboursMajority) {
     EXPECT_NEAR(drawn.Get("twice").numbers[row], 2 * x[row], 0.04);
     EXPECT_EQ(drawn.Get("plan").Text(row), x[row] < 500 ? "low" : "high");
   }
-  EXPECT_GT(FindDistinct(drawn.Get("x")).size(), 200);
+  EXPECT_GT(FindDistinct(drawn.Get("x")).size(), 80);
 }
 
 using DefaultGenerator = TableTest;
 
-TEST_F(DefaultGenerator, RareLevelsOfALargeCategoryComeBackByFrequency) {
+TEST_F(DefaultGenerator, RareLevelsOfALargeCategoryComeBackAsStandIns) {
   const Table real = ReadText(MakeCsv("depot,n", 1500, [](size_t row, Dice& dice) {
     return fmt::format("D{},{}", row < 300 ? 0 : 1 + row % 400, dice.Below(50));
   }));
@@ -228,22 +238,26 @@ TEST_F(DefaultGenerator, RareLevelsOfALargeCategoryComeBackByFrequency) {
       FitSynthesizer(real, {.keep = {"depot"}}, {.steps = 400, .layers = {64}}, context_), 2000);
   EXPECT_NEAR(ShareOf(synthetic, "depot", "D0"), 0.2, 0.05);
   EXPECT_GT(FindDistinct(synthetic.Get("depot")).size(), 300);
+  EXPECT_THAT(Cells(synthetic.Get("depot")), Each(MatchesRegex("D0|SYN-[0-9]{3}")));
 }
 
-TEST_F(DefaultGenerator, StopsEarlyOnASmallTableAndCopiesNoRow) {
+TEST_F(DefaultGenerator, StopsEarlyOnASmallTableWhateverTheStepsAndCopiesNoRow) {
   const Table real = ReadText(MakeCsv("a,b,c,d,e,f,g,h,i,j,k,l", 150, [](size_t, Dice& dice) {
     std::string line = "v0";
     for (int i = 0; i < 11; ++i) line += fmt::format(",v{}", dice.Below(5));
     return line;
   }));
-  const Synthesizer fitted = FitSynthesizer(real, {}, {}, context_);
-  EXPECT_LT(fitted.summary().steps, 1000);
   const Texts lines = Lines(real);
   const std::set<std::string> known(lines.begin() + 1, lines.end());
-  const Texts drawn = Lines(Sample(fitted, 1000));
-  EXPECT_LE(std::count_if(drawn.begin(), drawn.end(),
-                          [&](const std::string& line) { return known.contains(line); }),
-            10);
+  for (const int steps : {0, 50'000}) {
+    const Synthesizer fitted = FitSynthesizer(real, {}, {.steps = steps}, context_);
+    EXPECT_LT(fitted.summary().steps, 1000) << steps;
+    const Texts drawn = Lines(Sample(fitted, 1000));
+    EXPECT_LE(std::count_if(drawn.begin(), drawn.end(),
+                            [&](const std::string& line) { return known.contains(line); }),
+              10)
+        << steps;
+  }
 }
 
 TEST_F(DefaultGenerator, RepeatedCustomersDoNotLengthenTraining) {

@@ -150,7 +150,7 @@ TEST_F(RelationsTest, RoundedPartsStillAddUp) {
 
 TEST_F(RelationsTest, AColumnFollowsFromEachOfTwoOthers) {
   for (const int per_region : {3, 30}) {
-    const Table drawn = Draw(Fit(MakeCsv("city,agent,region", 1500, [&](size_t, Dice& dice) {
+    const Table drawn = Draw(Fit(MakeCsv("city,agent,region", 3000, [&](size_t, Dice& dice) {
       const int region = dice.Below(5);
       const int city = dice.Below(per_region);
       return fmt::format("c{}-{},a{}-{},r{}", region, city, region, dice.Below(per_region), region);

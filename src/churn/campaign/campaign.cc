@@ -207,7 +207,7 @@ CampaignSummary Campaign::Finish() {
   const double margin = 1.96 * std::sqrt(gain_variance_);
   gain = {gain.value, gain.value - margin, gain.value + margin};
   for (const auto& [kind, count] : main_reasons_) {
-    if (count >= kFewestRowsShown)
+    if (count >= kFewestCustomers)
       summary_.main_reasons.emplace_back(reason_writer_.Kind(kind), count);
   }
   std::stable_sort(summary_.main_reasons.begin(), summary_.main_reasons.end(),

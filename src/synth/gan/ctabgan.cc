@@ -134,18 +134,23 @@ GanRows EncodeRows(const GeneratorTask& task, std::vector<GanColumn>& columns) {
   const std::vector<const Column*> sources = GeneratedColumns(task.table);
   columns.resize(sources.size());
   GanRows rows(sources.size());
+  const RowList owners = Take(task.owners, task.rows);
   ParallelFor(task.context, sources.size(), [&](size_t c) {
     GanColumn& column = columns[c];
     column.spec = sources[c]->spec;
-    const std::vector<double> values = ValuesOf(*sources[c], task.rows);
+    const std::vector<double> values = LearnableValues(*sources[c], task.rows, owners);
     const RandomStream stream{task.context.seed(), Purpose::kMixtureModes,
                               static_cast<uint32_t>(c)};
-    if (IsContinuous(*sources[c], values)) {
-      const ModeCodec& modes = column.modes.emplace(column.spec, values);
+    if (IsContinuous(*sources[c], values, owners)) {
+      const BlurredNumbers blurred(column.spec, values, owners);
+      const ModeCodec& modes = column.modes.emplace(
+          blurred,
+          std::any_of(values.begin(), values.end(), [](double v) { return std::isnan(v); }));
       for (const double value : values)
-        rows[c].push_back(modes.Encode(value, stream.Uniform(rows[c].size())));
+        rows[c].push_back(modes.Encode(blurred.Blur(value), stream.Uniform(rows[c].size())));
     } else {
-      for (const int32_t slot : column.levels.emplace(values).Encode(values, stream))
+      for (const int32_t slot :
+           column.levels.emplace(column.spec, values, owners).Encode(values, stream))
         rows[c].push_back({slot});
     }
   });

@@ -26,10 +26,9 @@ double Skewness(const std::vector<double>& values) {
 
 }  // namespace
 
-ModeCodec::ModeCodec(const ColumnSpec& spec, std::span<const double> values) {
+ModeCodec::ModeCodec(const BlurredNumbers& blurred, bool has_blanks) : form_(blurred.form()) {
   constexpr double kLongTail = 2;
-  const std::vector<double> sorted = NumberForm::Publishable(spec, values);
-  form_ = NumberForm::Of(spec, sorted);
+  const std::vector<double> sorted = blurred.Sorted();
   const auto least_mass = std::max<ptrdiff_t>(std::ssize(sorted) / 20, 5);
   std::vector<double> rest;
   for (auto first = sorted.begin(); first != sorted.end();) {
@@ -41,7 +40,7 @@ ModeCodec::ModeCodec(const ColumnSpec& spec, std::span<const double> values) {
     }
     first = end;
   }
-  if (sorted.size() < values.size()) masses_.push_back(kBlank);
+  if (has_blanks) masses_.push_back(kBlank);
   if (rest.empty()) return;
   if (Skewness(rest) > kLongTail) {
     knee_ = std::max(rest[rest.size() / 4], 1e-12);
@@ -85,6 +84,7 @@ ModeCodec::Code ModeCodec::Encode(double value, double uniform) const {
   for (size_t i = 0; i < masses_.size(); ++i) {
     if (SameValue(masses_[i], value)) return {static_cast<int32_t>(modes_.size() + i)};
   }
+  if (modes_.empty()) return {};
   const double stretched = Stretch(value);
   std::vector<double> odds;
   for (const Mode& mode : modes_) odds.push_back(mode.LogDensity(stretched));

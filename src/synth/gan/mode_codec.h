@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "synth/blurred_numbers.h"
 #include "synth/gan/mixture.h"
-#include "synth/number_form.h"
 
 namespace churnlab {
 
@@ -18,12 +18,14 @@ class ModeCodec {
     float place = 0;
   };
 
-  ModeCodec(const ColumnSpec& spec, std::span<const double> values);
+  // `blurred` is of the column's values, and `has_blanks` says whether it has blanks too.
+  ModeCodec(const BlurredNumbers& blurred, bool has_blanks);
   explicit ModeCodec(const ModelReader& in);
   void Save(ModelWriter out) const;
 
   [[nodiscard]] int slots() const { return static_cast<int>(modes_.size() + masses_.size()); }
-  // `uniform` picks among the modes, by how likely each is to have given the value.
+  // For a blurred value. `uniform` picks among the modes, by how likely each is to have given the
+  // value.
   [[nodiscard]] Code Encode(double value, double uniform) const;
   [[nodiscard]] double Decode(const ColumnSpec& spec, Code code) const;
 

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "synth/column_values.h"
+#include "synth/holdings.h"
 #include "table/splits.h"
 
 namespace churnlab {
@@ -17,8 +18,9 @@ std::vector<Banding> Banding::FindAll(const Cells& cells, std::span<const size_t
     const std::vector<double>& values = cells.values[source];
     RowList sorted = AllRows(cells.rows());
     std::erase_if(sorted, [&](size_t row) { return std::isnan(values[row]); });
-    std::sort(sorted.begin(), sorted.end(),
-              [&](size_t a, size_t b) { return values[a] < values[b]; });
+    std::sort(sorted.begin(), sorted.end(), [&](size_t a, size_t b) {
+      return std::pair(values[a], cells.owners[a]) < std::pair(values[b], cells.owners[b]);
+    });
     for (const size_t result : results) {
       if (Banding banding(source, result); banding.Fit(cells, sorted))
         found[source].push_back(std::move(banding));
@@ -30,25 +32,45 @@ std::vector<Banding> Banding::FindAll(const Cells& cells, std::span<const size_t
 bool Banding::Fit(const Cells& cells, std::span<const size_t> sorted) {
   constexpr size_t kMostBands = 200;
   constexpr double kLeastEvidence = 25;
+  const std::vector<double>& values = cells.values[source_];
+  const std::vector<double>& levels = cells.values[result_];
   std::map<double, double, BlankFirst> counts;
-  for (const size_t row : sorted) {
-    const double value = cells.values[source_][row];
-    const double level = cells.values[result_][row];
-    if (results_.empty() || !SameValue(level, results_.back())) {
-      if (results_.size() == kMostBands || (!highs_.empty() && highs_.back() == value))
-        return false;
-      lows_.push_back(value);
-      highs_.emplace_back();
-      results_.push_back(level);
+  // By band, its first place in `sorted`.
+  RowList starts;
+  double cases = 0;
+  for (size_t i = 0; i < sorted.size(); ++i) {
+    const size_t row = sorted[i];
+    const bool tied = i > 0 && values[row] == values[sorted[i - 1]];
+    if (i == 0 || !SameValue(levels[row], levels[sorted[i - 1]])) {
+      if (starts.size() == kMostBands || tied) return false;
+      starts.push_back(i);
     }
-    highs_.back() = value;
-    ++counts[level];
+    // A customer's repeats of a value are no further evidence.
+    if (tied && cells.owners[row] == cells.owners[sorted[i - 1]]) continue;
+    ++counts[levels[row]];
+    ++cases;
   }
-  // The nats that describe every row's level, less those that describe the bands.
-  const auto rows = static_cast<double>(sorted.size());
-  double evidence = -2 * static_cast<double>(results_.size()) * std::log(rows);
-  for (const auto& [level, count] : counts) evidence += count * std::log(rows / count);
-  return evidence > kLeastEvidence;
+  // The nats that describe every case's level, less those that describe the bands.
+  double evidence = -2 * static_cast<double>(starts.size()) * std::log(cases);
+  for (const auto& [level, count] : counts) evidence += count * std::log(cases / count);
+  if (!(evidence > kLeastEvidence)) return false;
+
+  starts.push_back(sorted.size());
+  const ColumnSpec& spec = cells.specs[source_];
+  const double grid = FindGrid(spec, values);
+  for (size_t band = 0; band + 1 < starts.size(); ++band) {
+    const auto rows = sorted.subspan(starts[band], starts[band + 1] - starts[band]);
+    const std::vector<Holding> holdings = HoldingsOf(Take(values, rows), Take(cells.owners, rows));
+    if (CountCustomers(holdings) < kFewestCustomers) continue;
+    // An edge between bands is a threshold, and need only not be a real value. The outer two are
+    // extremes.
+    const NumberForm near = SafeRange(spec, grid, holdings, /*depth=*/1);
+    const NumberForm far = SafeRange(spec, grid, holdings);
+    lows_.push_back((lows_.empty() ? far : near).low);
+    highs_.push_back((band + 2 == starts.size() ? far : near).high);
+    results_.push_back(levels[rows.front()]);
+  }
+  return !lows_.empty();
 }
 
 Banding::Banding(const ModelReader& in, std::span<const ColumnSpec> specs)

@@ -27,7 +27,8 @@ class Banding {
 
  private:
   Banding(size_t source, size_t result) : source_(source), result_(result) {}
-  // `sorted` has the rows with a source, in its order.
+  // `sorted` has the rows with a source, in its order and then their owners'. A band of too few
+  // customers is left out.
   bool Fit(const Cells& cells, std::span<const size_t> sorted);
   [[nodiscard]] size_t BandOf(double value) const;
 

@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <vector>
 
-#include "churnlab/table.h"
+#include "table/owners.h"
 
 namespace churnlab {
 
-// The training rows of the generated columns, as ValuesOf gives them.
+// The training rows of the generated columns, as LearnableValues gives them.
 struct Cells {
   std::vector<ColumnSpec> specs;
   std::vector<std::vector<double>> values;
   // Whether a column is learnt as a number rather than as levels.
   std::vector<bool> continuous;
+  // By row.
+  RowList owners;
 
   [[nodiscard]] size_t width() const { return specs.size(); }
   [[nodiscard]] size_t rows() const { return values.front().size(); }

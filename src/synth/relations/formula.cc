@@ -52,11 +52,6 @@ double NaturalUnit(const ColumnSpec& spec) {
   return spec.type == ColumnType::kDate ? kSecondsPerDay : 1;
 }
 
-double Resolution(const ColumnSpec& spec) {
-  if (spec.type != ColumnType::kDate) return std::pow(10.0, -spec.decimals);
-  return spec.date_pattern.find("%M") == std::string::npos ? kSecondsPerDay : 1;
-}
-
 bool RoundsTo(double computed, double value, double resolution) {
   return std::abs(computed - value) <= 0.5001 * resolution + 1e-13 * std::abs(value);
 }

@@ -6,6 +6,7 @@
 
 #include "churnlab/table.h"
 #include "store/model_file.h"
+#include "synth/number_form.h"
 
 namespace churnlab {
 
@@ -39,8 +40,6 @@ struct Formula {
 
 // A day for a date, and 1 for a number.
 double NaturalUnit(const ColumnSpec& spec);
-// The step between the values that the column's form can write.
-double Resolution(const ColumnSpec& spec);
 // Whether `value` is what `computed` becomes when it is rounded for that column.
 bool RoundsTo(double computed, double value, double resolution);
 

@@ -45,8 +45,7 @@ class Search {
       present_.push_back(row);
     }
     if (present_.size() < kFewestRows || counts.size() < 2) return;
-    const double step =
-        std::max(resolution_, NumberForm::Of(cells.specs[result], Take(own_, present_)).grid);
+    const double step = std::max(resolution_, FindGrid(cells.specs[result], Take(own_, present_)));
     for (const size_t row : present_) {
       surprises_.push_back(
           std::log(static_cast<double>(present_.size()) / static_cast<double>(counts[own_[row]])));

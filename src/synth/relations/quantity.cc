@@ -5,23 +5,26 @@
 #include <numeric>
 
 #include "synth/column_values.h"
+#include "synth/holdings.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
 namespace {
 
-// A state with too few rows to learn from passes them to the commonest.
-void MergeRareStates(std::vector<Quantity::Cell>& cells) {
+// A state that too few customers have passes its rows to the commonest.
+void MergeRareStates(std::vector<Quantity::Cell>& cells, Owners owners) {
   std::map<double, size_t> counts;
-  for (const Quantity::Cell& cell : cells) {
-    if (!std::isnan(cell.state)) ++counts[cell.state];
+  std::map<double, HolderCount> holders;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    if (std::isnan(cells[row].state)) continue;
+    ++counts[cells[row].state];
+    holders[cells[row].state].Add(owners[row]);
   }
   const double commonest = std::max_element(counts.begin(), counts.end(), [](auto a, auto b) {
                              return a.second < b.second;
                            })->first;
   for (Quantity::Cell& cell : cells) {
-    if (!std::isnan(cell.state) && cell.state != commonest &&
-        counts[cell.state] < NumberForm::kFewestValues)
+    if (!std::isnan(cell.state) && cell.state != commonest && !holders[cell.state].IsCommon())
       cell = {commonest, kBlank};
   }
 }
@@ -50,19 +53,17 @@ void Quantity::Save(ModelWriter out) const {
   if (base) base->Save(out.Child("base"));
 }
 
-void Quantity::FindMasses(std::span<const double> values) {
+void Quantity::FindMasses(std::span<const double> values, Owners owners) {
   constexpr size_t kMostMasses = 8;
   constexpr double kFewestRows = 10;
-  std::map<double, double> counts;
-  for (const double value : values) {
-    if (!std::isnan(value)) ++counts[value];
-  }
-  const std::vector<std::pair<double, double>> sorted(counts.begin(), counts.end());
+  const std::vector<Holding> sorted = HoldingsOf(values, owners);
   std::vector<std::pair<double, double>> spikes;
   for (size_t i = 0; i < sorted.size(); ++i) {
-    const auto [value, count] = sorted[i];
-    const double beside = std::max(i > 0 ? sorted[i - 1].second : 0,
-                                   i + 1 < sorted.size() ? sorted[i + 1].second : 0);
+    if (!sorted[i].IsCommon()) continue;
+    const double value = sorted[i].value;
+    const auto count = static_cast<double>(sorted[i].rows);
+    const auto beside = static_cast<double>(
+        std::max(i > 0 ? sorted[i - 1].rows : 0, i + 1 < sorted.size() ? sorted[i + 1].rows : 0));
     // A column's own distribution gives common values back, but a rest beside a base does not.
     const double least_share = base ? 0.002 : value == 0 ? 0.01 : 0.04;
     if (count >= std::max(kFewestRows, least_share * static_cast<double>(values.size())) &&
@@ -99,7 +100,7 @@ std::vector<Quantity::Cell> Quantity::Split(const Cells& cells, size_t column) c
   std::vector<Cell> parts;
   for (size_t row = 0; row < cells.rows(); ++row)
     parts.push_back(split(cells.values[column][row], cells.Row(row)));
-  MergeRareStates(parts);
+  MergeRareStates(parts, cells.owners);
   return parts;
 }
 

@@ -27,7 +27,7 @@ struct Quantity {
   void Save(ModelWriter out) const;
 
   // Finds the values so common that they get a state. It comes after the formulas are set.
-  void FindMasses(std::span<const double> values);
+  void FindMasses(std::span<const double> values, Owners owners);
   [[nodiscard]] std::vector<Cell> Split(const Cells& cells, size_t column) const;
   // Sets `row[column]`. False if no real row could have that cell; the value is then a near one.
   bool Join(const ColumnSpec& spec, Cell cell, std::span<double> row, size_t column) const;

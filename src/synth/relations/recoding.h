@@ -11,8 +11,10 @@ namespace churnlab {
 // One column's value follows from another's level, as a state does from its city.
 class Recoding {
  public:
-  // Nothing unless it holds in every row, and chance would not have it so.
-  static std::optional<Recoding> Find(const Cells& cells, size_t source, size_t result);
+  // Nothing unless it holds in every row, and chance would not have it so. A rare result is
+  // replaced as it would be in its own column.
+  static std::optional<Recoding> Find(const Cells& cells, size_t source, size_t result,
+                                      uint64_t seed);
   Recoding(const ModelReader& in, std::span<const ColumnSpec> specs);
   void Save(ModelWriter out) const;
 
@@ -27,7 +29,7 @@ class Recoding {
 
   size_t source_;
   size_t result_;
-  // By level of the source that several rows have, in rising order.
+  // By level of the source that may be drawn, in rising order.
   std::vector<double> levels_;
   std::vector<double> results_;
   std::vector<double> counts_;

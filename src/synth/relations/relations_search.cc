@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "synth/column_values.h"
+#include "synth/holdings.h"
 #include "synth/level_codec.h"
 #include "synth/relations/formula_search.h"
 #include "synth/relations/relations.h"
@@ -12,8 +13,9 @@ namespace churnlab {
 namespace {
 
 Quantity PlainQuantity(const Cells& cells, size_t column) {
-  return {NumberForm::Of(cells.specs[column],
-                         NumberForm::Publishable(cells.specs[column], cells.values[column]))};
+  const ColumnSpec& spec = cells.specs[column];
+  const std::vector<double>& values = cells.values[column];
+  return {SafeRange(spec, FindGrid(spec, values), HoldingsOf(values, cells.owners))};
 }
 
 }  // namespace
@@ -28,7 +30,7 @@ Relations::Relations(const Cells& cells, bool search, const Context& context)
     ChooseLinks(cells, context);
     FindBandings(cells, context);
     ParallelFor(context, cells.width(), [&](size_t c) {
-      if (quantities_[c]) quantities_[c]->FindMasses(cells.values[c]);
+      if (quantities_[c]) quantities_[c]->FindMasses(cells.values[c], cells.owners);
     });
     orders_ = FindOrders(cells, context);
   }
@@ -55,7 +57,7 @@ void Relations::FindRecodings(const Cells& cells, const Context& context) {
       if (result == source || (taken[result] && !shared[result]) ||
           specs_[result].role == Role::kTarget)
         continue;
-      std::optional<Recoding> recoding = Recoding::Find(cells, source, result);
+      std::optional<Recoding> recoding = Recoding::Find(cells, source, result, context.seed());
       if (!recoding) continue;
       const bool learnable = levels[result] <= LevelCodec::kMostSlots;
       if (std::optional<Recoding>& earlier = recodings_[result]) {

@@ -1,0 +1,72 @@
+#include "audit/personal_values.h"
+
+#include <unordered_set>
+
+#include "audit/evidence.h"
+#include "base/fail.h"
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+using TextSet = std::unordered_set<std::string>;
+
+TextSet FoldedTexts(const Table& table, const std::string& name) {
+  TextSet texts;
+  if (!table.Find(name)) return texts;
+  const Column& column = table.Get(name);
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (!column.IsMissing(row)) texts.insert(Fold(column.Text(row)));
+  }
+  return texts;
+}
+
+// Unlike a name, such a text does not come up by luck.
+bool IsOnePersonsAlone(const std::string& text) {
+  constexpr size_t kShortest = 10;
+  return text.size() >= kShortest && (HasDigit(text) || text.find('@') != std::string::npos);
+}
+
+}  // namespace
+
+std::vector<std::string> FindRealText(const Table& train, const Table& holdout,
+                                      const Table& synthetic, Context& context) {
+  std::vector<std::string> copied;
+  for (const Column& column : train.columns) {
+    const std::string& name = column.spec.name;
+    if (column.spec.type != ColumnType::kText) continue;
+    const TextSet drawn = FoldedTexts(synthetic, name);
+    const TextSet members = FoldedTexts(train, name);
+    const TextSet others = FoldedTexts(holdout, name);
+    const auto among_members = [&](const TextSet& texts) -> size_t {
+      return std::ranges::count_if(texts,
+                                   [&](const std::string& text) { return members.contains(text); });
+    };
+    const size_t repeated = among_members(drawn);
+    if (repeated == 0) continue;
+    context.Warn(fmt::format("Column {} of {} holds {} of real customers.", Quote(name),
+                             synthetic.name, Counted(repeated, "value")));
+    const bool telling = std::ranges::any_of(drawn, [&](const std::string& text) {
+      return members.contains(text) && IsOnePersonsAlone(text);
+    });
+    // Another tool's serial numbers meet the real ones by chance.
+    if (column.spec.role == Role::kId && !telling && std::ranges::all_of(members, IsAllDigits))
+      continue;
+    // Common values are found more often, so only those of one side alone are compared.
+    Hits hits;
+    for (const std::string& text : members) {
+      if (!others.contains(text)) hits.Add(/*member=*/true, drawn.contains(text));
+    }
+    for (const std::string& text : others) {
+      if (!members.contains(text)) hits.Add(/*member=*/false, drawn.contains(text));
+    }
+    const bool never_by_luck =
+        hits.other_hits == 0 && (telling || (among_members(others) == 0 && repeated >= 3));
+    const bool far_more_often =
+        hits.MemberRate() > 2 * hits.OtherRate() && hits.Chance() < kBeyondChance;
+    if (never_by_luck || far_more_often) copied.push_back(name);
+  }
+  return copied;
+}
+
+}  // namespace churnlab
