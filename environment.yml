@@ -13,10 +13,13 @@ dependencies:
   - eigen
   - fmt
   - graphviz
+  - icu
+  - libarchive
   - libarrow
   - libboost-devel
   - libhwy
   - libiconv
+  - libmagic
   - libparquet
   - libpq
   - libsqlite

@@ -2,9 +2,9 @@
 
 build_packages=(
   cmake g++ graphviz ninja-build
-  libboost-dev libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev libpq-dev
-  libpugixml-dev libreadstat-dev libsqlite3-dev libssl-dev libutf8proc-dev libxgboost-dev
-  libzip-dev nlohmann-json3-dev zlib1g-dev
+  libarchive-dev libboost-dev libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev
+  libicu-dev libmagic-dev libpq-dev libpugixml-dev libreadstat-dev libsqlite3-dev libssl-dev
+  libutf8proc-dev libxgboost-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
   chromium dpkg-dev file fonts-dejavu-core libbenchmark-dev libgmock-dev libgtest-dev postgresql

@@ -19,7 +19,8 @@ endfunction()
 add_library(churnlab_random INTERFACE)
 target_include_directories(churnlab_random INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
-add_layer(base LIBRARIES fmt::fmt ext::utf8proc Iconv::Iconv OpenSSL::Crypto Threads::Threads ZLIB::ZLIB)
+add_layer(base LIBRARIES fmt::fmt ext::archive ext::magic ext::utf8proc Iconv::Iconv ICU::i18n ICU::uc
+  OpenSSL::Crypto Threads::Threads ZLIB::ZLIB)
 add_layer(store USES base LIBRARIES ext::zip nlohmann_json::nlohmann_json)
 add_layer(table USES random store)
 add_layer(io USES table LIBRARIES ext::pugixml ext::readstat ext::sqlite3 ext::pq)

@@ -7,6 +7,9 @@ namespace churnlab {
 inline constexpr size_t kMaxTrainingCells = 500'000'000;
 inline constexpr size_t kMaxColumns = 5'000;
 inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
+inline constexpr size_t kMaxLineBytes = size_t{16} << 20;
+// For what cannot be read a row at a time: an .xls file, or JSON that is not a list of rows.
+inline constexpr size_t kMaxHeldBytes = size_t{512} << 20;
 // A zip entry larger than kLargeZipEntryBytes may expand at most kMaxZipExpansion-fold.
 inline constexpr size_t kLargeZipEntryBytes = size_t{16} << 20;
 inline constexpr size_t kMaxZipExpansion = 200;

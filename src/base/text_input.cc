@@ -1,18 +1,11 @@
 #include "base/text_input.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <memory>
 #include <utility>
 
 #include "base/fail.h"
+#include "base/file_kind.h"
 #include "base/text.h"
 
 namespace churnlab {
@@ -21,6 +14,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr size_t kChunkBytes = size_t{1} << 20;
+constexpr size_t kTellingBytes = size_t{1} << 16;
 constexpr size_t kLongestCharacter = 4;
 
 // UTF-32LE's mark starts with UTF-16LE's, so it comes first.
@@ -33,37 +27,15 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kMarks = 
 
 }  // namespace
 
-ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress) {
-  const std::string name = path == "-" ? "standard input" : path;
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) Fail("Cannot read {}: {}. Check the path.", name, std::strerror(errno));
-  const std::shared_ptr<gzFile_s> file(gzdopen(descriptor, "rb"), gzclose);
-  struct stat info {};
-  const double size = fstat(descriptor, &info) == 0 ? static_cast<double>(info.st_size) : 0;
-  return
-      [file, name, size, progress = std::move(progress)](char* buffer, size_t capacity) -> size_t {
-        if (size > 0) progress(static_cast<double>(gzoffset(file.get())) / size);
-        const int count = gzread(file.get(), buffer, static_cast<unsigned>(capacity));
-        const int cause = errno;
-        int status = Z_OK;
-        gzerror(file.get(), &status);
-        if (status == Z_ERRNO)
-          Fail("Cannot read {}: {}. Check the path.", name, std::strerror(cause));
-        if (status != Z_OK) Fail("{} is a damaged or incomplete gzip file. Copy it again.", name);
-        return count;
-      };
-}
-
 TextInput::TextInput(ByteSource bytes, std::string name, std::string encoding)
     : bytes_(std::move(bytes)), name_(std::move(name)), encoding_(std::move(encoding)) {
   Fill();
-  if (pending_.starts_with("PK\x03\x04")) {
-    Fail("{} holds a workbook or a zip file, which must be read from a file of its own.", name_);
-  }
+  start_ = pending_.substr(0, kTellingBytes);
   for (const auto& [mark, marked_encoding] : kMarks) {
     if (!pending_.starts_with(mark)) continue;
     pending_.erase(0, mark.size());
     encoding_ = marked_encoding;
+    start_.clear();
     break;
   }
   if (encoding_.empty()) return;
@@ -92,6 +64,8 @@ bool TextInput::Append(std::string& text) {
   const size_t left = pending_.size();
   if (before_nul.size() < fresh.size()) FailToDecode("holds a NUL byte, so it is not");
   if (left >= kLongestCharacter || (!Fill() && left > 0)) FailToDecode("is not");
+  // Some encodings hold a letter back, in case an accent follows it.
+  if (size_t none = 0; converter_ && pending_.empty()) Convert(nullptr, none, text);
   return true;
 }
 
@@ -104,15 +78,20 @@ void TextInput::Decode(std::string& text) {
   }
   char* in = pending_.data();
   size_t in_left = pending_.size();
-  size_t out_left = kLongestCharacter * in_left;
-  text.resize(text.size() + out_left);
-  char* out = &text[text.size() - out_left];
-  iconv(converter_.get(), &in, &in_left, &out, &out_left);
-  text.resize(text.size() - out_left);
+  Convert(&in, in_left, text);
   pending_.erase(0, pending_.size() - in_left);
 }
 
+void TextInput::Convert(char** in, size_t& in_left, std::string& text) {
+  size_t out_left = kLongestCharacter * (in_left + kLongestCharacter);
+  text.resize(text.size() + out_left);
+  char* out = &text[text.size() - out_left];
+  iconv(converter_.get(), in, &in_left, &out, &out_left);
+  text.resize(text.size() - out_left);
+}
+
 void TextInput::FailToDecode(std::string_view fault) const {
+  if (IsBinary(start_)) FailWithKind(name_, start_);
   Fail(
       "{}, line {}: this {} {} text. Name the file's encoding with --encoding (such as "
       "windows-1252, gb18030 or utf-16le), or save it as UTF-8.",

@@ -2,23 +2,16 @@
 
 #include <iconv.h>
 
-#include <functional>
 #include <string>
 #include <type_traits>
 
+#include "base/byte_source.h"
 #include "base/owned.h"
 
 namespace churnlab {
 
-// Fills a buffer and returns the count of bytes, 0 at the end.
-using ByteSource = std::function<size_t(char* buffer, size_t capacity)>;
-
-// A file, or standard input for "-". Gzip is unpacked. `progress` hears the share that has been
-// read.
-ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress);
-
 // Bytes as valid UTF-8 without a byte-order mark. The encoding is the mark's, else the one given,
-// else UTF-8; it is never guessed.
+// else UTF-8; it is never guessed. A binary file is refused, and named for what it is.
 class TextInput {
  public:
   TextInput(ByteSource bytes, std::string name, std::string encoding);
@@ -30,12 +23,16 @@ class TextInput {
   bool Fill();
   // Moves the whole characters in `pending_` to `text`.
   void Decode(std::string& text);
+  // Appends what iconv gives for `in`. With null, that is what it has held back.
+  void Convert(char** in, size_t& in_left, std::string& text);
   [[noreturn]] void FailToDecode(std::string_view fault) const;
 
   ByteSource bytes_;
   std::string name_;
   std::string encoding_;
   Owned<std::remove_pointer_t<iconv_t>, iconv_close> converter_;
+  // For telling what a file that is not text is.
+  std::string start_;
   std::string pending_;
   size_t line_ = 1;
 };

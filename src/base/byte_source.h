@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace churnlab {
+
+// Fills a buffer and returns the count of bytes, 0 at the end.
+using ByteSource = std::function<size_t(char* buffer, size_t capacity)>;
+
+// A file, or standard input for "-". Gzip, bzip2, xz and Zstandard are unpacked. `progress` hears
+// the share that has been read.
+ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress);
+
+}  // namespace churnlab

@@ -1,0 +1,40 @@
+#include "base/file_kind.h"
+
+#include <magic.h>
+
+#include "base/fail.h"
+#include "base/owned.h"
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+std::string AskMagic(std::string_view bytes, int flags) {
+  const Owned<magic_set, magic_close> magic(magic_open(flags));
+  const char* answer = magic && magic_load(magic.get(), nullptr) == 0
+                           ? magic_buffer(magic.get(), bytes.data(), bytes.size())
+                           : nullptr;
+  return answer == nullptr ? "data" : answer;
+}
+
+}  // namespace
+
+bool IsBinary(std::string_view start) {
+  // UTF-16 and UTF-32 have zero bytes between their letters, but not this many in a row.
+  if (start.find(std::string(6, '\0')) != std::string_view::npos) return true;
+  std::string letters(start);
+  std::erase(letters, '\0');
+  return letters.size() > 1 && AskMagic(letters, MAGIC_MIME_ENCODING) == "binary";
+}
+
+void FailWithKind(const std::string& name, std::string_view start) {
+  const std::string kind = AskMagic(start, MAGIC_NONE);
+  Fail(
+      "{} is {}, which churnlab cannot read in this form. Unpack it if it is packed, or export the "
+      "table as CSV or .xlsx.",
+      name,
+      kind == "data" ? "a binary file of an unknown kind"
+                     : "a file of the kind " + Quote(kind.substr(0, kind.find(','))));
+}
+
+}  // namespace churnlab
