@@ -103,6 +103,26 @@ TEST(NetworkFiles, FaultsAreRefusedWithTheirLine) {
   EXPECT_THAT(Refusal([] { ParseNetwork("a,b\n1,2\n", "x.csv"); }), HasSubstr("not a network"));
 }
 
+TEST(NetworkFiles, NamesKeepToWhatPyAgrumAndPgmpyRead) {
+  Network network = RandomNetwork(6, 1);
+  const Texts levels = {"<= 1.5", "2.5 to 4", "Köln (Süd)", "套餐", "-7", "a variable"};
+  for (size_t i = 0; i < levels.size(); ++i) network.nodes[i].variable.states[0] = levels[i];
+  network.nodes[0].variable.name = "default probability";
+  const auto first_states = [&](Dialect dialect) {
+    Texts states;
+    for (const PortableNode& node : MakePortable(network, dialect))
+      states.push_back(node.states[0]);
+    return states;
+  };
+  EXPECT_THAT(first_states(Dialect::kBif),
+              ElementsAre("le_1.5", "_2.5_to_4", "Koln_Sud_", "tao_can", "-7", "a_Variable"));
+  EXPECT_THAT(first_states(Dialect::kHugin),
+              ElementsAre("<=_1.5", "2.5_to_4", "Koln_Sud_", "tao_can", "-7", "a_Variable"));
+  EXPECT_THAT(WriteBif(network),
+              AllOf(HasSubstr("variable Default_Probability {"),
+                    HasSubstr(R"(property churnlab_name = "~64efault~20~70robability";)")));
+}
+
 TEST(NetworkFiles, AFileCutAnywhereIsRefused) {
   for (const auto write : {WriteBif, WriteHugin, WriteXmlBif}) {
     const std::string text = write(RandomNetwork(3, 1));

@@ -104,13 +104,13 @@ Network ParseBif(std::string_view text, const std::string& name) {
 }
 
 std::string WriteBif(const Network& network) {
-  const std::vector<PortableNode> nodes = MakePortable(network, {true, " {}()[],;|\"\\"});
+  const std::vector<PortableNode> nodes = MakePortable(network, Dialect::kBif);
   std::string text = "network churnlab {\n}\n";
   for (const PortableNode& node : nodes) {
     text += fmt::format("variable {} {{\n  type discrete [ {} ] {{ {} }};\n", node.name,
                         node.states.size(), fmt::join(node.states, ", "));
     for (const auto& [key, value] : node.notes)
-      text += fmt::format("  property \"{} = {}\";\n", key, value);
+      text += fmt::format("  property {} = \"{}\";\n", key, value);
     text += "}\n";
   }
   for (size_t i = 0; i < nodes.size(); ++i) {

@@ -97,7 +97,7 @@ Network ParseHugin(std::string_view text, const std::string& name) {
 }
 
 std::string WriteHugin(const Network& network) {
-  const std::vector<PortableNode> nodes = MakePortable(network, {true, "{}();%\"\\"});
+  const std::vector<PortableNode> nodes = MakePortable(network, Dialect::kHugin);
   std::string text = "net\n{\n}\n";
   for (const PortableNode& node : nodes) {
     text += fmt::format("node {}\n{{\n  states = ( \"{}\" );\n", node.name,

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <charconv>
 
 #include "base/text.h"
+#include "base/transliteration.h"
 #include "bayes/formats/lexer.h"
 #include "table/cell_format.h"
 
@@ -15,14 +17,22 @@ using Texts = std::vector<std::string>;
 
 bool IsPlain(char c) { return IsAsciiLetter(c) || IsDigit(c) || c == '_'; }
 
+// pgmpy searches the whole file for these, even inside other words.
+bool StartsWithSoughtWord(std::string_view text) {
+  constexpr std::array kWords = {"variable", "probability", "property", "table", "default", "node"};
+  return std::any_of(kWords.begin(), kWords.end(),
+                     [&](const char* word) { return text.starts_with(word); });
+}
+
 // Items are joined by colons, and other bytes become ~ and two hex digits. Hugin's comments start
 // with the percent sign that URLs would use.
 std::string Pack(const Texts& items) {
   std::string packed;
   for (size_t i = 0; i < items.size(); ++i) {
     if (i > 0) packed += ':';
-    for (const char c : items[i]) {
-      packed += IsPlain(c) || c == '.' || c == '-' || c == '+'
+    for (std::string_view rest = items[i]; !rest.empty(); rest.remove_prefix(1)) {
+      const char c = rest.front();
+      packed += (IsPlain(c) || c == '.' || c == '-' || c == '+') && !StartsWithSoughtWord(rest)
                     ? std::string(1, c)
                     : fmt::format("~{:02X}", static_cast<unsigned char>(c));
     }
@@ -47,26 +57,41 @@ Texts Unpack(std::string_view packed) {
   return items;
 }
 
-std::string Identifier(const std::string& name) {
-  std::string plain;
-  for (const char c : name) {
-    if (IsPlain(c) || !plain.ends_with('_')) plain += IsPlain(c) ? c : '_';
+// A word of ASCII letters, digits, underscores and `marks`, that no reader takes for a keyword.
+std::string Word(const std::string& name, std::string_view marks) {
+  const std::string latin = Transliterate(name);
+  std::string word;
+  for (std::string_view rest = latin; !rest.empty(); rest.remove_prefix(1)) {
+    const char c = rest.front();
+    if (IsPlain(c) || marks.find(c) != std::string_view::npos) {
+      word += StartsWithSoughtWord(rest) ? static_cast<char>(std::toupper(c)) : c;
+    } else if (c == '<' || c == '>') {
+      word += {c == '<' ? 'l' : 'g', rest.substr(1).starts_with('=') ? 'e' : 't', '_'};
+    } else if (!word.ends_with('_')) {
+      word += '_';
+    }
   }
-  if (plain == "_") return "column";
-  const bool keyword = IsOneOf(plain, {"network", "variable", "probability", "property", "type",
-                                       "discrete", "table", "default", "net", "node", "potential",
-                                       "class", "continuous", "decision", "utility", "function"});
-  return keyword || plain.empty() || IsDigit(plain[0]) ? "_" + plain : plain;
+  const bool keyword = IsOneOf(word, {"network", "type", "discrete", "net", "potential", "data",
+                                      "class", "continuous", "decision", "utility", "function"});
+  return keyword || word.empty() ? "_" + word : word;
 }
 
-std::string StateName(const std::string& state, std::string_view barred) {
-  std::string name = Printable(state);
-  for (size_t i = 0; i < name.size(); ++i) {
-    const bool opens_comment =
-        !barred.empty() && i > 0 && name[i - 1] == '/' && (name[i] == '/' || name[i] == '*');
-    if (opens_comment || barred.find(name[i]) != std::string_view::npos) name[i] = '_';
+std::string NodeName(const std::string& name, Dialect dialect) {
+  if (dialect == Dialect::kXmlBif) {
+    const std::string text(Trim(Printable(name)));
+    return text.empty() ? "_" : text;
   }
-  return Trim(name).empty() ? "_" : std::string(Trim(name));
+  const std::string word = Word(name, "");
+  return word == "_" ? "column" : IsDigit(word[0]) ? "_" + word : word;
+}
+
+std::string StateName(const std::string& state, Dialect dialect) {
+  if (dialect == Dialect::kXmlBif) return NodeName(state, dialect);
+  if (dialect == Dialect::kHugin) return Word(state, ".-+<>=");
+  // pyAgrum takes a whole number, or a word that does not start like any other number.
+  const std::string word = Word(state, ".-");
+  const bool whole = IsAllDigits(std::string_view(word).substr(word[0] == '-' ? 1 : 0));
+  return whole || IsAsciiLetter(word[0]) || word[0] == '_' ? word : "_" + word;
 }
 
 void AddNotes(const Variable& variable, bool is_target, PortableNode& node) {
@@ -86,10 +111,9 @@ void AddNotes(const Variable& variable, bool is_target, PortableNode& node) {
 
 }  // namespace
 
-std::vector<PortableNode> MakePortable(const Network& network, const Dialect& dialect) {
-  const Texts names = RenameUniquely(network.Names(), [&](const std::string& name) {
-    return dialect.plain_names ? Identifier(name) : StateName(name, "");
-  });
+std::vector<PortableNode> MakePortable(const Network& network, Dialect dialect) {
+  const Texts names = RenameUniquely(
+      network.Names(), [&](const std::string& name) { return NodeName(name, dialect); });
   std::vector<PortableNode> nodes;
   for (size_t i = 0; i < names.size(); ++i) {
     const Node& node = network.nodes[i];
@@ -100,7 +124,7 @@ std::vector<PortableNode> MakePortable(const Network& network, const Dialect& di
                              Quote(node.variable.name), Counted(node.parents.size(), "parent")),
                  "Export it as .dot or .svg, or learn a sparser network.");
     nodes.push_back({names[i], RenameUniquely(node.variable.states, [&](const std::string& state) {
-                       return StateName(state, dialect.barred);
+                       return StateName(state, dialect);
                      })});
     AddNotes(node.variable, network.target == i, nodes.back());
   }

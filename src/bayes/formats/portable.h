@@ -17,15 +17,11 @@ struct PortableNode {
   std::vector<std::pair<std::string, std::string>> notes{};
 };
 
-struct Dialect {
-  // Whether names must be C's identifiers.
-  bool plain_names;
-  // Characters that a state's name may not have.
-  std::string_view barred;
-};
+// Names in BIF and Hugin files keep to what both pyAgrum 2.3 and pgmpy 1.0 read.
+enum class Dialect { kBif, kHugin, kXmlBif };
 
 // Refuses a network with a table too large to write in full.
-std::vector<PortableNode> MakePortable(const Network& network, const Dialect& dialect);
+std::vector<PortableNode> MakePortable(const Network& network, Dialect dialect);
 
 // Visits the row of every setting of a node's parents, the last parent changing fastest.
 void ForEachRow(const Network& network, const Node& node,

@@ -83,7 +83,7 @@ Network ParseXmlBif(std::string_view text, const std::string& name) {
 }
 
 std::string WriteXmlBif(const Network& network) {
-  const std::vector<PortableNode> nodes = MakePortable(network, {false, ""});
+  const std::vector<PortableNode> nodes = MakePortable(network, Dialect::kXmlBif);
   const auto element = [](std::string_view tag, const std::string& content) {
     return fmt::format("  <{0}>{1}</{0}>\n", tag, EscapeMarkup(content));
   };
