@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "churnlab/context.h"
@@ -27,11 +29,16 @@ struct ReadOptions {
   // For databases.
   std::string query{};
   std::map<std::string, ColumnType> type{};
+  // Of a workbook's sheets, one that has such a column is read before a fuller one.
+  std::function<bool(std::string_view heading)> wanted_column{};
+  // The columns of a table that this one goes with. Their notation holds for the columns of the
+  // same names, unless the cells rule it out.
+  std::vector<ColumnSpec> like{};
 };
 
-// A location is a file (delimited text, .gz, .zip, .xlsx, SPSS, Stata, SAS, SQLite or Parquet), a
-// folder of Parquet parts, "-" for standard input, or a postgresql:// URL. Parquet needs a build
-// with Arrow. Bad input throws InputError.
+// A location is a file (delimited or aligned text, JSON or ARFF, any of them compressed; .xlsx,
+// .xls, SPSS, Stata, SAS, SQLite or Parquet), a folder of Parquet parts, "-" for standard input, or
+// a postgresql:// URL. Parquet needs a build with Arrow. Bad input throws InputError.
 
 // Reads the whole table and infers its column types.
 Table ReadTable(const std::string& location, const ReadOptions& options, Context& context);

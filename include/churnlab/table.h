@@ -20,6 +20,18 @@ enum class DateOrder { kDayFirst, kMonthFirst, kYearFirst };
 [[nodiscard]] std::string_view Name(ColumnType type);
 [[nodiscard]] std::string_view Name(Role role);
 
+// Roughly where most of a column's values lay. It settles what 6.915 and 04/01/2021 mean in a later
+// table.
+struct UsualValues {
+  // Powers of ten around the size of numbers, or the starts of months around dates.
+  double low = 0;
+  double high = 0;
+  // The day of the month on which every date fell; 0 if there was no such day.
+  int day = 0;
+
+  bool operator==(const UsualValues&) const = default;
+};
+
 // How to read and write one column.
 struct ColumnSpec {
   std::string name{};
@@ -40,6 +52,11 @@ struct ColumnSpec {
   // Dates: the written form, such as "%d/%m/%Y", and how to read 01/02/03.
   std::string date_pattern = "%Y-%m-%d";
   DateOrder date_order = DateOrder::kDayFirst;
+
+  // Numbers and dates, if there were enough of them.
+  std::optional<UsualValues> usual{};
+  // The column's own cells did not settle `date_order`. It is not saved in models.
+  bool date_order_guessed = false;
 
   bool operator==(const ColumnSpec&) const = default;
 };
@@ -80,6 +97,8 @@ struct Table {
   std::vector<Column> columns{};
   // As in Schema.
   std::vector<std::string> missing{};
+  // The column that the file itself names as its case weights, as SPSS does. Empty if none.
+  std::string weight{};
 
   [[nodiscard]] size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
   // The column of that name or else, if there is only one, of that name in another letter case.

@@ -47,8 +47,11 @@ def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
     if pa.types.is_dictionary(kind):
         return _cast(column, kind.value_type).dictionary_encode().cast(kind)
     if pa.types.is_timestamp(kind):
-        # The library's times are UTC.
-        return column.cast(pa.timestamp(kind.unit)).cast(kind)
+        # The library's times are those that clocks show in the column's zone.
+        clocks = column.cast(pa.timestamp(kind.unit))
+        if kind.tz is None:
+            return clocks
+        return pc.assume_timezone(clocks, kind.tz, ambiguous="earliest", nonexistent="latest")
     if pa.types.is_duration(kind):
         ticks = pc.multiply(column.cast(pa.float64()), _TICKS_PER_SECOND[kind.unit])
         return pc.round(ticks).cast(pa.int64()).cast(kind)

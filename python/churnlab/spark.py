@@ -26,6 +26,17 @@ _CHUNK_ROWS = 8192
 _MOST_TARGET_VALUES = 50
 
 
+def _collect(frame: DataFrame) -> pa.Table:
+    """With times in the session's zone, as the workers get them. toArrow alone gives UTC."""
+    zone = frame.sparkSession.conf.get("spark.sql.session.timeZone")
+    table = frame.toArrow()
+    for place, field in enumerate(table.schema):
+        if pa.types.is_timestamp(field.type) and field.type.tz:
+            zoned = table[place].cast(pa.timestamp(field.type.unit, zone))
+            table = table.set_column(place, field.name, zoned)
+    return table
+
+
 def _scores(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool = False) -> pa.Table:
     source = Source(rows, "Spark")
     command = ["score", IN_MEMORY, source.word, "-o", IN_MEMORY]
@@ -56,7 +67,7 @@ def score(
     added = from_arrow_schema(_scores(model._model, blank, options, quiet=True).schema)
     if taken := {name.lower() for name in names} & set(added.names):
         raise ValueError(f"The frame already has a column {min(taken)!r}. Rename or drop it.")
-    if check_rows and len(first := frame.limit(check_rows).toArrow()):
+    if check_rows and len(first := _collect(frame.limit(check_rows))):
         _scores(model._model, first, {**options, "reasons": 0})
     types = to_arrow_schema(added)
     shared = frame.sparkSession.sparkContext.broadcast(model._model)
@@ -126,7 +137,7 @@ def train(
     draw = functions.rand(options.get("seed") or 0)
     stays, leaves = (outcome.isin(values) for values in strata)
     share = functions.when(stays, quotas[0] / totals[0]).when(leaves, quotas[1] / totals[1])
-    table = frame.where(draw < share).toArrow()
+    table = _collect(frame.where(draw < share))
     taken = [sum(table[target].to_pylist().count(value) for value in values) for values in strata]
     weight = totals[0] / max(taken[0], 1) * max(taken[1], 1) / totals[1]
     settings: dict[str, Any] = {**options, "positive": positive, "stayer_weight": weight}

@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "screening/target_name.h"
+#include "table/columns.h"
 
 namespace churnlab::cli {
 
@@ -10,17 +12,17 @@ ReadOptions OptionsForFirst(const Arguments& arguments) {
   ReadOptions options = arguments.read;
   // An identifier must come back exactly as written.
   if (!arguments.job.roles.id.empty()) options.type[arguments.job.roles.id] = ColumnType::kText;
+  options.wanted_column = [target = Fold(arguments.job.roles.target)](std::string_view heading) {
+    return target.empty() ? NamesChurn(heading) : Fold(heading) == target;
+  };
   return options;
 }
 
 ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options) {
-  if (!Fold(location).ends_with(".xlsx")) options.sheet.clear();
+  if (!Fold(std::filesystem::path(location).extension().string()).starts_with(".xls"))
+    options.sheet.clear();
   options.query.clear();
-  for (const Column& column : first.columns) {
-    if (column.spec.type == ColumnType::kDate && !options.date_order &&
-        !column.spec.date_pattern.starts_with("%Y"))
-      options.date_order = column.spec.date_order;
-  }
+  options.like = SchemaOf(first).columns;
   return options;
 }
 

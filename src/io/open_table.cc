@@ -84,9 +84,29 @@ class Batcher final : public RawTable {
     ColumnSpec spec;
     size_t index;
     Losses losses{};
+    // Cells have been passed on that another notation would have read otherwise.
+    bool committed = false;
     bool doubted = false;
     bool filled = false;
   };
+
+  void FollowNotation(const Evidence& cells, const ColumnSpec& read, Wanted& column) const {
+    const bool dates = read.type == ColumnType::kDate;
+    const bool shown = cells.only_first.any() || cells.only_second.any();
+    if (!shown && !cells.ambiguous.any()) return;
+    ColumnSpec& spec = column.spec;
+    if (column.committed &&
+        (dates ? spec.date_order != read.date_order : spec.decimal_comma != read.decimal_comma)) {
+      Fail(
+          "Column {} of {} shows another {} in later rows than was taken for earlier ones. Pass "
+          "{}.",
+          Quote(spec.name), origin().name, dates ? "order of day and month" : "decimal mark",
+          dates ? "--date-order" : "--decimal");
+    }
+    column.committed = column.committed || dates || cells.ambiguous.any();
+    spec.decimal_comma = read.decimal_comma;
+    spec.date_order = read.date_order;
+  }
 
   void PassOn(RawTable raw) {
     std::vector<std::optional<ColumnReader>> readers(wanted_.size());
@@ -103,8 +123,8 @@ class Batcher final : public RawTable {
         return;
       }
       column = readers[i]->Read(spec.type, options_, evidence_, &spec);
-      spec.decimal_comma = column.spec.decimal_comma;
-      spec.date_order = column.spec.date_order;
+      if (const Evidence* notation = readers[i]->Notation(spec.type))
+        FollowNotation(*notation, column.spec, wanted_[i]);
       column.spec.name = spec.name;
       column.spec.role = spec.role;
     });
@@ -147,7 +167,11 @@ class RowSource final : public TableSource {
     if (!options_.type.empty())
       context_.Warn("--type is ignored: the model fixes each column's type.");
     Batcher batcher(schema, options_, context_, fraction_read_, consume);
-    read_({location_, options_, context_, batcher});
+    std::vector<std::string> needed;
+    for (const ColumnSpec& spec : schema.columns) {
+      if (spec.role == Role::kFeature) needed.push_back(spec.name);
+    }
+    read_({location_, options_, context_, batcher, /*is_list=*/false, needed});
     batcher.Finish();
   }
 

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "churnlab/io.h"
 #include "io/typing/column_reader.h"
+#include "io/typing/usual_values.h"
 #include "table/columns.h"
 
 namespace churnlab {
@@ -74,6 +75,18 @@ std::vector<std::optional<ColumnType>> ChosenTypes(const RawTable& raw,
   return types;
 }
 
+std::optional<ColumnSpec> Counterpart(const ReadOptions& options, const std::string& name,
+                                      ColumnType type) {
+  for (const ColumnSpec& spec : options.like) {
+    if (spec.name != name || spec.type != type) continue;
+    ColumnSpec found = spec;
+    // No model relies on it, so a doubt is no reason to refuse.
+    found.role = Role::kDropped;
+    return found;
+  }
+  return std::nullopt;
+}
+
 void ReportReading(const ColumnReader& reader, const Column& column, Context& context) {
   for (const std::string& doubt : reader.doubts()) context.Warn(doubt);
   if (reader.losses().rows == 0) return;
@@ -125,7 +138,9 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
   for (size_t i = 0; i < count; ++i) readers[i]->Testify(*types[i], evidence);
   std::vector<Column> columns(count);
   ParallelFor(context, count, [&](size_t i) {
-    columns[i] = readers[i]->Read(*types[i], options, evidence);
+    const std::optional<ColumnSpec> like = Counterpart(options, raw.names()[i], *types[i]);
+    columns[i] = readers[i]->Read(*types[i], options, evidence, like ? &*like : nullptr);
+    columns[i].spec.usual = FindUsualValues(columns[i]);
     raw.column(i) = {};
   });
 
@@ -136,11 +151,14 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
     if (raw.was_unnamed(i) && FindDistinct(columns[i]).size() == 0) continue;
     table.columns.push_back(std::move(columns[i]));
   }
-  if (!EndsWithSums(table)) return table;
-  context.Warn(
-      fmt::format("{} is a Totals row, holding the sums of the rows above, and was skipped.",
-                  raw.RowPlace(table.rows() - 1)));
-  return Take(table, AllRows(table.rows() - 1));
+  if (EndsWithSums(table)) {
+    context.Warn(
+        fmt::format("{} is a Totals row, holding the sums of the rows above, and was skipped.",
+                    raw.RowPlace(table.rows() - 1)));
+    table = Take(table, AllRows(table.rows() - 1));
+  }
+  table.weight = raw.weight();
+  return table;
 }
 
 Table ReadList(const std::string& location, const ReadOptions& options, Context& context) {

@@ -3,9 +3,14 @@
 #include <filesystem>
 
 #include "base/fail.h"
+#include "base/file_kind.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "io/formats/files.h"
 #include "io/formats/readers.h"
+#include "io/formats/sheets/compound_file.h"
+#include "io/formats/sheets/workbook.h"
+#include "store/model_file.h"
 #include "store/zip.h"
 
 namespace churnlab {
@@ -17,7 +22,60 @@ bool IsPostgresUrl(std::string_view location) {
   return location.starts_with("postgresql://") || location.starts_with("postgres://");
 }
 
-void ReadZippedText(const ZipReader& zip, const ReadJob& job) {
+constexpr std::string_view kZipMark = "PK\x03\x04";
+
+void WarnOfIgnoredSheet(const ReadJob& job) {
+  if (job.options.sheet.empty()) return;
+  job.context.Warn(
+      fmt::format("--sheet is ignored: {} is not a workbook.", LocationName(job.location)));
+}
+
+// A workbook cannot be read from its start to its end, so one that comes as a stream is held whole.
+void ReadStream(const ByteSource& bytes, const ReadJob& job) {
+  constexpr size_t kStep = size_t{1} << 20;
+  const std::string name = LocationName(job.location);
+  std::string held;
+  const auto hold_more = [&] {
+    const size_t before = held.size();
+    held.resize(before + kStep);
+    held.resize(before + bytes(&held[before], kStep));
+    return held.size() > before;
+  };
+  hold_more();
+  if (!held.starts_with(kZipMark) && !held.starts_with(kCompoundFileMark)) {
+    WarnOfIgnoredSheet(job);
+    return ReadTextFile(
+        [&](char* buffer, size_t capacity) {
+          const size_t count = held.copy(buffer, capacity);
+          held.erase(0, count);
+          return count > 0 ? count : bytes(buffer, capacity);
+        },
+        job);
+  }
+  while (hold_more()) {
+    if (held.size() <= kMaxHeldBytes) continue;
+    Fail(
+        "{} is over {} MB, the limit for a workbook that is .xls, packed or piped. Save it as CSV.",
+        name, kMaxHeldBytes >> 20);
+  }
+  const ReadJob named{name, job.options, job.context, job.handler, job.is_list, job.needed};
+  if (held.starts_with(kCompoundFileMark)) return ReadXls(held, named);
+  const ZipReader zip(name, "workbook", std::move(held));
+  if (!IsWorkbook(zip))
+    Fail("{} holds a zip file, which must be read from a file of its own.", name);
+  ReadWorkbook(zip, named);
+}
+
+void ReadZip(const ZipReader& zip, const ReadJob& job) {
+  if (IsWorkbook(zip)) return ReadWorkbook(zip, job);
+  if (const std::optional<std::string> kind = ModelReader::KindOf(job.location))
+    Fail("{} is a {} model, not a table. Check the order of the arguments.", job.location,
+         Printable(*kind));
+  if (zip.Has("xl/workbook.bin"))
+    Fail("{} is a binary workbook (.xlsb). Save it as .xlsx or CSV.", job.location);
+  // Other documents that are zip files inside.
+  if (zip.Has("mimetype") || zip.Has("[Content_Types].xml"))
+    FailWithKind(job.location, FirstBytes(job.location, size_t{1} << 16));
   std::vector<std::string> names = zip.Names();
   std::erase_if(names, [](const std::string& name) {
     return name.ends_with('/') || name.starts_with("__MACOSX/") ||
@@ -30,7 +88,7 @@ void ReadZippedText(const ZipReader& zip, const ReadJob& job) {
         job.location, Counted(names.size(), "file"), QuoteList(names, 5));
   }
   ZipEntry entry = zip.Open(names.front());
-  ReadDelimited(
+  ReadStream(
       [&](char* buffer, size_t capacity) {
         job.handler.OnProgress(entry.FractionRead());
         return entry.Read(buffer, capacity);
@@ -60,31 +118,23 @@ void ReadRows(const ReadJob& job) {
   }
   const std::string start = FirstBytes(location);
   if (start.starts_with("SQLite format 3")) return ReadSqlite(job);
-  if (start.starts_with("\xD0\xCF\x11\xE0")) {
-    Fail(
-        "{} is an old .xls or a password-protected workbook, which churnlab cannot read. Save it "
-        "as CSV or as a plain .xlsx.",
-        location);
-  }
-  const bool zipped = start.starts_with("PK\x03\x04");
   const std::string extension = Fold(fs::path(location).extension().string());
   if (!job.options.query.empty()) {
     Fail("--query needs a SQLite file or a postgresql:// URL, and {} is neither. Check the path.",
          LocationName(location));
   }
-  std::optional<ZipReader> zip;
-  if (zipped) zip.emplace(location, extension == ".zip" ? "zip file" : "workbook");
-  if (zip && zip->Has("xl/workbook.xml")) return ReadWorkbook(*zip, job);
-  if (!job.options.sheet.empty()) {
-    job.context.Warn(
-        fmt::format("--sheet is ignored: {} is not a workbook.", LocationName(location)));
+  if (start.starts_with(kZipMark))
+    return ReadZip(ZipReader(location, extension == ".zip" ? "zip file" : "workbook"), job);
+  std::error_code ignored;
+  const bool is_folder = fs::is_directory(location, ignored);
+  const std::optional<StatFormat> stat_format = FindStatFormat(start, extension);
+  if (!is_folder && !stat_format && !start.starts_with("PAR1")) {
+    return ReadStream(OpenBytes(location, [&](double share) { job.handler.OnProgress(share); }),
+                      job);
   }
-  if (start.starts_with("PAR1")) return ReadParquet({location}, job);
-  if (std::error_code ignored; fs::is_directory(location, ignored))
-    return ReadParquet(FindParquetParts(location), job);
-  if (zip) return ReadZippedText(*zip, job);
-  if (const auto format = FindStatFormat(start, extension)) return ReadStatFile(*format, job);
-  ReadDelimited(OpenBytes(location, [&](double share) { job.handler.OnProgress(share); }), job);
+  WarnOfIgnoredSheet(job);
+  if (stat_format) return ReadStatFile(*stat_format, job);
+  ReadParquet(is_folder ? FindParquetParts(location) : std::vector{location}, job);
 }
 
 }  // namespace churnlab

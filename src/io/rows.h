@@ -14,6 +14,7 @@ struct Cell {
   // Trimmed; empty if blank. A format's own dates arrive in ISO form.
   std::string_view text{};
   // The format stored a number, so its decimal mark is a point whatever the column's text uses.
+  // A duration that a format stored arrives in ISO form, and has this set if it is kept in seconds.
   bool stored_number = false;
 };
 
@@ -26,6 +27,8 @@ struct Origin {
   // What positions count: "line" or "row".
   std::string unit = "row";
   char delimiter = '\0';
+  // The format has no dates, and programs write them as milliseconds since 1970.
+  bool dates_as_milliseconds = false;
 
   [[nodiscard]] std::string At(size_t position) const {
     return name + ", " + unit + " " + std::to_string(position);
@@ -38,6 +41,8 @@ struct Header {
   std::vector<std::string> names{};
   // Empty, or one for each column.
   std::vector<ValueLabels> labels{};
+  // As in Table.
+  std::string weight{};
 };
 
 class RowHandler {
@@ -58,6 +63,8 @@ struct ReadJob {
   // A list of names: its first row may be data, no sheet may be passed over, and the options that
   // pick a sheet or a header are not the user's to give.
   bool is_list = false;
+  // The columns that a model needs, when the rows are for it.
+  std::span<const std::string> needed{};
 };
 
 // Recognises the format and reads it to the end.

@@ -1,5 +1,6 @@
 #include "store/model_file.h"
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -81,6 +82,18 @@ struct ModelReader::File {
 
 ModelReader::ModelReader(std::shared_ptr<const File> file, const json& object)
     : file_(std::move(file)), object_(&object) {}
+
+std::optional<std::string> ModelReader::KindOf(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored))
+    return std::nullopt;
+  try {
+    const json manifest = json::parse(ZipReader(path, kWhat).ReadAll(kManifest));
+    if (manifest.contains("format_version")) return manifest.at("kind").get<std::string>();
+  } catch (const InputError&) {
+  } catch (const json::exception&) {
+  }
+  return std::nullopt;
+}
 
 ModelReader ModelReader::Open(const std::string& path, const std::string& kind) {
   return Read(ZipReader(path, kWhat), kind);

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -72,6 +73,8 @@ class ModelWriter {
 // InputError that names the file.
 class ModelReader {
  public:
+  // Nothing if the file is not a model.
+  static std::optional<std::string> KindOf(const std::string& path);
   // Refuses another kind of model, and a newer format.
   static ModelReader Open(const std::string& path, const std::string& kind);
   static ModelReader Unpack(std::string bytes, const std::string& kind);

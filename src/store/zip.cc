@@ -62,13 +62,19 @@ std::vector<std::string> ZipReader::Names() const {
   return names;
 }
 
-bool ZipReader::Has(const std::string& name) const {
-  return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+bool ZipReader::Has(const std::string& name) const { return Locate(name) >= 0; }
+
+zip_int64_t ZipReader::Locate(std::string name) const {
+  const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
+  if (index >= 0) return index;
+  // Some Windows programs write their own separator.
+  std::replace(name.begin(), name.end(), '/', '\\');
+  return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
 }
 
 ZipEntry ZipReader::Open(const std::string& name) const {
   zip_stat_t stat;
-  if (zip_stat(archive_.get(), name.c_str(), ZIP_FL_NOCASE, &stat) != 0) {
+  if (zip_stat_index(archive_.get(), Locate(name), 0, &stat) != 0) {
     FailDamaged(path_, "it lacks " + Quote(name));
   }
   if (stat.encryption_method != ZIP_EM_NONE) {

@@ -46,6 +46,8 @@ class ZipReader {
 
  private:
   void RequireArchive(std::string_view kind) const;
+  // Negative if there is no such entry.
+  [[nodiscard]] zip_int64_t Locate(std::string name) const;
 
   std::string path_;
   // Null for a file.

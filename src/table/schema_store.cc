@@ -50,6 +50,11 @@ void SaveColumn(const ColumnSpec& spec, ModelWriter out) {
     out.Put("date_pattern", spec.date_pattern);
     out.Put("date_order", Word(spec.date_order, kDateOrders));
   }
+  if (!spec.usual) return;
+  ModelWriter usual = out.Child("usual");
+  usual.Put("low", spec.usual->low);
+  usual.Put("high", spec.usual->high);
+  usual.Put("day", spec.usual->day);
 }
 
 ColumnSpec LoadColumn(const ModelReader& in) {
@@ -67,6 +72,10 @@ ColumnSpec LoadColumn(const ModelReader& in) {
   } else if (spec.type == ColumnType::kDate) {
     spec.date_pattern = in.Get<std::string>("date_pattern");
     spec.date_order = GetEnum<DateOrder>(in, "date_order", kDateOrders);
+  }
+  if (in.Has("usual")) {
+    const ModelReader usual = in.Child("usual");
+    spec.usual = {usual.Get<double>("low"), usual.Get<double>("high"), usual.Get<int>("day")};
   }
   return spec;
 }

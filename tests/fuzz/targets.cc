@@ -11,6 +11,7 @@
 #include "churnlab/network.h"
 #include "io/formats/readers.h"
 #include "io/typing/date_parser.h"
+#include "io/typing/duration_parser.h"
 #include "store/zip.h"
 #include "table/cell_format.h"
 #include "table/collector.h"
@@ -44,7 +45,7 @@ void ReadEveryWay(const RowReader& read, const ReadOptions& options) {
   Inspect(table, {}, context);
 }
 
-void ReadCsv(const std::string& bytes) {
+void ReadAnyText(const std::string& bytes) {
   // The length picks the options, so that an input stays an ordinary file.
   const std::array<ReadOptions, 8> options = {{{},
                                                {},
@@ -56,7 +57,7 @@ void ReadCsv(const std::string& bytes) {
                                                {.header_row = 1, .missing = {"-"}}}};
   const auto read = [&](const ReadJob& job) {
     std::istringstream stream(bytes);
-    ReadDelimited([&](char* to, size_t most) { return stream.read(to, most).gcount(); }, job);
+    ReadTextFile([&](char* to, size_t most) { return stream.read(to, most).gcount(); }, job);
   };
   ReadEveryWay(read, options.at(bytes.size() % options.size()));
 }
@@ -64,6 +65,10 @@ void ReadCsv(const std::string& bytes) {
 void ReadXlsx(const std::string& bytes) {
   const ZipReader zip("input", "workbook", bytes);
   ReadEveryWay([&](const ReadJob& job) { ReadWorkbook(zip, job); }, {});
+}
+
+void ReadOldWorkbook(const std::string& bytes) {
+  ReadEveryWay([&](const ReadJob& job) { ReadXls(bytes, job); }, {});
 }
 
 void ReadNumber(const std::string& cell, char mark) {
@@ -93,6 +98,7 @@ void ReadCells(const std::string& bytes) {
   for (std::string line; std::getline(lines, line);) {
     const std::string cell(Trim(line));
     IsCode(cell);
+    Check(std::isfinite(ParseDuration(cell).value_or(0)), "durations are finite");
     for (const char mark : {'.', ','}) ReadNumber(cell, mark);
     for (const auto order : {DateOrder::kDayFirst, DateOrder::kMonthFirst, DateOrder::kYearFirst})
       ReadDate(cell, order);
@@ -156,9 +162,13 @@ void ReadModel(const std::string& bytes) {
 }
 
 constexpr std::array kTargets = {
-    Target{"csv", "fuzz/seeds/csv", ReadCsv},
+    Target{"csv", "fuzz/seeds/csv", ReadAnyText},
+    Target{"aligned", "fuzz/seeds/aligned", ReadAnyText},
+    Target{"arff", "fuzz/seeds/arff", ReadAnyText},
+    Target{"json", "fuzz/seeds/json", ReadAnyText},
     Target{"cells", "fuzz/seeds/cells", ReadCells},
     Target{"xlsx", "fuzz/seeds/xlsx", ReadXlsx},
+    Target{"xls", "fuzz/seeds/xls", ReadOldWorkbook},
     Target{"bif", "fuzz/seeds/bif", ReadNetwork<ParseBif>},
     Target{"xmlbif", "fuzz/seeds/xmlbif", ReadNetwork<ParseXmlBif>},
     Target{"hugin", "fuzz/seeds/hugin", ReadNetwork<ParseHugin>},

@@ -1,7 +1,10 @@
 #include "support/sources.h"
 
 #include <fmt/format.h>
+#include <sqlite3.h>
+#include <unistd.h>
 
+#include "base/owned.h"
 #include "io/formats/stat_calendar.h"
 #include "table/cell_format.h"
 
@@ -123,6 +126,9 @@ TEST(Calendars, FollowTheDisplayFormat) {
   EXPECT_EQ(date(StatFormat::kStata, "%tq", 5), "1961-04-01");
   EXPECT_EQ(date(StatFormat::kSas, "DTDATE9", 86400), "1960-01-02");
   EXPECT_EQ(date(StatFormat::kSas, "YYQ6", 366), "1961-01-01");
+  EXPECT_EQ(date(StatFormat::kSas, "YEAR4", 366), "1961-01-01");
+  EXPECT_EQ(date(StatFormat::kSas, "MONTH", 31), "1960-02-01");
+  EXPECT_EQ(date(StatFormat::kSas, "YEARGRP", 1), "no date");
   EXPECT_EQ(date(StatFormat::kSas, "DATEGRP", 1), "no date");
 }
 
@@ -145,6 +151,73 @@ TEST_F(Sources, SqliteRunsOneReadingQuery) {
               ElementsAre("name", "max"));
 }
 
+TEST_F(Sources, ASqliteViewMayHaveStringsInDoubleQuotes) {
+  const std::string path = scratch_.Path("what? 50%.db");
+  RunSqlite(path, R"(CREATE TABLE t (n); INSERT INTO t VALUES (1);
+                     CREATE VIEW v AS SELECT iif(n = 1, "yes", "no") AS "has left" FROM t)");
+  EXPECT_THAT(Lines(ReadTable(path, {.query = R"(SELECT "has left", '"a"' b /* it's */ FROM "v")"},
+                              context_)),
+              ElementsAre("has left|b", "yes|\"a\""));
+  EXPECT_THAT(Refusal([&] { ReadTable(path, {.query = R"(SELECT "lfet" FROM v)"}, context_); }),
+              HasSubstr("no such column"));
+}
+
+TEST_F(Sources, SqliteWaitsForAWriter) {
+  // Hears that the reader is waiting, since only then does so short a read ask whether to stop.
+  struct Writer : Observer {
+    [[nodiscard]] bool Cancelled() const override {
+      sqlite3_exec(database.get(), "COMMIT", nullptr, nullptr, nullptr);
+      return false;
+    }
+    Owned<sqlite3, sqlite3_close> database;
+  } writer;
+  sqlite3* database = nullptr;
+  sqlite3_open(scratch_.Path("t.db").c_str(), &database);
+  writer.database.reset(database);
+  sqlite3_exec(database, "CREATE TABLE t (n); BEGIN EXCLUSIVE; INSERT INTO t VALUES (7)", nullptr,
+               nullptr, nullptr);
+  Context context(0, 1, &writer);
+  EXPECT_THAT(Lines(ReadTable(scratch_.Path("t.db"), {}, context)), ElementsAre("n", "7"));
+}
+
+TEST_F(Sources, SqliteReadsAWriteAheadLogInAReadOnlyFolder) {
+  const std::string path = scratch_.Path("t.db");
+  RunSqlite(path, "PRAGMA journal_mode = WAL; CREATE TABLE t (n); INSERT INTO t VALUES (1)");
+  RunShell(scratch_, "mkdir closed open; cp t.db closed");
+  sqlite3* database = nullptr;
+  sqlite3_open(path.c_str(), &database);
+  const Owned<sqlite3, sqlite3_close> writer(database);
+  sqlite3_exec(database, "INSERT INTO t VALUES (2)", nullptr, nullptr, nullptr);
+  // Root could write there all the same.
+  const Outcome outcome = RunShell(
+      scratch_,
+      fmt::format("cp t.db t.db-wal open; chmod a-w closed open; for d in closed open; do {} {} "
+                  "inspect $d/t.db --json | grep '\"rows\"'; done; chmod u+w closed open",
+                  geteuid() == 0 ? "setpriv --bounding-set=-dac_override" : "", CHURNLAB_BINARY));
+  EXPECT_EQ(outcome.out, "  \"rows\": 1,\n  \"rows\": 2,\n") << outcome.err;
+}
+
+TEST_F(Sources, AFolderThatKeepsOldVersionsIsRefusedAndSoIsAPartOfIt) {
+  RunShell(
+      scratch_,
+      "mkdir -p d/_delta_log d/y=1 h/.hoodie i/metadata i/data; touch i/metadata/v1.metadata.json");
+  for (const auto& item : {std::pair("d", "Delta"),
+                           {"d/y=1", "Delta"},
+                           {"h", "Hudi"},
+                           {"i", "Iceberg"},
+                           {"i/data", "Iceberg"}}) {
+    EXPECT_THAT(Refusal([&] { ReadTable(scratch_.Path(item.first), {}, context_); }),
+                HasSubstr(item.second));
+  }
+}
+
+TEST_F(Sources, SpssNamesItsWeights) {
+  Table table = ReadText("fee,customers\n1,20\n2,30\n");
+  table.weight = "customers";
+  WriteStatFile(table, StatFormat::kSpss, scratch_.Path("t.sav"));
+  EXPECT_EQ(ReadTable(scratch_.Path("t.sav"), {}, context_).weight, "customers");
+}
+
 TEST_F(Sources, PostgresReadsOnlyAndFailsCleanly) {
   const PostgresServer server;
   server.Run(
@@ -155,6 +228,13 @@ TEST_F(Sources, PostgresReadsOnlyAndFailsCleanly) {
   EXPECT_THAT(
       Lines(ReadTable(server.Url(), {.query = "SELECT 1200::numeric(30, 14) AS id"}, context_)),
       ElementsAre("id", "1200"));
+  EXPECT_THAT(
+      ReadTable(server.Url(),
+                {.query = "SELECT unnest('{1 mon 2 days, -1.5 sec, 0}'::interval[]) AS gap"},
+                context_)
+          .Get("gap")
+          .numbers,
+      ElementsAre(32 * kSecondsPerDay, -1.5, 0));
   server.Run(
       "CREATE TABLE b (n int) PARTITION BY LIST (n); CREATE TABLE b1 PARTITION OF b DEFAULT");
   const auto refusal = [&](const std::string& query) {

@@ -9,7 +9,8 @@ namespace {
 class Workbooks : public TableTest {
  protected:
   // Each sheet is its name and its rows' XML. Styles: 1 a built-in date, 2 a custom date and time,
-  // 3 a padded code, 4 money whose text has date letters in it, 5 a Japanese date.
+  // 3 a padded code, 4 money whose text has date letters in it, 5 a Japanese date, 6 days and
+  // hours.
   Table Read(const std::vector<std::pair<std::string, std::string>>& sheets,
              const ReadOptions& options = {}, const std::string& properties = "") {
     ZipWriter zip;
@@ -24,8 +25,9 @@ class Workbooks : public TableTest {
       relations +=
           fmt::format(R"(<Relationship Id="{0}" Type="x/worksheet" Target="{0}.xml"/>)", name);
       add("xl/" + name + ".xml",
-          rows.starts_with("<x:") ? rows
-                                  : "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
+          rows.starts_with("<x:") || rows.starts_with("<worksheet>")
+              ? rows
+              : "<worksheet><sheetData>" + rows + "</sheetData></worksheet>");
     }
     add("xl/workbook.xml", "<workbook>" + properties + "<sheets>" + list + "</sheets></workbook>");
     add("xl/_rels/workbook.xml.rels", "<Relationships>" + relations + "</Relationships>");
@@ -34,8 +36,9 @@ class Workbooks : public TableTest {
         "r></si><si/></sst>");
     add("xl/styles.xml",
         R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="dd/mm/yy\ hh:mm"/>
-        <numFmt numFmtId="165" formatCode="000"/><numFmt numFmtId="166" formatCode="[Red]0 &quot;a day&quot;"/></numFmts>
-        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="55"/></cellXfs></styleSheet>)");
+        <numFmt numFmtId="165" formatCode="000"/><numFmt numFmtId="166" formatCode="[Red]0 &quot;a day&quot;"/>
+        <numFmt numFmtId="167" formatCode="d:hh:mm"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="55"/><xf numFmtId="167"/></cellXfs></styleSheet>)");
     return ReadTable(scratch_.Write("book.xlsx", zip.Finish()), options, context_);
   }
 
@@ -45,6 +48,21 @@ class Workbooks : public TableTest {
   }
   static std::string Value(const std::string& attributes, const std::string& value) {
     return fmt::format("<c {}><v>{}</v></c>", attributes, value);
+  }
+  static std::string Sheet(const std::string& rows, const Texts& merged) {
+    std::string xml = "<worksheet><sheetData>" + rows + "</sheetData><mergeCells>";
+    for (const std::string& range : merged) xml += fmt::format(R"(<mergeCell ref="{}"/>)", range);
+    return xml + "</mergeCells></worksheet>";
+  }
+  // A header, and so many rows of numbers.
+  static std::string Filled(const Texts& names, size_t rows) {
+    std::string xml;
+    for (size_t row = 0; row <= rows; ++row) {
+      std::string cells;
+      for (const std::string& name : names) cells += row == 0 ? Text(name) : Value("", "1");
+      xml += Row(cells);
+    }
+    return xml;
   }
   static std::string Row(const std::string& cells) { return "<row>" + cells + "</row>"; }
 };
@@ -97,6 +115,54 @@ TEST_F(Workbooks, TheFullestSheetIsReadUnlessOneIsNamed) {
               HasSubstr("\"Notes\" and \"Data\""));
 }
 
+TEST_F(Workbooks, TheSheetWithTheTargetWinsUnlessItIsASummary) {
+  const ReadOptions options{.wanted_column = [](std::string_view name) { return name == "left"; }};
+  const std::string invoices = Filled({"invoice", "amount"}, 90);
+  EXPECT_EQ(Read({{"a", invoices}, {"b", Filled({"fee", "left"}, 30)}}, options).rows(), 30);
+  EXPECT_EQ(Read({{"a", invoices}, {"b", Filled({"plan", "left"}, 3)}}, options).rows(), 90);
+}
+
+TEST_F(Workbooks, ABatchComesFromTheOnlySheetWithTheModelsColumns) {
+  Read({{"a", Filled({"amount", "fee"}, 90)}, {"b", Filled({"calls", "fee"}, 2)}});
+  const auto rows = [&](const std::string& feature) {
+    return ReadThrough({.columns = {{.name = feature}}}, scratch_.Path("book.xlsx")).rows();
+  };
+  EXPECT_EQ(rows("calls"), 2);
+  EXPECT_THAT(Refusal([&] { rows("fee"); }), HasSubstr("--sheet"));
+}
+
+TEST_F(Workbooks, MergedCellsCarryTheirValueButTitlesAndTotalsStayWhatTheyAre) {
+  const std::string rows = Row(Text("Export")) + Row(Text("id") + Text("Contract")) +
+                           Row(Text("plan", "B3") + Text("was") + Text("fee")) +
+                           Row(Text("a") + Text("max") + Value(R"(r="D4")", "1")) +
+                           Row(Text("b") + Value(R"(r="D5")", "2")) +
+                           Row(Text("c") + Value(R"(r="D6")", "3")) +
+                           Row(Text("Total") + Value(R"(r="D7")", "6"));
+  EXPECT_THAT(Lines(Read({{"a", Sheet(rows, {"A7:C7", "A1:D1", "A2:A3", "B2:D2", "B4:C5"})}})),
+              ElementsAre("id|plan|was|fee", "a|max|max|1", "b|max|max|2", "c|||3"));
+}
+
+TEST_F(Workbooks, DurationsAreDaysAndHiddenRowsAreSaid) {
+  const std::string rows = Row(Text("wait")) + Row(Value(R"(s="6")", "1.5")) +
+                           R"(<row hidden="1">)" + Value(R"(t="d")", "PT60H0M0.000S") + "</row>";
+  EXPECT_THAT(Lines(Read({{"a", rows}})), ElementsAre("wait", "1.5", "2.5"));
+  EXPECT_THAT(context_.warnings(), ElementsAre(HasSubstr("1 row hidden by a filter")));
+}
+
+TEST_F(Workbooks, PartsMayLieAtTheRootOrHaveBackslashes) {
+  ZipWriter zip;
+  for (const auto& [name, xml] : std::vector<std::pair<std::string, std::string>>{
+           {"_rels\\.rels", R"(<R><Relationship Type="x/officeDocument" Target="book.xml"/></R>)"},
+           {"book.xml", R"(<workbook><sheets><sheet name="a" r:id="a"/></sheets></workbook>)"},
+           {"_rels\\book.xml.rels", R"(<R><Relationship Type="x/sharedStrings" Target="s.xml"/>
+               <Relationship Id="a" Type="x/worksheet" Target="sheets\a.xml"/></R>)"},
+           {"s.xml", R"(<?xml version="1.0"?><sst count="0"/>)"},
+           {"sheets\\a.xml", Sheet(Filled({"fee"}, 1), {})}}) {
+    zip.Add(name, xml, ZipWriter::Packing::kDeflated);
+  }
+  EXPECT_THAT(Lines(ReadText(zip.Finish())), ElementsAre("fee", "1"));
+}
+
 TEST_F(Workbooks, EscapesALastEmptyStringAndAJapaneseDate) {
   const std::string escapes = "caf_x00E9__xD83D__xDE00_ _x005F_x0041_ _xD83D_";
   EXPECT_THAT(Lines(Read({{"a", Row(Text("a") + Text("b") + Text("c") + Text("d")) +
@@ -111,6 +177,11 @@ TEST_F(Workbooks, FormulasThatWereNeverComputedAreWarnedOf) {
   EXPECT_THAT(context_.warnings(), IsEmpty());
   Read({{"a", rows}}, {}, R"(<calcPr fullCalcOnLoad="1"/>)");
   EXPECT_THAT(context_.warnings(), ElementsAre(HasSubstr("never computed")));
+  EXPECT_THAT(Refusal([&] {
+                Read({{"a", rows + Row("<c><f>1+2</f><v>0</v></c>")}}, {},
+                     R"(<calcPr fullCalcOnLoad="1"/>)");
+              }),
+              HasSubstr("never computed"));
 }
 
 TEST_F(Workbooks, WhatXmlOrACellCannotHoldIsEscapedOrRefused) {

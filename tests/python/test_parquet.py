@@ -47,7 +47,11 @@ def test_a_file_reads_as_its_csv(cli, customers):
             pa.timestamp("ns"),
             ("1969-12-31", "2023-11-15"),
         ),
-        ([0, 86_400_000], pa.timestamp("ms", "Asia/Tokyo"), ("1970-01-01", "1970-01-02")),
+        (
+            [-9 * 3_600_000, 15 * 3_600_000],
+            pa.timestamp("ms", "Asia/Tokyo"),
+            ("1970-01-01", "1970-01-02"),
+        ),
     ],
 )
 def test_each_type_keeps_its_values_and_nulls(tmp_path, values, kind, expected):
@@ -55,6 +59,19 @@ def test_each_type_keeps_its_values_and_nulls(tmp_path, values, kind, expected):
     pq.write_table(table, tmp_path / "t")
     column = columns_of(tmp_path / "t")["x"]
     assert (column["min"], column["max"], column["missing"]) == (*expected, 6)
+
+
+@pytest.mark.parametrize("int96", [False, True])
+def test_a_time_that_spark_wrote_keeps_its_day(cli, monkeypatch, int96):
+    midnight_in_berlin = datetime.datetime(2021, 6, 30, 22, tzinfo=datetime.UTC)
+    table = pa.table({"x": [midnight_in_berlin] * 4})
+    with pq.ParquetWriter(
+        "t.parquet", table.schema, use_deprecated_int96_timestamps=int96, store_schema=False
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({"org.apache.spark.version": "4.0.0"})
+    monkeypatch.setenv("TZ", "Europe/Berlin")
+    assert cli("inspect t.parquet")["columns"][0]["min"] == "2021-07-01"
 
 
 def test_nan_is_blank_and_lists_are_left_out_with_a_warning(tmp_path):

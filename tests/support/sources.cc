@@ -79,6 +79,8 @@ void WriteStatFile(const Table& table, StatFormat format, const std::string& pat
   std::vector<readstat_variable_t*> variables;
   for (const Column& column : table.columns)
     variables.push_back(AddVariable(writer.get(), column, format));
+  if (const std::optional<size_t> weight = table.Find(table.weight))
+    readstat_writer_set_fweight_variable(writer.get(), variables[*weight]);
   const auto begin = format == StatFormat::kSpss    ? readstat_begin_writing_sav
                      : format == StatFormat::kStata ? readstat_begin_writing_dta
                      : format == StatFormat::kSas   ? readstat_begin_writing_sas7bdat

@@ -10,6 +10,7 @@
 
 #include "base/limits.h"
 #include "io/arrow/status.h"
+#include "io/typing/time_zone.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -69,9 +70,10 @@ class Texts {
       array = Map(static_cast<const arrow::FixedSizeBinaryArray&>(*array), FormatUuid);
     } else if (array->type_id() == Type::TIMESTAMP) {
       const auto& type = static_cast<const arrow::TimestampType&>(*array->type());
+      const TimeZone zone(type.timezone());
       array = Map(static_cast<const arrow::TimestampArray&>(*array),
-                  [per_second = TicksPerSecond(type.unit())](int64_t ticks) {
-                    return FormatIsoDate(Seconds(ticks, per_second));
+                  [&zone, per_second = TicksPerSecond(type.unit())](int64_t ticks) {
+                    return FormatIsoDate(zone.WallClock(Seconds(ticks, per_second)));
                   });
     } else if (array->type_id() == Type::DURATION) {
       const auto& type = static_cast<const arrow::DurationType&>(*array->type());

@@ -13,6 +13,7 @@
 #include "io/arrow/batch_rows.h"
 #include "io/arrow/status.h"
 #include "io/formats/readers.h"
+#include "io/typing/time_zone.h"
 #include "table/columns.h"
 
 namespace churnlab {
@@ -43,6 +44,23 @@ std::optional<RangeIndex> FindRangeIndex(const parquet::FileMetaData& file) {
   }
 }
 
+// Spark stores a time as its instant, and seldom says in which zone. It reads one back in the
+// machine's zone, so we do too.
+arrow::FieldVector InSparksZone(arrow::FieldVector fields, const parquet::FileMetaData& file) {
+  const auto& notes = file.key_value_metadata();
+  if (!notes || !notes->Contains("org.apache.spark.version")) return fields;
+  const std::string zone = notes->Get("org.apache.spark.timeZone").ValueOr(TimeZone::LocalName());
+  for (std::shared_ptr<arrow::Field>& field : fields) {
+    const int column = file.schema()->ColumnIndex(field->name());
+    if (field->type()->id() != arrow::Type::TIMESTAMP || column < 0) continue;
+    const auto& type = static_cast<const arrow::TimestampType&>(*field->type());
+    if (!type.timezone().empty() ||
+        file.schema()->Column(column)->physical_type() == parquet::Type::INT96)
+      field = field->WithType(arrow::timestamp(type.unit(), zone));
+  }
+  return fields;
+}
+
 // Reads one file a page at a time, whatever the size of its row groups.
 class Part {
  public:
@@ -61,7 +79,8 @@ class Part {
     batches.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MILLI);
     file_ = Require(builder.properties(batches)->Build(), action_);
     batches_ = Require(file_->GetRecordBatchReader(), action_);
-    arrow::FieldVector fields = batches_->schema()->fields();
+    const arrow::FieldVector fields =
+        InSparksZone(batches_->schema()->fields(), *file_->parquet_reader()->metadata());
     for (size_t i = 0; i < fields.size(); ++i) {
       if (!IsRowIndex(*fields[i])) columns_.push_back(i);
     }
@@ -84,6 +103,10 @@ class Part {
     if (!batch) return nullptr;
     Require(batch->ValidateFull(), action_);
     arrow::ArrayVector columns = Take(batch->columns(), columns_);
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i]->type_id() == arrow::Type::TIMESTAMP)
+        columns[i] = Require(columns[i]->View(schema_->fields()[i]->type()), action_);
+    }
     if (index_) {
       arrow::Int64Builder values;
       for (int64_t row = rows_; row < rows_ + batch->num_rows(); ++row)

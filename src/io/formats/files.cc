@@ -18,29 +18,59 @@ bool IsHidden(const fs::path& path) {
   return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos);
 }
 
+// These keep the files of earlier versions beside the current ones. `entry` may be their log.
+void RefuseVersionedTable(const std::string& folder, const fs::path& entry) {
+  const std::string name = entry.filename();
+  const char* kind = name == "_delta_log" ? "a Delta"
+                     : name == ".hoodie"  ? "a Hudi"
+                     : name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz")
+                         ? "an Iceberg"
+                         : nullptr;
+  if (kind == nullptr) return;
+  Fail(
+      "{} belongs to {} table, whose files also hold deleted and outdated rows. Write it as plain "
+      "Parquet, or use churnlab.spark.",
+      folder, kind);
+}
+
+// A partition of such a table, or Iceberg's data folder, has the log further up.
+void RefusePartOfVersionedTable(const std::string& folder) {
+  std::error_code error;
+  fs::path part = fs::canonical(folder, error);
+  const auto look_in = [&](const fs::path& place) {
+    for (fs::directory_iterator entry(place, error); entry != fs::end(entry);
+         entry.increment(error)) {
+      RefuseVersionedTable(folder, entry->path());
+    }
+  };
+  if (fs::exists(part / ".hoodie_partition_metadata", error))
+    RefuseVersionedTable(folder, ".hoodie");
+  while (part.filename().string().find('=') != std::string::npos) {
+    part = part.parent_path();
+    look_in(part);
+  }
+  if (part.filename() == "data") look_in(part.parent_path() / "metadata");
+}
+
 }  // namespace
 
-std::string FirstBytes(const std::string& path) {
+std::string FirstBytes(const std::string& path, size_t count) {
   std::error_code ignored;
   if (path == "-" || !fs::is_regular_file(path, ignored)) return "";
-  std::string bytes(16, '\0');
+  std::string bytes(count, '\0');
   std::ifstream file(path, std::ios::binary);
   bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
   return bytes;
 }
 
 std::vector<std::string> FindParquetParts(const std::string& folder) {
+  RefusePartOfVersionedTable(folder);
   std::vector<std::string> parts;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(
            folder, fs::directory_options::follow_directory_symlink, error);
        entry != fs::end(entry); entry.increment(error)) {
-    if (entry->path().filename() == "_delta_log") {
-      Fail(
-          "{} is a Delta table, whose folder also holds deleted rows. Write it as plain Parquet, "
-          "or use churnlab.spark.",
-          folder);
-    }
+    RefuseVersionedTable(folder, entry->path());
     if (IsHidden(entry->path())) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory(error)) {

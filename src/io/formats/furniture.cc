@@ -1,9 +1,12 @@
 #include "io/formats/furniture.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/text.h"
 #include "io/typing/date_parser.h"
+#include "table/levels.h"
 #include "table/number_parser.h"
 
 namespace churnlab {
@@ -80,6 +83,41 @@ std::optional<size_t> FindHeader(std::span<const Record> records) {
     }
   }
   return best;
+}
+
+std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
+                                                       std::span<const Record> below) {
+  const auto has_value = [](const Record& row) { return CountValues(row) > 0; };
+  if (lower.position != upper.position + 1 || Filled(upper) < 2 || has_value(lower) ||
+      std::any_of(lower.texts.begin(), lower.texts.end(), IsPlaceholder) ||
+      RecursBelow(lower, below) ||
+      2 * std::count_if(below.begin(), below.end(), has_value) <= std::ssize(below)) {
+    return std::nullopt;
+  }
+  std::vector<std::string> groups = upper.texts;
+  std::vector<std::string> names = lower.texts;
+  names.resize(std::max(names.size(), groups.size()));
+  groups.resize(names.size());
+  bool grouped = false;
+  std::map<std::string, size_t> uses;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) {
+      std::swap(names[i], groups[i]);
+    } else if (i > 0 && !groups[i - 1].empty() && IsOneOf(groups[i], {"", groups[i - 1]})) {
+      groups[i] = groups[i - 1];
+      grouped = true;
+    }
+    ++uses[names[i]];
+  }
+  if (!grouped) return std::nullopt;
+  std::set<std::string> alike;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (!groups[i].empty() && uses[names[i]] > 1) alike.insert(groups[i]);
+  }
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (alike.contains(groups[i]) && groups[i] != names[i]) names[i] = groups[i] + ' ' + names[i];
+  }
+  return names;
 }
 
 bool IsUnitsRow(const Record& record, std::span<const Record> below) {

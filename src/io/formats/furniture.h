@@ -11,6 +11,11 @@ namespace churnlab {
 // Which of a file's first records holds the column names. Nothing if all are blank.
 std::optional<size_t> FindHeader(std::span<const Record> records);
 
+// The names that a header of two rows gives, if these are one: the upper names groups of columns,
+// or columns that the lower leaves blank. A group's name is added only where names would repeat.
+std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
+                                                       std::span<const Record> below);
+
 // A second header line, such as ",months,(EUR)": words above columns of values, and no others. Or
 // a rule of dashes.
 bool IsUnitsRow(const Record& record, std::span<const Record> below);

@@ -15,7 +15,8 @@ using Result = Owned<PGresult, PQclear>;
 // Fixed identifiers of the built-in types, from the pg_type catalogue.
 constexpr Oid kBoolean = 16;
 constexpr Oid kDecimal = 1700;
-constexpr std::array<Oid, 6> kNumberTypes = {20, 21, 23, 700, 701, kDecimal};
+constexpr Oid kInterval = 1186;
+constexpr std::array<Oid, 7> kNumberTypes = {20, 21, 23, 700, 701, kDecimal, kInterval};
 
 // libpq quotes the parts of a URL that it cannot use, and a password with a bare @ or / in it falls
 // into such a part.
@@ -47,7 +48,8 @@ class PostgresReader {
         connection_.get(), [](void*, const char*) {}, nullptr);
     const Result set_up(
         PQexec(connection_.get(),
-               "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"));
+               "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = iso_8601; "
+               "SET LOCAL extra_float_digits = 3"));
     if (PQresultStatus(set_up.get()) != PGRES_COMMAND_OK)
       FailWithCause(PQerrorMessage(connection_.get()));
   }

@@ -3,15 +3,17 @@
 #include <optional>
 #include <string_view>
 
-#include "base/text_input.h"
+#include "base/byte_source.h"
 #include "io/rows.h"
 
 namespace churnlab {
 
 class ZipReader;
 
-void ReadDelimited(ByteSource bytes, const ReadJob& job);
+// Delimited or aligned text, JSON or ARFF.
+void ReadTextFile(ByteSource bytes, const ReadJob& job);
 void ReadWorkbook(const ZipReader& zip, const ReadJob& job);
+void ReadXls(std::string_view file, const ReadJob& job);
 void ReadSqlite(const ReadJob& job);
 void ReadPostgres(const ReadJob& job);
 // The parts of the one table at the job's location.

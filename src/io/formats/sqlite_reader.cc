@@ -1,5 +1,10 @@
 #include <sqlite3.h>
 
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <thread>
+
 #include "io/formats/readers.h"
 #include "io/formats/record.h"
 #include "io/formats/sql.h"
@@ -10,26 +15,64 @@ namespace {
 
 using Statement = Owned<sqlite3_stmt, sqlite3_finalize>;
 
+// SQLite reads a misspelt "column" in double quotes as a string, and views may rely on that. In
+// backquotes it is always a name.
+std::string WithStrictNames(std::string_view sql) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSpans = {
+      {{"\"", "\""}, {"'", "'"}, {"`", "`"}, {"[", "]"}, {"--", "\n"}, {"/*", "*/"}}};
+  std::string strict;
+  while (!sql.empty()) {
+    const auto* span = std::find_if(kSpans.begin(), kSpans.end(),
+                                    [&](const auto& ends) { return sql.starts_with(ends.first); });
+    size_t length = 1;
+    if (span != kSpans.end()) {
+      const size_t end = sql.find(span->second, span->first.size());
+      if (end == std::string_view::npos) return strict += sql;
+      length = end + span->second.size();
+    }
+    const std::string_view piece = sql.substr(0, length);
+    sql.remove_prefix(length);
+    // A name that holds a quote of either kind stays as it is.
+    const bool name = span == kSpans.begin() && piece.find('`') == std::string_view::npos &&
+                      !strict.ends_with('"') && !sql.starts_with('"');
+    strict += name ? fmt::format("`{}`", piece.substr(1, length - 2)) : std::string(piece);
+  }
+  return strict;
+}
+
+std::string FileUri(const std::string& path, std::string_view parameters) {
+  std::string uri = "file:";
+  for (const unsigned char c : path) uri += fmt::format("%{:02X}", c);
+  return uri + '?' + std::string(parameters);
+}
+
+int WaitWhileBusy(void* context, int tries) {
+  constexpr std::chrono::milliseconds kSpell(20);
+  constexpr std::chrono::seconds kPatience(60);
+  if (static_cast<Context*>(context)->Cancelled() || tries * kSpell > kPatience) return 0;
+  std::this_thread::sleep_for(kSpell);
+  return 1;
+}
+
 class SqliteReader {
  public:
   explicit SqliteReader(const ReadJob& job) : job_(job) {
-    sqlite3* database = nullptr;
-    const int status =
-        sqlite3_open_v2(job.location.c_str(), &database, SQLITE_OPEN_READONLY, nullptr);
-    database_.reset(database);
+    int status = Open("");
+    // A write-ahead log needs an index beside it, which cannot be made in a read-only folder. While
+    // there is no index nobody is writing, so the file can be read without locks.
+    if (std::error_code ignored; (status == SQLITE_READONLY || status == SQLITE_CANTOPEN) &&
+                                 !std::filesystem::exists(job.location + "-journal", ignored)) {
+      status = std::filesystem::exists(job.location + "-wal", ignored)
+                   ? Open("vfs=unix-none", "PRAGMA locking_mode = EXCLUSIVE;")
+                   : Open("immutable=1");
+    }
     if (status != SQLITE_OK) FailWithCause();
-    // Otherwise a misspelt "column" in double quotes is silently read as a string.
-    sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-    constexpr int kInstructionsBetweenChecks = 100'000;
-    sqlite3_progress_handler(
-        database, kInstructionsBetweenChecks,
-        [](void* context) { return static_cast<Context*>(context)->Cancelled() ? 1 : 0; },
-        &job.context);
   }
 
   void Read() {
-    const Statement query = Prepare(
-        job_.options.query.empty() ? SelectOnlyTable(Tables(), job_.location) : job_.options.query);
+    const Statement query =
+        Prepare(job_.options.query.empty() ? SelectOnlyTable(Tables(), job_.location)
+                                           : WithStrictNames(job_.options.query));
     Header header{.origin = {.name = job_.location}};
     const int columns = sqlite3_column_count(query.get());
     for (int i = 0; i < columns; ++i)
@@ -53,6 +96,24 @@ class SqliteReader {
   }
 
  private:
+  // Returns the status of a first read.
+  int Open(std::string_view parameters, const std::string& set_up = "") {
+    sqlite3* database = nullptr;
+    const int status = sqlite3_open_v2(FileUri(job_.location, parameters).c_str(), &database,
+                                       SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
+    database_.reset(database);
+    if (status != SQLITE_OK) return status;
+    sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
+    sqlite3_busy_handler(database, WaitWhileBusy, &job_.context);
+    constexpr int kInstructionsBetweenChecks = 100'000;
+    sqlite3_progress_handler(
+        database, kInstructionsBetweenChecks,
+        [](void* context) { return static_cast<Context*>(context)->Cancelled() ? 1 : 0; },
+        &job_.context);
+    return sqlite3_exec(database, (set_up + "SELECT count(*) FROM sqlite_master").c_str(), nullptr,
+                        nullptr, nullptr);
+  }
+
   [[noreturn]] void FailWithCause() const {
     job_.context.ThrowIfCancelled();
     Fail("Cannot read {}: {}. Check the file and --query.", job_.location,

@@ -38,7 +38,9 @@ std::optional<Calendar> SasCalendar(std::string_view format) {
                              "IS8601DT", "IS8601DN", "IS8601DZ"}))
     return Calendar{kStartOf1960, 1};
   // A user's own format may be called DATEGRP.
-  if (WithoutSasWidth(format) == "DATE" ||
+  if (IsOneOf(WithoutSasWidth(format),
+              {"DATE", "YEAR", "MONTH", "MONNAME", "QTR", "QTRR", "DAY", "DOWNAME", "WEEKDAY",
+               "JULDAY", "WEEKU", "WEEKV", "WEEKW"}) ||
       StartsWithAny(format, {"DDMMYY", "MMDDYY", "MMYY", "YYMM", "YYMON", "YYQ", "MONYY", "JULIAN",
                              "NLDATE", "EURDFDD", "EURDFDE", "EURDFMY", "E8601DA", "B8601DA",
                              "IS8601DA", "WEEKDAT", "WORDDAT"}))

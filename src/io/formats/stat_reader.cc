@@ -98,6 +98,8 @@ class StatReader {
     } else {
       readstat_set_metadata_handler(parser.get(),
                                     Guarded<&StatReader::OnMetadata, readstat_metadata_t*>);
+      readstat_set_fweight_handler(parser.get(),
+                                   Guarded<&StatReader::OnWeight, readstat_variable_t*>);
       readstat_set_value_label_handler(
           parser.get(), Guarded<&StatReader::OnLabel, const char*, readstat_value_t, const char*>);
     }
@@ -119,6 +121,10 @@ class StatReader {
     calendars_.push_back(CalendarOf(format_, format == nullptr ? "" : format));
     const std::string_view set = label_set == nullptr ? "" : label_set;
     label_set_names_.emplace_back(format_ == StatFormat::kSas ? WithoutSasWidth(set) : set);
+  }
+
+  void OnWeight(readstat_variable_t* variable) {
+    if (const char* name = readstat_variable_get_name(variable)) header_.weight = name;
   }
 
   void OnLabel(const char* set, readstat_value_t value, const char* label) {

@@ -26,19 +26,41 @@ void TableCutter::Add(std::span<const Cell> cells, size_t position) {
   if (opening_.size() == kOpeningRecords) StartTable();
 }
 
+size_t TableCutter::JoinHeader(size_t& index) {
+  for (const size_t upper : {index, index - 1}) {
+    if (upper >= opening_.size() - 1) continue;
+    const std::span<const Record> below = std::span(opening_).subspan(upper + 2);
+    if (upper == index && IsUnitsRow(opening_[upper + 1], below) &&
+        CountFilled(opening_[upper].Cells()) >= opening_[upper + 1].texts.size()) {
+      break;
+    }
+    auto names = JoinHeaderRows(opening_[upper], opening_[upper + 1], below);
+    if (!names) continue;
+    index = upper + 1;
+    job_.context.Warn(fmt::format("{} and the next {} are read together as the column names.",
+                                  origin_.At(opening_[upper].position), origin_.unit));
+    opening_[index].stored_numbers.resize(names->size());
+    opening_[index].texts = std::move(*names);
+    return upper;
+  }
+  return index;
+}
+
 void TableCutter::StartTable() {
   const std::optional<size_t> row = job_.options.header_row;
   if (row && (opening_.empty() || opening_.front().position != *row)) {
     Fail("{} is blank or past the end. Check --header-row.", origin_.At(*row));
   }
   if (opening_.empty()) Fail("{} is empty. It needs column names and rows.", origin_.name);
-  const size_t index = row ? 0 : FindHeader(opening_).value_or(0);
+  size_t index = row ? 0 : FindHeader(opening_).value_or(0);
+  const size_t top = JoinHeader(index);
   const Record& header = opening_[index];
   std::span<const Record> below = std::span(opening_).subspan(index + 1);
-  if (index > 0) {
-    WarnSkipped(header.position - 1, "",
-                fmt::format("above the column names on {} {}{}", origin_.unit, header.position,
-                            job_.is_list ? "" : " (--header-row overrules this)"));
+  if (top > 0) {
+    WarnSkipped(
+        opening_[top].position - 1, "",
+        fmt::format("above the column names on {} {}{}", origin_.unit, opening_[top].position,
+                    job_.is_list ? "" : " (--header-row overrules this)"));
   }
   if (!row && !job_.is_list &&
       2 * static_cast<size_t>(std::count_if(header.texts.begin(), header.texts.end(), IsValue)) >

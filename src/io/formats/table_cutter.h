@@ -19,6 +19,9 @@ class TableCutter {
 
  private:
   [[nodiscard]] bool is_sheet() const { return origin_.delimiter == '\0'; }
+  // If the header at `index` is one row of two, moves `index` to the lower and puts the joined
+  // names there. Returns the header's first row.
+  size_t JoinHeader(size_t& index);
   void StartTable();
   void AddBelowHeader(std::span<const Cell> cells, size_t position);
   [[nodiscard]] bool IsTotals(std::span<const Cell> cells) const;

@@ -1,12 +1,16 @@
 #include "io/typing/column_reader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/typing/date_parser.h"
+#include "io/typing/duration_parser.h"
+#include "io/typing/usual_values.h"
+#include "table/cell_format.h"
 #include "table/column_name.h"
 #include "table/levels.h"
 #include "table/number_parser.h"
@@ -16,6 +20,69 @@ namespace {
 
 constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
 constexpr size_t kMostExamples = 4;
+constexpr size_t kFewLevels = 20;
+
+template <typename Predicate>
+bool AllValues(std::span<const Entry> entries, Predicate holds) {
+  const auto is_blank = [](const Entry& e) { return e.text.empty() || IsPlaceholder(e.text); };
+  return !std::all_of(entries.begin(), entries.end(), is_blank) &&
+         std::all_of(entries.begin(), entries.end(),
+                     [&](const Entry& e) { return is_blank(e) || holds(e); });
+}
+
+// Times of day stay as they are written, and so do a few terms such as "30 days".
+bool AreDurations(std::span<const Entry> entries) {
+  const auto shows_it = [&](const Entry& e) {
+    const bool clock = e.text.find(':') != std::string_view::npos;
+    return e.stored_number ||
+           (entries.size() > kFewLevels &&
+            (clock ? ParseDuration(e.text) >= kSecondsPerDay
+                   : e.text.starts_with("PT") || e.text.find("DT") != std::string_view::npos ||
+                         e.text.ends_with(" days")));
+  };
+  return AllValues(entries, [](const Entry& e) { return ParseDuration(e.text).has_value(); }) &&
+         std::any_of(entries.begin(), entries.end(), shows_it);
+}
+
+// Whole days, or whole seconds of this century. No amount is like that in every row.
+bool AreMillisecondDates(std::span<const Entry> entries) {
+  bool any = false;
+  const auto is_date = [&](const Entry& e) {
+    const std::optional<ParsedNumber> number = ParseNumber(e.text, '.');
+    if (!number || !e.stored_number) return false;
+    any = any || number->value != 0;
+    return number->value == 0 || (DateOfCount(number->value) == number->value / 1000 &&
+                                  std::fmod(number->value, 1000) == 0);
+  };
+  return AllValues(entries, is_date) && any;
+}
+
+// Spreadsheets count durations in days, and databases in seconds. A model keeps the one it saw.
+double DurationUnit(std::span<const Entry> entries, const ColumnSpec* saved) {
+  double seconds_lead = 0;
+  bool stored = false;
+  for (const Entry& entry : entries) {
+    const std::optional<double> seconds = ParseDuration(entry.text);
+    stored = stored || entry.stored_number;
+    if (!seconds || saved == nullptr || !saved->usual) continue;
+    seconds_lead +=
+        Misfit(*saved->usual, *seconds / kSecondsPerDay) - Misfit(*saved->usual, *seconds);
+  }
+  return (seconds_lead == 0 ? stored : seconds_lead > 0) ? 1 : kSecondsPerDay;
+}
+
+// SAS, Stata and R count days from other years, which would pass for a spreadsheet's count of long
+// ago. So the date must be near those of training.
+std::optional<double> CountedDate(std::string_view text, const ColumnSpec* saved) {
+  constexpr double kTwentyYears = 20 * 365 * kSecondsPerDay;
+  std::optional<ParsedNumber> count = ParseNumber(text, '.');
+  if (!count) count = ParseNumber(text, ',');
+  const std::optional<double> date = count ? DateOfCount(count->value) : std::nullopt;
+  if (!date || saved == nullptr || !saved->usual) return date;
+  const bool near =
+      *date > saved->usual->low - kTwentyYears && *date < saved->usual->high + kTwentyYears;
+  return near ? date : std::nullopt;
+}
 
 }  // namespace
 
@@ -60,7 +127,6 @@ ColumnType ColumnReader::InferType() {
   // A scale with labels on its ends alone stays a number.
   if (2 * labelled.entries > present.entries) return ColumnType::kCategory;
 
-  constexpr size_t kFewLevels = 20;
   const bool mostly_unique =
       present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;
   const ColumnType as_written =
@@ -70,6 +136,10 @@ ColumnType ColumnReader::InferType() {
   const bool names_key = words.NamesCustomerKey() || words.EndsWithWord({"id"});
   const auto is_plain = [](const Entry& e) { return e.text.empty() || IsAllDigits(e.text); };
   if (names_key && !std::all_of(entries_.begin(), entries_.end(), is_plain)) return as_written;
+
+  if (AreDurations(entries_)) return ColumnType::kNumber;
+  if (!names_key && table_.origin().dates_as_milliseconds && AreMillisecondDates(entries_))
+    return ColumnType::kDate;
 
   // A sample spares a column of identifiers the full surveys.
   constexpr size_t kSample = 200;
@@ -90,6 +160,11 @@ ColumnType ColumnReader::InferType() {
   return survey.fit.Convincing() && !codes ? ColumnType::kNumber : as_written;
 }
 
+const Evidence* ColumnReader::Notation(ColumnType type) {
+  if (type == ColumnType::kNumber) return &numbers().marks;
+  return type == ColumnType::kDate ? &dates().orders : nullptr;
+}
+
 void ColumnReader::Testify(ColumnType type, FileEvidence& file) {
   if (type == ColumnType::kNumber) file.marks.Merge(numbers().marks);
   if (type == ColumnType::kDate) file.orders.Merge(dates().orders);
@@ -99,9 +174,11 @@ Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const Fil
                           const ColumnSpec* saved) {
   Column column{.spec = {.name = name(), .type = type}};
   if (type == ColumnType::kNumber) {
-    ReadNumbers(ChooseDecimalMark(options, file.marks, saved), options.decimal.has_value(), column);
+    ReadNumbers(ChooseDecimalMark(options, file.marks, saved), options.decimal.has_value(), saved,
+                column);
   } else if (type == ColumnType::kDate) {
-    ReadDates(ChooseDateOrder(options, file.orders, saved), column);
+    ChooseDateOrder(options, file.orders, saved, column.spec);
+    ReadDates(saved, column);
   } else if (type == ColumnType::kCategory) {
     ReadCategory(column);
   } else {
@@ -143,9 +220,10 @@ void ColumnReader::Lose(size_t entry) {
                  .examples = {Shorten(entries_[entry].text, 40)}});
 }
 
-void ColumnReader::ReadNumbers(char mark, bool strict, Column& column) {
+void ColumnReader::ReadNumbers(char mark, bool strict, const ColumnSpec* saved, Column& column) {
   ColumnSpec& spec = column.spec;
   spec.decimal_comma = mark == ',';
+  const double unit = numbers().fit.values.any() ? 0 : DurationUnit(entries_, saved);
   std::optional<int> written;
   std::vector<double> values(entries_.size(), kBlank);
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -156,6 +234,8 @@ void ColumnReader::ReadNumbers(char mark, bool strict, Column& column) {
     // A flag that one format keeps as 0 and 1, another keeps as FALSE and TRUE.
     if (!number && !numbers().fit.values.any()) {
       if (const std::optional<bool> truth = TruthValue(entry.text)) number = {*truth ? 1.0 : 0.0};
+      if (const std::optional<double> seconds = ParseDuration(entry.text))
+        number = ParseNumber(FormatNumber(*seconds / unit), '.');
     }
     if (!number) {
       if (!IsPlaceholder(entry.text)) Lose(i);
@@ -171,7 +251,9 @@ void ColumnReader::ReadNumbers(char mark, bool strict, Column& column) {
   column.numbers = raw().Expand(values, kBlank);
 }
 
-void ColumnReader::ReadDates(DateOrder order, Column& column) {
+void ColumnReader::ReadDates(const ColumnSpec* saved, Column& column) {
+  const DateOrder order = column.spec.date_order;
+  bool timed = false;
   DateHabits habits;
   // The rows of each form, and an entry that has it.
   std::map<std::string, Tally> forms;
@@ -182,12 +264,15 @@ void ColumnReader::ReadDates(DateOrder order, Column& column) {
       values[i] = *seconds;
       habits.Observe(*date, order);
       forms[DatePattern(*date, order, {})].Add(i, entries_[i]);
+    } else if (const std::optional<double> counted = CountedDate(entries_[i].text, saved)) {
+      values[i] = *counted;
+      timed = timed || std::fmod(*counted, kSecondsPerDay) != 0;
     } else if (!entries_[i].text.empty() && !IsPlaceholder(entries_[i].text)) {
       Lose(i);
     }
   }
-  column.spec.date_order = order;
   column.numbers = raw().Expand(values, kBlank);
+  if (timed) column.spec.date_pattern += " %H:%M:%S";
   if (forms.empty()) return;
   const auto commonest =
       std::max_element(forms.begin(), forms.end(),

@@ -42,6 +42,8 @@ class ColumnReader {
   // Reads a category with the levels that it had at training. Others are missing.
   Column ReadLevels(const ColumnSpec& saved);
 
+  // What the cells say about the notation of that type; null for a type that has none.
+  const Evidence* Notation(ColumnType type);
   [[nodiscard]] const Losses& losses() const { return losses_; }
   // Assumptions that the user should know of.
   [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
@@ -56,10 +58,13 @@ class ColumnReader {
   void Lose(size_t entry);
 
   char ChooseDecimalMark(const ReadOptions& options, const Evidence& file, const ColumnSpec* saved);
-  DateOrder ChooseDateOrder(const ReadOptions& options, const Evidence& file,
-                            const ColumnSpec* saved);
-  void ReadNumbers(char mark, bool strict, Column& column);
-  void ReadDates(DateOrder order, Column& column);
+  void ChooseDateOrder(const ReadOptions& options, const Evidence& file, const ColumnSpec* saved,
+                       ColumnSpec& spec);
+  std::optional<DateOrder> SettledDateOrder(const ColumnSpec* saved);
+  // Refuses to guess for a feature of a model.
+  DateOrder GuessDateOrder(const Evidence& file, const ColumnSpec* saved);
+  void ReadNumbers(char mark, bool strict, const ColumnSpec* saved, Column& column);
+  void ReadDates(const ColumnSpec* saved, Column& column);
   void ReadCategory(Column& column) const;
 
   RawTable& table_;

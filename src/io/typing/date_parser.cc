@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
+#include <cmath>
 
 #include "base/text.h"
+#include "io/typing/calendar_names.h"
 #include "table/cell_format.h"
 
 namespace churnlab {
@@ -29,9 +31,11 @@ int ToInt(std::string_view digits) {
   return value;
 }
 
+bool IsLetterByte(char c) { return IsAsciiLetter(c) || static_cast<uint8_t>(c) >= 0x80; }
+
 // From 1; 0 if the word is no month.
-int MonthOf(std::string_view word) {
-  const auto same_letter = [](char a, char b) { return std::tolower(a) == std::tolower(b); };
+int EnglishMonth(std::string_view word) {
+  const auto same_letter = [](char a, char b) { return (a | 0x20) == (b | 0x20); };
   for (size_t i = 0; i < kMonthNames.size(); ++i) {
     const std::string_view name = kMonthNames.at(i);
     const bool usual_length =
@@ -42,12 +46,21 @@ int MonthOf(std::string_view word) {
   return 0;
 }
 
-bool ScanField(std::string_view& text, Field& field) {
-  field.month_name = IsAsciiLetter(text.front());
-  field.text = TakeWhile(text, field.month_name ? IsAsciiLetter : IsDigit);
-  field.value = field.month_name ? MonthOf(field.text) : ToInt(field.text);
-  if (field.value < (field.month_name ? 1 : 0)) return false;
-  if (IsOneOf(text.substr(0, 2), {"st", "nd", "rd", "th"})) {
+// `units` says whether an earlier field ended with 年.
+bool ScanField(std::string_view& text, bool units, Field& field) {
+  field.month_name = IsLetterByte(text.front());
+  field.text = TakeWhile(text, field.month_name ? IsLetterByte : IsDigit);
+  field.value = field.month_name ? EnglishMonth(field.text) : ToInt(field.text);
+  if (field.month_name && field.value == 0) {
+    field.value = MonthNamed(field.text);
+    field.foreign = true;
+  } else if (!field.month_name && !units && Take(text, "月")) {
+    // As in 15-3月-21.
+    field.month_name = field.foreign = true;
+  }
+  if (field.value < (field.month_name ? 1 : 0) || (field.month_name && field.value > 12))
+    return false;
+  if (IsOneOf(text.substr(0, 2), {"st", "nd", "rd", "th", "er", "º"})) {
     text.remove_prefix(2);
     field.ordinal = true;
     // An ordinal's ending is not written back, so it cannot be all that parts two fields.
@@ -59,18 +72,24 @@ bool ScanField(std::string_view& text, Field& field) {
             [](char c) { return std::string_view("-/., :").find(c) != std::string_view::npos; });
   if (text.size() > 1 && text[0] == 'T' && IsDigit(text[1])) text.remove_prefix(1);
   field.separator = {start, text.data()};
+  // As in 15 de marzo del 2021.
+  if (field.separator.ends_with(' ') && (Take(text, "de ") || Take(text, "del ")))
+    field.foreign = true;
   return field.separator.size() <= kLongestSeparator;
 }
 
 void ScanWeekday(std::string_view& text, WrittenDate& date) {
-  if (!IsAsciiLetter(text.front())) return;
+  std::string_view rest = text;
+  // Portuguese has segunda-feira.
+  const std::string_view word = TakeWhile(rest, [](char c) { return IsLetterByte(c) || c == '-'; });
+  const std::string_view gap = TakeWhile(rest, [](char c) { return c == ',' || c == ' '; });
+  if (word.size() < 3) return;
   for (const std::string_view name : kWeekdayNames) {
-    const bool whole = Take(text, name);
-    if (!whole && !Take(text, name.substr(0, 3))) continue;
-    const std::string_view gap = TakeWhile(text, [](char c) { return c == ',' || c == ' '; });
-    date.weekday_pattern = (whole ? "%A" : "%a") + std::string(gap.substr(0, kLongestSeparator));
-    return;
+    if (word != name && word != name.substr(0, 3)) continue;
+    date.weekday_pattern =
+        (word == name ? "%A" : "%a") + std::string(gap.substr(0, kLongestSeparator));
   }
+  if (!date.weekday_pattern.empty() || (!gap.empty() && IsWeekdayName(word))) text = rest;
 }
 
 bool IsZone(std::string_view text) {
@@ -134,16 +153,20 @@ bool HasDateShape(const WrittenDate& date) {
   const std::string_view separator = fields[0].separator;
   // SEPT20 and JUNE15 are more often vouchers than months.
   if (date.count == 2 && separator.empty() && fields[1].text.size() == 2) return false;
+  const Field& year = fields.at(fields[0].text.size() == 4 && !fields[0].month_name ? 0 : 1);
+  const bool recent = year.value >= 1900 && year.value <= 2100;
+  // SET-1001 is a code, and 3月15日 has no year.
+  if (date.count == 2 && (fields[0].foreign || fields[1].foreign))
+    return (recent || year.text.size() == 2) && !year.separator.starts_with("日");
   if (fields[0].month_name || fields[1].month_name || separator == "年") return true;
   if (date.count == 3)
     return IsOneOf(separator, {"-", "/", ".", ". "}) && separator == fields[1].separator;
-  const Field& year = fields.at(fields[0].text.size() == 4 ? 0 : 1);
-  return IsOneOf(separator, {"-", "/"}) && year.value >= 1900 && year.value <= 2100;
+  return IsOneOf(separator, {"-", "/"}) && recent;
 }
 
 std::optional<WrittenDate> ScanCompact(std::string_view digits) {
   const auto field = [&](size_t at, size_t size) {
-    return Field{ToInt(digits.substr(at, size)), digits.substr(at, size), "", false};
+    return Field{ToInt(digits.substr(at, size)), digits.substr(at, size), ""};
   };
   WrittenDate date;
   date.fields = {field(0, 4), field(4, 2), field(6, 2)};
@@ -155,14 +178,18 @@ std::optional<WrittenDate> ScanCompact(std::string_view digits) {
 }  // namespace
 
 std::optional<WrittenDate> ScanDate(std::string_view text) {
-  if (text.size() < 6 || text.size() > kLongestDate) return std::nullopt;
+  if (text.size() < 6 || text.size() > kLongestDate || !HasDigit(text)) return std::nullopt;
   if (text.size() == 8 && IsAllDigits(text)) return ScanCompact(text);
   WrittenDate date;
-  ScanWeekday(text, date);
+  if (IsLetterByte(text.front())) ScanWeekday(text, date);
   while (!text.empty() && date.count < 3) {
-    if (!ScanField(text, date.fields.at(date.count++))) return std::nullopt;
+    const bool units = date.fields[0].separator.starts_with("年");
+    if (!ScanField(text, units, date.fields.at(date.count++))) return std::nullopt;
   }
-  if (!HasDateShape(date) || (!text.empty() && !ScanTime(text, date))) return std::nullopt;
+  if (!HasDateShape(date)) return std::nullopt;
+  // Turkish, Chinese and Japanese put the weekday last.
+  if (!text.empty() && !(IsLetterByte(text.front()) ? IsWeekdayName(text) : ScanTime(text, date)))
+    return std::nullopt;
   return date;
 }
 
@@ -170,7 +197,7 @@ std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order) {
   const std::string_view layout = Layout(date, order);
   const Field& year = date.fields.at(layout.find('y'));
   const Field& month = date.fields.at(layout.find('m'));
-  const Field day = date.count == 3 ? date.fields.at(layout.find('d')) : Field{1, "1", "", false};
+  const Field day = date.count == 3 ? date.fields.at(layout.find('d')) : Field{1, "1", ""};
   if (year.month_name || (year.text.size() != 2 && year.text.size() != 4) || day.text.size() > 2 ||
       (!month.month_name && month.text.size() > 2) || year.ordinal || month.ordinal) {
     return std::nullopt;
@@ -184,7 +211,24 @@ std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order) {
          date.seconds_of_day;
 }
 
+double DateOfDayCount(double days, bool from_1904) {
+  // Counts from 1900 have a 29 February that never was, as day 60.
+  const double days_to_1970 = from_1904 ? 24107 : days < 60 ? 25568 : 25569;
+  return std::round((days - days_to_1970) * kSecondsPerDay);
+}
+
+std::optional<double> DateOfCount(double count) {
+  constexpr double kYear1980 = 315'532'800;
+  constexpr double kYear2100 = 4'102'444'800;
+  if (count >= kEarliestDayCount && DateOfDayCount(count) < kYear2100) return DateOfDayCount(count);
+  const bool whole_days = count != 0 && std::fmod(count, 1000 * kSecondsPerDay) == 0;
+  if ((whole_days || count >= 1000 * kYear1980) && std::abs(count) < 1000 * kYear2100)
+    return count / 1000;
+  return count >= kYear1980 && count < kYear2100 ? std::optional(count) : std::nullopt;
+}
+
 void DateHabits::Observe(const WrittenDate& date, DateOrder order) {
+  for (const Field& field : date.fields) foreign = foreign || field.foreign;
   const std::string_view layout = Layout(date, order);
   const Field& month = date.fields.at(layout.find('m'));
   bare_day = bare_day || (date.count == 3 && date.fields.at(layout.find('d')).text.size() == 1);
@@ -197,14 +241,16 @@ void DateHabits::Observe(const WrittenDate& date, DateOrder order) {
 std::string DatePattern(const WrittenDate& date, DateOrder order, const DateHabits& habits) {
   const std::string_view layout = Layout(date, order);
   std::string pattern = date.weekday_pattern;
-  for (size_t i = 0; i < date.count; ++i) {
+  if (habits.foreign)
+    pattern = date.count == 2 ? "%Y-%m" : date.time_pattern.empty() ? "%Y-%m-%d" : "%Y-%m-%d ";
+  for (size_t i = 0; i < date.count && !habits.foreign; ++i) {
     const Field& field = date.fields.at(i);
     if (layout[i] == 'y') {
       pattern += field.text.size() == 4 ? "%Y" : "%y";
     } else if (layout[i] == 'd') {
       pattern += habits.bare_day ? "%-d" : "%d";
     } else if (field.month_name) {
-      pattern += std::isupper(field.text[1]) != 0 ? "%^" : "%";
+      pattern += !field.foreign && std::isupper(field.text[1]) != 0 ? "%^" : "%";
       pattern += habits.long_month ? 'B' : 'b';
     } else {
       pattern += habits.bare_month ? "%-m" : "%m";

@@ -27,6 +27,7 @@ class RawTable : public RowHandler {
 
   [[nodiscard]] const Origin& origin() const { return header_.origin; }
   [[nodiscard]] const std::vector<std::string>& names() const { return header_.names; }
+  [[nodiscard]] const std::string& weight() const { return header_.weight; }
   [[nodiscard]] bool was_unnamed(size_t column) const { return unnamed_[column]; }
   [[nodiscard]] const ValueLabels& labels(size_t column) const { return header_.labels[column]; }
   [[nodiscard]] RawColumn& column(size_t index) { return columns_[index]; }

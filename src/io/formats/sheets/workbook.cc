@@ -1,4 +1,4 @@
-#include "io/formats/workbook.h"
+#include "io/formats/sheets/workbook.h"
 
 #include <algorithm>
 #include <charconv>
@@ -15,60 +15,60 @@ namespace {
 constexpr size_t kEscapeLength = 7;
 constexpr unsigned kParseFlags = pugi::parse_default | pugi::parse_ws_pcdata_single;
 
-[[noreturn]] void FailDamaged(const ZipReader& zip, const std::string& part) {
-  Fail("{} is damaged: cannot read {}. Open it in a spreadsheet program and save it again.",
-       zip.path(), Quote(part));
-}
-
 pugi::xml_document LoadPart(const ZipReader& zip, const std::string& part) {
   const std::string bytes = zip.ReadAll(part);
   pugi::xml_document document;
-  if (!document.load_buffer(bytes.data(), bytes.size(), kParseFlags)) FailDamaged(zip, part);
+  if (!document.load_buffer(bytes.data(), bytes.size(), kParseFlags)) FailDamagedPart(zip, part);
   return document;
 }
 
-CellStyle StyleOfCode(std::string_view code) {
-  if (code.size() > 1 && code.find_first_not_of('0') == std::string_view::npos) {
-    return {.code_width = code.size()};
+void LoadStyles(const ZipReader& zip, const std::string& part, CellStyles& styles) {
+  const pugi::xml_document document = LoadPart(zip, part);
+  for (const pugi::xml_node format : Child(document.document_element(), "numFmts"))
+    styles.DefineFormat(format.attribute("numFmtId").as_int(),
+                        format.attribute("formatCode").value());
+  for (const pugi::xml_node style : Child(document.document_element(), "cellXfs"))
+    styles.AddStyle(style.attribute("numFmtId").as_int());
+}
+
+struct PartRelation {
+  std::string id;
+  std::string type;
+  std::string part;
+};
+
+// What a part refers to. An empty `source` is the package itself.
+std::vector<PartRelation> RelationsOf(const ZipReader& zip, const std::filesystem::path& source) {
+  std::vector<PartRelation> relations;
+  const pugi::xml_document document =
+      LoadPart(zip, source.parent_path() / "_rels" / (source.filename().string() + ".rels"));
+  for (const pugi::xml_node relation : document.document_element()) {
+    std::string target = relation.attribute("Target").value();
+    std::replace(target.begin(), target.end(), '\\', '/');
+    relations.push_back({relation.attribute("Id").value(), relation.attribute("Type").value(),
+                         ("/" / source.parent_path() / target).lexically_normal().relative_path()});
   }
-  // Letters in quotes, in brackets or after an escape are literal text, colours or locales.
-  std::string fields;
-  for (size_t i = 0; i < code.size(); ++i) {
-    if (code[i] == '"' || code[i] == '[') {
-      i = std::min(code.find(code[i] == '"' ? '"' : ']', i + 1), code.size());
-    } else if (code[i] == '\\' || code[i] == '_' || code[i] == '*') {
-      ++i;
-    } else {
-      fields += static_cast<char>(std::tolower(static_cast<uint8_t>(code[i])));
+  return relations;
+}
+
+std::string MainPart(const ZipReader& zip) {
+  if (zip.Has("_rels/.rels")) {
+    for (const PartRelation& relation : RelationsOf(zip, "")) {
+      if (relation.type.ends_with("/officeDocument")) return relation.part;
     }
   }
-  // An m alone may be minutes. A time of day or a duration stays a number.
-  return {.date = fields.find_first_of("dy") != std::string::npos ||
-                  fields.find("mmm") != std::string::npos};
+  return "xl/workbook.xml";
 }
 
-// Those from 27 on are East Asian. Four of them are dates in Japanese and Korean, but times of day
-// in Chinese.
-CellStyle BuiltInStyle(int id) {
-  const bool either = id == 34 || id == 35 || id == 55 || id == 56;
-  return {.date = (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) ||
-                  (id >= 34 && id <= 36) || (id >= 50 && id <= 58),
-          .or_time = either};
-}
-
-std::vector<CellStyle> LoadStyles(const ZipReader& zip, const std::string& part) {
-  const pugi::xml_document document = LoadPart(zip, part);
-  std::map<int, CellStyle> custom;
-  for (const pugi::xml_node format : Child(document.document_element(), "numFmts")) {
-    custom[format.attribute("numFmtId").as_int()] =
-        StyleOfCode(format.attribute("formatCode").value());
+// Where the name of the first start tag of that local name begins, with its prefix.
+size_t FindStartTag(std::string_view xml, std::string_view name) {
+  for (size_t at = 0; (at = xml.find(name, at + 1)) != std::string_view::npos;) {
+    const size_t open = xml.find_last_of("<> /", at);
+    if (open != std::string_view::npos && xml[open] == '<' &&
+        (open + 1 == at || xml[at - 1] == ':'))
+      return open + 1;
   }
-  std::vector<CellStyle> styles;
-  for (const pugi::xml_node style : Child(document.document_element(), "cellXfs")) {
-    const int id = style.attribute("numFmtId").as_int();
-    styles.push_back(custom.contains(id) ? custom[id] : BuiltInStyle(id));
-  }
-  return styles;
+  return std::string_view::npos;
 }
 
 // The UTF-16 unit of an escape such as _x000D_ at the text's start; 0 if there is none.
@@ -79,6 +79,11 @@ unsigned EscapedUnit(std::string_view text) {
 }
 
 }  // namespace
+
+void FailDamagedPart(const ZipReader& zip, const std::string& part) {
+  Fail("{} is damaged: cannot read {}. Open it in a spreadsheet program and save it again.",
+       zip.path(), Quote(part));
+}
 
 std::string_view LocalName(const char* name) {
   const std::string_view whole = name;
@@ -124,7 +129,7 @@ std::string RichText(pugi::xml_node node) {
   return Unescape(text);
 }
 
-void ForEachElement(const ZipReader& zip, const std::string& part, std::string_view container,
+bool ForEachElement(const ZipReader& zip, const std::string& part, std::string_view container,
                     std::string_view item, const std::function<void(pugi::xml_node)>& visit,
                     const std::function<void(double)>& progress) {
   constexpr size_t kChunkBytes = size_t{1} << 18;
@@ -136,18 +141,20 @@ void ForEachElement(const ZipReader& zip, const std::string& part, std::string_v
   std::string container_end;
   for (bool more = true; more;) {
     const size_t before = xml.size();
-    if (before > kLargestElementBytes) FailDamaged(zip, part);
+    if (before > kLargestElementBytes) FailDamagedPart(zip, part);
     xml.resize(before + kChunkBytes);
     xml.resize(before + entry.Read(&xml[before], kChunkBytes));
     more = xml.size() > before;
     if (progress) progress(entry.FractionRead());
     if (closing_tag.empty()) {
-      const size_t name = std::min(xml.find(fmt::format("<{}", container)),
-                                   xml.find(fmt::format(":{}", container)));
+      const size_t name = FindStartTag(xml, container);
       const size_t end = xml.find('>', name);
-      if (end == std::string::npos) continue;
-      const size_t prefix = xml.rfind('<', name) + 1;
-      const std::string opening = "</" + xml.substr(prefix, name + 1 - prefix);
+      if (end == std::string::npos) {
+        xml.erase(0, xml.rfind('<'));
+        continue;
+      }
+      if (xml[end - 1] == '/') return true;
+      const std::string opening = "</" + xml.substr(name, xml.find(container, name) - name);
       closing_tag = fmt::format("{}{}>", opening, item);
       container_end = fmt::format("{}{}>", opening, container);
       xml.erase(0, end + 1);
@@ -159,49 +166,54 @@ void ForEachElement(const ZipReader& zip, const std::string& part, std::string_v
     pugi::xml_document elements;
     if (!elements.load_buffer_inplace(xml.data(), length, kParseFlags | pugi::parse_fragment,
                                       pugi::encoding_utf8)) {
-      FailDamaged(zip, part);
+      FailDamagedPart(zip, part);
     }
     for (const pugi::xml_node element : elements) {
       if (LocalName(element.name()) == item) visit(element);
     }
     xml.erase(0, length);
   }
-  if (closing_tag.empty() || !Trim(xml).ends_with('>')) FailDamaged(zip, part);
+  if (closing_tag.empty()) return false;
+  if (!Trim(xml).ends_with('>')) FailDamagedPart(zip, part);
+  return true;
+}
+
+bool IsWorkbook(const ZipReader& zip) {
+  const std::string part = MainPart(zip);
+  return zip.Has(part) && part.ends_with(".xml") &&
+         LocalName(LoadPart(zip, part).document_element().name()) == "workbook";
 }
 
 Workbook LoadWorkbook(const ZipReader& zip) {
   Workbook workbook;
+  const std::string main_part = MainPart(zip);
   std::map<std::string, std::string> sheet_parts;
-  const pugi::xml_document relations = LoadPart(zip, "xl/_rels/workbook.xml.rels");
-  for (const pugi::xml_node relation : relations.document_element()) {
-    const std::string_view type = relation.attribute("Type").value();
-    const std::string target = relation.attribute("Target").value();
-    const std::string part =
-        (std::filesystem::path("/xl") / target).lexically_normal().relative_path();
+  for (const auto& [id, type, part] : RelationsOf(zip, main_part)) {
     if (type.ends_with("/worksheet")) {
-      sheet_parts[relation.attribute("Id").value()] = part;
+      sheet_parts[id] = part;
     } else if (type.ends_with("/styles") && zip.Has(part)) {
-      workbook.styles = LoadStyles(zip, part);
+      LoadStyles(zip, part, workbook.styles);
     } else if (type.ends_with("/sharedStrings") && zip.Has(part)) {
       ForEachElement(zip, part, "sst", "si", [&](pugi::xml_node item) {
         workbook.shared_strings.push_back(RichText(item));
       });
     }
   }
-  const pugi::xml_document document = LoadPart(zip, "xl/workbook.xml");
+  const pugi::xml_document document = LoadPart(zip, main_part);
   const pugi::xml_node root = document.document_element();
-  workbook.dates_from_1904 = Child(root, "workbookPr").attribute("date1904").as_bool();
+  workbook.styles.CountDatesFrom1904(Child(root, "workbookPr").attribute("date1904").as_bool());
   workbook.recalculates = Child(root, "calcPr").attribute("fullCalcOnLoad").as_bool();
   for (const pugi::xml_node sheet : Child(root, "sheets")) {
     const pugi::xml_attribute id =
         sheet.find_attribute([](pugi::xml_attribute a) { return LocalName(a.name()) == "id"; });
     if (const auto part = sheet_parts.find(id.value()); part != sheet_parts.end()) {
-      workbook.sheets.push_back(
-          {sheet.attribute("name").value(), part->second,
+      workbook.sheet_parts.push_back(part->second);
+      workbook.tabs.push_back(
+          {sheet.attribute("name").value(),
            std::string_view(sheet.attribute("state").as_string("visible")) != "visible"});
     }
   }
-  if (workbook.sheets.empty()) Fail("{} has no sheet of cells.", zip.path());
+  if (workbook.tabs.empty()) Fail("{} has no sheet of cells.", zip.path());
   return workbook;
 }
 

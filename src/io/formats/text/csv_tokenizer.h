@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,7 @@ class CsvTokenizer {
 };
 
 // The delimiter, of comma, semicolon, tab and pipe, that best explains the start of a file.
-char GuessDelimiter(const std::string& start);
+// Nothing if few lines hold any.
+std::optional<char> GuessDelimiter(const std::string& start);
 
 }  // namespace churnlab

@@ -6,40 +6,31 @@
 #include <string_view>
 #include <vector>
 
+#include "io/formats/sheets/cell_style.h"
+#include "io/formats/sheets/spreadsheet.h"
 #include "store/zip.h"
 
 // The parts of an .xlsx file that its cells refer to: ECMA-376, part 1, section 18.
 namespace churnlab {
 
-struct SheetInfo {
-  std::string name;
-  // The zip entry.
-  std::string part;
-  bool hidden;
-};
-
-// What a number format says about the value.
-struct CellStyle {
-  bool date = false;
-  // A value below 1 is then a time of day.
-  bool or_time = false;
-  // For a format such as 000, which shows a code with its leading zeros.
-  size_t code_width = 0;
-};
-
 struct Workbook {
-  std::vector<SheetInfo> sheets;
+  std::vector<SheetTab> tabs;
+  // By tab, the zip entry.
+  std::vector<std::string> sheet_parts;
   std::vector<std::string> shared_strings;
-  std::vector<CellStyle> styles;
-  bool dates_from_1904 = false;
+  CellStyles styles;
   // Set by programs that cannot compute formulas, and save 0 for each.
   bool recalculates = false;
 };
 
+bool IsWorkbook(const ZipReader& zip);
 Workbook LoadWorkbook(const ZipReader& zip);
 
+[[noreturn]] void FailDamagedPart(const ZipReader& zip, const std::string& part);
+
 // Visits each element called `item` inside `container`, holding only a few of them at a time.
-void ForEachElement(const ZipReader& zip, const std::string& part, std::string_view container,
+// Returns whether the part has the container.
+bool ForEachElement(const ZipReader& zip, const std::string& part, std::string_view container,
                     std::string_view item, const std::function<void(pugi::xml_node)>& visit,
                     const std::function<void(double)>& progress = {});
 

@@ -1,4 +1,4 @@
-#include "io/formats/csv_tokenizer.h"
+#include "io/formats/text/csv_tokenizer.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "io/formats/text/text_stream.h"
 #include "io/formula_guard.h"
 
 namespace churnlab {
@@ -26,6 +27,7 @@ bool CsvTokenizer::Next() {
       return true;
     }
     text_.erase(0, std::exchange(position_, 0));
+    RequireLineLength(text_.size(), origin_, line_);
     ended_ = !more_(text_);
   }
   return false;
@@ -115,9 +117,9 @@ void CsvTokenizer::Unescape(Cell& cell) {
 
 // Scores each by its longest run of records with one width. Titles break the run of a wrong
 // delimiter, and so does a header above decimal commas.
-char GuessDelimiter(const std::string& start) {
+std::optional<char> GuessDelimiter(const std::string& start) {
   constexpr size_t kRecords = 200;
-  char best = ',';
+  std::optional<char> best;
   std::pair<size_t, bool> best_score{0, false};
   for (const char delimiter : {'\t', ';', '|', ','}) {
     CsvTokenizer records({.delimiter = delimiter}, start, [](std::string&) { return false; });
