@@ -1,6 +1,7 @@
 #include "base/output_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <mutex>
 #include <random>
 #include <set>
+#include <thread>
 #include <utility>
 
 #include "base/fail.h"
@@ -49,6 +51,16 @@ void RequireWritableFolder(const fs::path& folder, const std::string& destinatio
   }
 }
 
+// Renaming over a file needs no right to write to it, and root has every right, so both are asked.
+void RefuseWriteProtected(const std::string& path) {
+  constexpr fs::perms kWritable =
+      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  const fs::file_status status = Status(path);
+  if (!fs::exists(status)) return;
+  if ((status.permissions() & kWritable) == fs::perms::none || access(path.c_str(), W_OK) != 0)
+    Fail("Cannot write {}: it is write-protected. Remove it, or choose another name.", path);
+}
+
 }  // namespace
 
 void CheckDestination(const std::string& path, std::span<const std::string> inputs) {
@@ -58,11 +70,12 @@ void CheckDestination(const std::string& path, std::span<const std::string> inpu
   }
   for (const std::string& input : inputs) {
     std::error_code ignored;
-    if (fs::equivalent(path, input, ignored)) {
+    if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) {
       Fail("Cannot write {}: it is also an input, which would be lost. Choose another name.", path);
     }
   }
   RequireWritableFolder(Resolve(path).parent_path(), path);
+  RefuseWriteProtected(path);
 }
 
 void CheckDestinationFolder(const std::string& folder, std::span<const std::string> names,
@@ -86,6 +99,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     destination_ = Resolve(path_);
+    RefuseWriteProtected(path_);
     temporary_ =
         destination_.parent_path() / fmt::format(".churnlab-{:08x}.tmp", std::random_device()());
     // A file that its owner made private stays private when it is replaced.
@@ -123,6 +137,30 @@ void OutputFile::Commit() {
   const std::scoped_lock lock(unfinished.mutex);
   if (!temporary_.empty() && rename(temporary_.c_str(), destination_.c_str()) != 0) FailToWrite();
   unfinished.paths.erase(std::exchange(temporary_, {}));
+}
+
+CommitLock::CommitLock(std::span<const std::string> paths) {
+  // In one order for every run, so that two cannot wait for each other.
+  std::set<fs::path> folders;
+  for (const std::string& path : paths) {
+    if (path != "-" && !fs::is_other(Status(path))) folders.insert(Resolve(path).parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) continue;
+    descriptors_.push_back(descriptor);
+    // A file system without locks is no reason to lose the results, and nor is a folder that stays
+    // locked, as under `flock FOLDER churnlab`. Renaming takes far less time than this.
+    constexpr int kTries = 1000;
+    for (int i = 0; i < kTries && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         ++i) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  }
+}
+
+CommitLock::~CommitLock() {
+  for (const int descriptor : descriptors_) close(descriptor);
 }
 
 void AbandonOutputFiles() {

@@ -4,11 +4,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace churnlab {
 
-// Refuses a destination that cannot be written, or that is one of the job's inputs. "-" is
-// standard output.
+// Refuses a destination that cannot be written, is write-protected, or is one of the job's inputs.
+// "-" is standard output, and among the inputs standard input.
 void CheckDestination(const std::string& path, std::span<const std::string> inputs);
 
 // The same for a folder, which need not exist yet, and the named files in it.
@@ -37,6 +38,19 @@ class OutputFile {
   std::filesystem::path destination_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+};
+
+// Held while a run commits these files. Another run that writes to their folders waits, so the
+// files that are left all come from one run.
+class CommitLock {
+ public:
+  explicit CommitLock(std::span<const std::string> paths);
+  CommitLock(const CommitLock&) = delete;
+  CommitLock& operator=(const CommitLock&) = delete;
+  ~CommitLock();
+
+ private:
+  std::vector<int> descriptors_;
 };
 
 // For a process about to exit without unwinding. Removes every temporary file, and holds up for

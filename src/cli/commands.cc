@@ -19,6 +19,7 @@
 #include "report/analysis_page.h"
 #include "report/audit_page.h"
 #include "report/drivers_section.h"
+#include "report/model_report.h"
 #include "report/study_page.h"
 #include "report/terminal.h"
 #include "table/columns.h"
@@ -42,6 +43,7 @@ class Runner {
       case Command::kAnalyze:
         return RunAnalyze();
       case Command::kInspect:
+        if (const auto model = SummarizeModel(arguments_.table)) return Print(*model, {});
         return Print(Inspect(Read(), arguments_.job.roles, context_), {});
       case Command::kTrain:
         return RunTrain();
@@ -136,7 +138,7 @@ class Runner {
     const RunRecord run = RecordForPage();
     page.Write(ToHtml(summary, run));
     json.Write(ToJson(summary, run));
-    Commit(json, page);
+    CommitTogether(paths, {}, json, page);
     Print(summary, paths, run);
   }
 
@@ -211,17 +213,12 @@ class Runner {
     const RunRecord run = RecordForPage();
     page.Write(ToHtml(analysis.summary, drawing, run));
     json.Write(ToJson(analysis.summary, run));
-    if (calls) calls->Close();
-    if (synthetic) synthetic->Close();
-    Commit(scores, model, json, page);
-    if (synthetic) {
-      synthetic->Commit();
-    } else {
+    CommitTogether(paths, {&synthetic, &calls}, scores, model, json, page);
+    if (!synthetic) {
       // An earlier run's copy would pass for this one's.
       std::filesystem::remove(paths[3]);
       paths.erase(paths.begin() + 3);
     }
-    if (calls) calls->Commit();
     Print(analysis.summary, paths, run);
     if (arguments_.check && analysis.summary.score)
       passed_ = analysis.summary.score->drift.Passes();
@@ -249,9 +246,7 @@ class Runner {
     const ChurnModel model = ChurnModel::Load(arguments_.model);
     const ScoringSummary summary =
         model.Score(*Open(), Campaign(), scores, context_, calls ? &*calls : nullptr);
-    if (calls) calls->Close();
-    Commit(scores);
-    if (calls) calls->Commit();
+    CommitTogether(written, {&calls}, scores);
     Print(summary, written);
     passed_ = !arguments_.check || summary.drift.Passes();
   }
@@ -315,12 +310,22 @@ class Runner {
     Commit(file);
   }
 
+  template <typename File>
+  void Commit(File& file) {
+    CommitTogether({}, {}, file);
+  }
+
   // No file replaces an earlier one until all are safely on the disk.
   template <typename... Files>
-  void Commit(Files&... files) {
+  void CommitTogether(std::span<const std::string> paths,
+                      std::vector<std::optional<TableFile>*> extras, Files&... files) {
+    std::erase_if(extras, [](const auto* extra) { return !extra->has_value(); });
     (files.Close(), ...);
+    for (auto* extra : extras) extra->value().Close();
+    const CommitLock lock(paths);
     context_.ThrowIfCancelled();
     (files.Commit(), ...);
+    for (auto* extra : extras) extra->value().Commit();
   }
 
   [[nodiscard]] RunRecord Record() const {
@@ -343,13 +348,24 @@ class Runner {
   template <typename Summary>
   void Print(const Summary& summary, const std::vector<std::string>& written,
              const std::optional<RunRecord>& run = std::nullopt) {
-    if (arguments_.json) return WriteFile("-", ToJson(summary, run.value_or(Record())));
+    if (arguments_.json) return Say(ToJson(summary, run.value_or(Record())), written);
     if (arguments_.quiet) return;
     if (arguments_.output == "-" || arguments_.output == "/dev/stdout")
       return console_.OnNote(Trim(ToText(summary, std::string::npos)));
     std::string text = ToText(summary, TerminalWidth(STDOUT_FILENO));
     for (const std::string& path : written) text += fmt::format("Wrote {}\n", Printable(path));
-    WriteFile("-", text);
+    Say(text, written);
+  }
+
+  // Exit 2 promises that no file was replaced.
+  void Say(std::string_view text, const std::vector<std::string>& written) {
+    try {
+      WriteFile("-", text);
+    } catch (const InputError& error) {
+      if (written.empty()) throw;
+      context_.Warn(
+          fmt::format("{} The summary is lost, but the files are written.", error.what()));
+    }
   }
 
   const Arguments& arguments_;

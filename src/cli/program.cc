@@ -1,5 +1,8 @@
 #include "cli/program.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <new>
 #include <string>
@@ -29,9 +32,18 @@ int Stop(ExitStatus status, const std::string& message) {
   return status;
 }
 
+// A file that was opened later would take the number of a closed stream, and get its text. These
+// stand-ins are open the wrong way, so using one fails as it should.
+void ReserveClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 }  // namespace
 
 int RunProgram(int argc, const char* const* argv, const ClassifierFactories& factories) {
+  ReserveClosedStreams();
   CatchSignals();
   try {
     std::optional<Arguments> arguments = ParseArguments(argc, argv);

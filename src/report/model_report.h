@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "churn/model_summary.h"
+#include "report/run_record.h"
+
+namespace churnlab {
+
+std::string ToText(const ModelSummary& model, size_t width);
+std::string ToJson(const ModelSummary& model, const RunRecord& run);
+
+}  // namespace churnlab
