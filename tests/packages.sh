@@ -9,7 +9,7 @@ cd "$folder"
 if [[ $1 == deb ]]; then
   cpack --config "$2/CPackConfig.cmake" -B .
   needs=$(dpkg-deb --field churnlab_*.deb Depends)
-  for library in libdnnl libpq libreadstat xgboost libzip; do
+  for library in libarchive libdnnl libicu libmagic libpq libreadstat xgboost libzip; do
     [[ $needs == *$library* ]] || { echo "The package does not ask for $library: $needs"; exit 1; }
   done
   dpkg-deb --extract churnlab_*.deb .

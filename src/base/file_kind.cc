@@ -28,7 +28,11 @@ bool IsBinary(std::string_view start) {
 }
 
 void FailWithKind(const std::string& name, std::string_view start) {
-  const std::string kind = AskMagic(start, MAGIC_NONE);
+  // libmagic 5.44 takes a pickle for an old program, and does not know Feather.
+  const bool pickle = start.size() > 1 && start[0] == '\x80' && start[1] >= 2 && start[1] <= 5;
+  const std::string kind = pickle                        ? "Python pickle"
+                           : start.starts_with("ARROW1") ? "Arrow or Feather"
+                                                         : AskMagic(start, MAGIC_NONE);
   Fail(
       "{} is {}, which churnlab cannot read in this form. Unpack it if it is packed, or export the "
       "table as CSV or .xlsx.",

@@ -27,8 +27,8 @@ struct Origin {
   // What positions count: "line" or "row".
   std::string unit = "row";
   char delimiter = '\0';
-  // The format has no dates, and programs write them as milliseconds since 1970.
-  bool dates_as_milliseconds = false;
+  // A number is never a date that has lost its format.
+  bool keeps_dates = false;
 
   [[nodiscard]] std::string At(size_t position) const {
     return name + ", " + unit + " " + std::to_string(position);

@@ -45,7 +45,7 @@ TEST_F(Destinations, ALostSummaryIsOnlyAWarningOnceTheFilesAreWritten) {
 TEST_F(Destinations, NothingIsRenamedWhileAnotherRunHoldsTheFolder) {
   // The shell holds the lock until the command has the folder open to wait for it.
   const Outcome outcome = RunShell(scratch_, R"(mkdir out; exec 9<out; flock 9
-      churnlab score m t.csv -o out/s.csv --calls out/c.csv -q 9<&- &
+      churnlab score m t.csv -o out/s.csv --calls out/c.csv --quiet 9<&- &
       until ls -l /proc/$!/fd | grep -q '[3-8] -> .*/out$' || ! kill -0 $!; do sleep 0.01; done
       ls out; echo released; flock -u 9; wait $! && ls out)");
   EXPECT_EQ(outcome.out, "released\nc.csv\ns.csv\n");
@@ -58,11 +58,12 @@ TEST_F(Destinations, InspectDescribesAModelAndOtherCommandsSayThatItIsOne) {
   EXPECT_EQ(model["tested_rows"], 300);
   EXPECT_THAT(RunShell(scratch_, "churnlab inspect m").out,
               AllOf(HasSubstr("AUC"), HasSubstr("tenure_months")));
-  EXPECT_THAT(RunShell(scratch_,
-                       "churnlab synth fit t.csv -o g --generator smote -q && churnlab network "
-                       "learn t.csv -o n -q && churnlab inspect g && churnlab inspect n")
-                  .out,
-              AllOf(HasSubstr("generator model (smote"), HasSubstr("network model")));
+  EXPECT_THAT(
+      RunShell(scratch_,
+               "churnlab synth fit t.csv -o g --generator smote --quiet && churnlab network "
+               "learn t.csv -o n --quiet && churnlab inspect g && churnlab inspect n")
+          .out,
+      AllOf(HasSubstr("generator model (smote"), HasSubstr("network model")));
   EXPECT_THAT(RunShell(scratch_, "churnlab train m -o again").err, HasSubstr("model, not a table"));
 }
 

@@ -84,6 +84,20 @@ TEST_F(Notations, ACountUnderADateColumnIsADateIfItComesNearTraining) {
               ElementsAre("2021-04-26", "2021-04-26 12:00:00", "2021-04-26", "", ""));
 }
 
+TEST_F(Notations, DayCountsAreDatesAtTrainingOnlyUnderADatesName) {
+  EXPECT_THAT(
+      Lines(ReadText("StartDate,salary,paid_to_date,created_at\n44312,44312,44312,1619395200\n")),
+      ElementsAre("StartDate|salary|paid_to_date|created_at", "2021-04-26|44312|44312|2021-04-26"));
+  EXPECT_THAT(context_.warnings(),
+              ElementsAre(HasSubstr("StartDate=number"), HasSubstr("created_at")));
+}
+
+TEST_F(Notations, BareNumbersBesidePaddedOnesShowThatAPointPartsThousands) {
+  EXPECT_THAT(ReadText(Csv({"1.250", "6.915", "820", "75", "300", "9", "41"})).Get("x").numbers,
+              ElementsAre(1250, 6915, 820, 75, 300, 9, 41));
+  EXPECT_THAT(ReadText(Csv({"1.250", "820.000"})).Get("x").numbers, ElementsAre(1.25, 820));
+}
+
 TEST_F(Notations, ABatchsNumbersAreReadToFitTraining) {
   const auto thousands = [](size_t row) { return fmt::format("{}", 100 + 150 * row); };
   const auto units = [](size_t row) { return fmt::format("{},25", 1 + row % 9); };

@@ -27,19 +27,19 @@ class PlainLayouts : public TableTest {
     return bytes.substr(0, used);
   }
 
-  const Texts clean_ = {"id|the plan|fee", "a1|One year|12.5", "a2||1300", "a3|Two year|"};
+  const Texts clean_ = {"id|contract|fee", "a1|One year|12.5", "a2||1300", "a3|Two year|"};
 };
 
 TEST_F(PlainLayouts, SpacesPartCellsThatMayBeBlankOrHoldSpaces) {
   for (const char* text :
-       {"id  the plan   fee\na1  One year  12.5\na2            1300\na3  Two year\n",
-        "Accounts in spring\r\n\r\nid  the plan  fee\r\n--  --------  ----\r\n"
+       {"id  contract   fee\na1  One year  12.5\na2            1300\na3  Two year\n",
+        "Accounts in spring\r\n\r\nid  contract  fee\r\n--  --------  ----\r\n"
         "a1  One year  12.5\r\na2            1,300\r\na3  Two year\r\n(3 rows)\r\n",
-        "id the plan  fee\na1 One year 12.5\na2          1300\na3 Two year  NaN\n",
-        "id \"the plan\" fee\na1 \"One year\" 12.5\na2  1300\na3 \"Two year\" \n",
-        "\"id\" \"the plan\" \"fee\"\n\"a1\" \"One year\" 12,5\n\"a2\" \"\" 1300\n"
+        "id contract  fee\na1 One year 12.5\na2          1300\na3 Two year  NaN\n",
+        "id \"contract\" fee\na1 \"One year\" 12.5\na2  1300\na3 \"Two year\" \n",
+        "\"id\" \"contract\" \"fee\"\n\"a1\" \"One year\" 12,5\n\"a2\" \"\" 1300\n"
         "\"a3\" \"Two year\" NA\n",
-        "+----+----------+------+\n| id | the plan | fee  |\n+----+----------+------+\n"
+        "+----+----------+------+\n| id | contract | fee  |\n+----+----------+------+\n"
         "| a1 | One year | 12.5 |\n| a2 |          | 1300 |\n| a3 | Two year | NULL |\n"}) {
     EXPECT_EQ(Lines(ReadText(text)), clean_) << text;
   }
@@ -52,6 +52,12 @@ TEST_F(PlainLayouts, ASpaceInTheSamePlaceOfEveryRowDoesNotPartAColumn) {
       ElementsAre("n|seen|套餐|fee", "1|2023-01-31 10:00|光纤|3", "2|2023-02-01 11:30|a|4"));
   EXPECT_THAT(Lines(ReadText("  id     plan  fee\n0 a1 One year    3\n1 a2 Two year    4\n")),
               ElementsAre("unnamed|id|plan|fee", "0|a1|One year|3", "1|a2|Two year|4"));
+}
+
+TEST_F(PlainLayouts, AHeadingMayHoldASpace) {
+  EXPECT_THAT(
+      Lines(ReadText("id  monthly fee  plan\na1            3  max\na2           40  plus\n")),
+      ElementsAre("id|monthly fee|plan", "a1|3|max", "a2|40|plus"));
 }
 
 TEST_F(PlainLayouts, PaddingThatDoesNotLineUpStillPartsCells) {
@@ -90,12 +96,12 @@ TEST_F(PlainLayouts, AHeaderOfTwoRowsGivesOneNameToEachColumn) {
 
 TEST_F(PlainLayouts, ArffHasDenseAndSparseRows) {
   const std::string head =
-      "% A comment\n@RELATION 'my table'\n@attribute id string\n@attribute 'the plan' {'One year', "
+      "% A comment\n@RELATION 'my table'\n@attribute id string\n@attribute 'contract' {'One year', "
       "\"Two year\"}\n\n@attribute fee NUMERIC % monthly\n@data\n";
   EXPECT_EQ(Lines(ReadText(head + "a1, 'One year', 12.5\n% none\na2\t?\t1300\n'a3',Two year,?")),
             clean_);
   EXPECT_THAT(Lines(ReadText(head + "{0 'a\\'1'}\n{0 a2, 1 'Two year', 2 1.234}\n")),
-              ElementsAre("id|the plan|fee", "a'1|One year|0", "a2|Two year|1.234"));
+              ElementsAre("id|contract|fee", "a'1|One year|0", "a2|Two year|1.234"));
   EXPECT_EQ(ReadText("@relation t\n@attribute zone {1,2}\n@data\n1\n2\n").columns[0].spec.type,
             ColumnType::kCategory);
   for (const char* row : {"a1,?", "a1,?,1,2", "'a1,?,1", "{7 1}", "a1,?,1,{5}"})
@@ -126,6 +132,7 @@ TEST_F(PlainLayouts, AWorkbookMayBeCompressedOrZipped) {
 TEST_F(PlainLayouts, OtherFilesAreNamedForWhatTheyAre) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\2\0\0\0"s, "PNG"},
+      {"\x80\x04\x95\x05\0\0\0\0\0\0\0]\x94K\1a."s, "pickle"},
       {"%PDF-1.7\n1 0 obj\n", "PDF"},
       {"<html><body><table><tr><td>1</td></tr></table></body></html>\n", "HTML"},
       {"\x03\x9C\x01\xFF\x02\x04\x05\xC8"s, "binary file"}};

@@ -8,6 +8,7 @@
 
 #include <fstream>
 
+#include "base/owned.h"
 #include "table/cell_format.h"
 
 namespace churnlab {

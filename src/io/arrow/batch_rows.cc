@@ -146,7 +146,7 @@ bool IsRowIndex(const arrow::Field& field) {
 }
 
 BatchRows::BatchRows(const arrow::Schema& schema, const ReadJob& job) : job_(job) {
-  Header header{.origin = {.name = job.location}};
+  Header header{.origin = {.name = job.location, .keeps_dates = true}};
   for (int i = 0; i < schema.num_fields(); ++i) {
     const arrow::Field& field = *schema.field(i);
     if (IsRowIndex(field)) continue;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/text.h"
 #include "io/typing/date_parser.h"
@@ -110,12 +109,8 @@ std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, cons
     ++uses[names[i]];
   }
   if (!grouped) return std::nullopt;
-  std::set<std::string> alike;
   for (size_t i = 0; i < names.size(); ++i) {
-    if (!groups[i].empty() && uses[names[i]] > 1) alike.insert(groups[i]);
-  }
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (alike.contains(groups[i]) && groups[i] != names[i]) names[i] = groups[i] + ' ' + names[i];
+    if (!groups[i].empty() && uses[names[i]] > 1) names[i] = groups[i] + ' ' + names[i];
   }
   return names;
 }
@@ -153,7 +148,7 @@ bool IsNote(std::span<const Cell> cells) {
   if (CountFilled(cells) != 1) return false;
   const std::string_view text = FirstText(cells);
   return text.starts_with('#') || text.starts_with('(') || text.starts_with('*') ||
-         text.find(": ") != std::string_view::npos ||
+         text.starts_with("```") || text.find(": ") != std::string_view::npos ||
          std::count(text.begin(), text.end(), ' ') >= 3;
 }
 

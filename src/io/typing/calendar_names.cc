@@ -32,7 +32,7 @@ struct CalendarNames {
     using Symbols = icu::DateFormatSymbols;
     for (const char* language : {"en", "es", "pt", "fr", "de", "it", "nl", "tr", "zh", "ja"}) {
       UErrorCode status = U_ZERO_ERROR;
-      const Symbols symbols(language, status);
+      const Symbols symbols(icu::Locale(language), status);
       if (U_FAILURE(status) != 0) continue;
       int32_t count = 0;
       for (const auto width : {Symbols::WIDE, Symbols::ABBREVIATED}) {

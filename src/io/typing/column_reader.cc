@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "io/typing/date_parser.h"
 #include "io/typing/duration_parser.h"
-#include "io/typing/usual_values.h"
+#include "io/typing/time_counts.h"
 #include "table/cell_format.h"
 #include "table/column_name.h"
 #include "table/levels.h"
@@ -20,69 +20,6 @@ namespace {
 
 constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
 constexpr size_t kMostExamples = 4;
-constexpr size_t kFewLevels = 20;
-
-template <typename Predicate>
-bool AllValues(std::span<const Entry> entries, Predicate holds) {
-  const auto is_blank = [](const Entry& e) { return e.text.empty() || IsPlaceholder(e.text); };
-  return !std::all_of(entries.begin(), entries.end(), is_blank) &&
-         std::all_of(entries.begin(), entries.end(),
-                     [&](const Entry& e) { return is_blank(e) || holds(e); });
-}
-
-// Times of day stay as they are written, and so do a few terms such as "30 days".
-bool AreDurations(std::span<const Entry> entries) {
-  const auto shows_it = [&](const Entry& e) {
-    const bool clock = e.text.find(':') != std::string_view::npos;
-    return e.stored_number ||
-           (entries.size() > kFewLevels &&
-            (clock ? ParseDuration(e.text) >= kSecondsPerDay
-                   : e.text.starts_with("PT") || e.text.find("DT") != std::string_view::npos ||
-                         e.text.ends_with(" days")));
-  };
-  return AllValues(entries, [](const Entry& e) { return ParseDuration(e.text).has_value(); }) &&
-         std::any_of(entries.begin(), entries.end(), shows_it);
-}
-
-// Whole days, or whole seconds of this century. No amount is like that in every row.
-bool AreMillisecondDates(std::span<const Entry> entries) {
-  bool any = false;
-  const auto is_date = [&](const Entry& e) {
-    const std::optional<ParsedNumber> number = ParseNumber(e.text, '.');
-    if (!number || !e.stored_number) return false;
-    any = any || number->value != 0;
-    return number->value == 0 || (DateOfCount(number->value) == number->value / 1000 &&
-                                  std::fmod(number->value, 1000) == 0);
-  };
-  return AllValues(entries, is_date) && any;
-}
-
-// Spreadsheets count durations in days, and databases in seconds. A model keeps the one it saw.
-double DurationUnit(std::span<const Entry> entries, const ColumnSpec* saved) {
-  double seconds_lead = 0;
-  bool stored = false;
-  for (const Entry& entry : entries) {
-    const std::optional<double> seconds = ParseDuration(entry.text);
-    stored = stored || entry.stored_number;
-    if (!seconds || saved == nullptr || !saved->usual) continue;
-    seconds_lead +=
-        Misfit(*saved->usual, *seconds / kSecondsPerDay) - Misfit(*saved->usual, *seconds);
-  }
-  return (seconds_lead == 0 ? stored : seconds_lead > 0) ? 1 : kSecondsPerDay;
-}
-
-// SAS, Stata and R count days from other years, which would pass for a spreadsheet's count of long
-// ago. So the date must be near those of training.
-std::optional<double> CountedDate(std::string_view text, const ColumnSpec* saved) {
-  constexpr double kTwentyYears = 20 * 365 * kSecondsPerDay;
-  std::optional<ParsedNumber> count = ParseNumber(text, '.');
-  if (!count) count = ParseNumber(text, ',');
-  const std::optional<double> date = count ? DateOfCount(count->value) : std::nullopt;
-  if (!date || saved == nullptr || !saved->usual) return date;
-  const bool near =
-      *date > saved->usual->low - kTwentyYears && *date < saved->usual->high + kTwentyYears;
-  return near ? date : std::nullopt;
-}
 
 }  // namespace
 
@@ -127,6 +64,7 @@ ColumnType ColumnReader::InferType() {
   // A scale with labels on its ends alone stays a number.
   if (2 * labelled.entries > present.entries) return ColumnType::kCategory;
 
+  constexpr size_t kFewLevels = 20;
   const bool mostly_unique =
       present.entries > kFewLevels && 10 * present.entries >= 9 * present.rows;
   const ColumnType as_written =
@@ -138,8 +76,12 @@ ColumnType ColumnReader::InferType() {
   if (names_key && !std::all_of(entries_.begin(), entries_.end(), is_plain)) return as_written;
 
   if (AreDurations(entries_)) return ColumnType::kNumber;
-  if (!names_key && table_.origin().dates_as_milliseconds && AreMillisecondDates(entries_))
+  if (!names_key && !table_.origin().keeps_dates && AreCountedDates(entries_, words)) {
+    doubts_.push_back(fmt::format(
+        "Column {} is read as dates that were saved as numbers. --type {} keeps the numbers.",
+        Quote(name()), Quote(name() + "=number")));
     return ColumnType::kDate;
+  }
 
   // A sample spares a column of identifiers the full surveys.
   constexpr size_t kSample = 200;

@@ -32,6 +32,21 @@ std::optional<char> FittingMark(std::span<const Entry> entries, const ColumnSpec
   return std::nullopt;
 }
 
+// A program that writes 1.250 with three decimals would write 820.000 too. So beside several
+// numbers such as 820, the mark parts thousands.
+bool ShowsThousands(std::span<const Entry> entries) {
+  size_t bare = 0;
+  bool padded = false;
+  for (const Entry& entry : entries) {
+    if (entry.stored_number || entry.text == "0") continue;
+    const bool whole = IsAllDigits(entry.text);
+    if (whole && entry.text.size() > 3) return false;
+    bare += whole ? 1 : 0;
+    padded = padded || (!whole && entry.text.ends_with('0'));
+  }
+  return padded && bare >= 5;
+}
+
 // The different days in a column whose cells can all be read in both orders, when read in one.
 struct DateReading {
   DateReading(std::span<const Entry> entries, DateOrder order_read) : order(order_read) {
@@ -114,6 +129,7 @@ char ColumnReader::ChooseDecimalMark(const ReadOptions& options, const Evidence&
   const bool semicolons = table_.origin().delimiter == ';';
   const bool has_comma = example.find(',') != std::string_view::npos;
   const bool money = example.find_first_not_of("0123456789.,+-% ") != std::string_view::npos;
+  if (saved == nullptr && ShowsThousands(entries_)) return has_comma ? '.' : ',';
   const char mark =
       saved == nullptr && (doubtful || (semicolons && has_comma != money)) ? ',' : '.';
   if (doubtful || semicolons || has_comma) {

@@ -1,6 +1,7 @@
 // Finds the rows in the shapes that programs give a table in JSON.
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
 #include "base/fail.h"
@@ -158,7 +159,13 @@ void AddDocument(JsonValue& object, JsonRows& table, const ReadJob& job) {
 
 }  // namespace
 
-bool LooksLikeJson(std::string_view start) {
+bool LooksLikeJson(const TextStream& text) {
+  std::string_view start = text.start();
+  // With a fault at its start, which the parser should name.
+  if (Fold(std::filesystem::path(text.name()).filename().string()).find(".json") !=
+          std::string::npos &&
+      start.find("\":") != start.npos)
+    return true;
   start = Trim(start);
   const std::string_view next = Trim(start.substr(std::min<size_t>(1, start.size()))).substr(0, 1);
   if (start.starts_with('{')) return IsOneOf(next, {"\"", "}"});

@@ -7,8 +7,7 @@
 
 namespace churnlab {
 
-JsonRows::JsonRows(const ReadJob& job)
-    : job_(job), origin_{.name = LocationName(job.location), .dates_as_milliseconds = true} {}
+JsonRows::JsonRows(const ReadJob& job) : job_(job), origin_{.name = LocationName(job.location)} {}
 
 void JsonRows::Add(const JsonValue& row) {
   ++rows_;

@@ -95,8 +95,11 @@ class JsonStream::Builder final : public nlohmann::json::json_sax_t {
   bool end_array() override { return Close(); }
 
   bool parse_error(size_t /*position*/, const std::string& token,
-                   const nlohmann::json::exception& /*error*/) override {
-    if (buffer_.sgetc() == EOF) buffer_.Refuse("the JSON ends too soon. The file may be cut short");
+                   const nlohmann::json::exception& error) override {
+    const std::string_view cause = error.what();
+    if (cause.find("unexpected end of input") != cause.npos ||
+        cause.find("missing closing quote") != cause.npos)
+      buffer_.Refuse("the JSON ends too soon. The file may be cut short");
     buffer_.Refuse(fmt::format("this is not valid JSON, near {}", Quote(Shorten(token, 60))));
   }
 

@@ -191,7 +191,9 @@ bool ReadIfAligned(TextStream& text, std::optional<char> rival, const ReadJob& j
   for (size_t titles = 0; titles <= kMostTitles && titles + 1 < sample.size(); ++titles) {
     const std::span<const std::string_view> lines = std::span(sample).subspan(titles);
     const std::string_view header = lines.front();
-    if (header.starts_with('"') || (rival && header.find(*rival) != std::string_view::npos)) break;
+    if (header.find('"') != std::string_view::npos ||
+        (rival && header.find(*rival) != std::string_view::npos))
+      break;
     for (const Ruler ruler : kRulers) {
       const Alignment alignment{ruler, ColumnsOf(lines, ruler)};
       if (!Explains(alignment, lines)) continue;

@@ -144,7 +144,8 @@ class ArffReader {
 
 }  // namespace
 
-bool LooksLikeArff(std::string_view start) {
+bool LooksLikeArff(const TextStream& text) {
+  std::string_view start = text.start();
   while ((start = Trim(start)).starts_with('%'))
     TakeWhile(start, [](char c) { return c != '\r' && c != '\n'; });
   return Fold(TakeWhile(start, [](char c) { return c == '@' || IsAsciiLetter(c); })) == "@relation";

@@ -1,17 +1,16 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "io/formats/text/text_stream.h"
 
-// The tables that come as text. Each `start` is TextStream::start().
+// The tables that come as text.
 namespace churnlab {
 
-bool LooksLikeJson(std::string_view start);
+bool LooksLikeJson(const TextStream& text);
 void ReadJson(TextStream& text, const ReadJob& job);
 
-bool LooksLikeArff(std::string_view start);
+bool LooksLikeArff(const TextStream& text);
 void ReadArff(TextStream& text, const ReadJob& job);
 
 // Reads columns that are padded to line up, or returns false and reads nothing. `rival` is a

@@ -24,8 +24,8 @@ bool IsMarkupOrPdf(std::string_view start) {
 void ReadTextFile(ByteSource bytes, const ReadJob& job) {
   TextStream text(std::move(bytes), job);
   if (job.options.delimiter) return ReadDelimited(text, std::nullopt, job);
-  if (LooksLikeJson(text.start())) return ReadJson(text, job);
-  if (LooksLikeArff(text.start())) return ReadArff(text, job);
+  if (LooksLikeJson(text)) return ReadJson(text, job);
+  if (LooksLikeArff(text)) return ReadArff(text, job);
   if (IsMarkupOrPdf(text.start())) FailWithKind(text.name(), text.start());
   const std::optional<char> guess = GuessDelimiter(std::string(text.start()));
   if (job.is_list || !ReadIfAligned(text, guess, job)) ReadDelimited(text, guess, job);
