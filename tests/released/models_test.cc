@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bayes/formats/formats.h"
 #include "support/support.h"
 
 namespace churnlab {
@@ -58,8 +59,11 @@ TEST_P(ReleasedModel, OpensAndGivesWhatItGave) {
     EXPECT_LE(Changed("synth sample " + model + " --rows 40", 1e-3), 0.02);
   } else {
     EXPECT_EQ(Changed("network sample " + model + " --rows 40", 0), 0);
-    EXPECT_EQ(RunShell(scratch_, "churnlab network export " + model + " -o -").out,
-              BytesOf(Expected(".bif")));
+    // The file of that release is spelt otherwise, and must hold the very same network.
+    const Network then = ParseNetwork(BytesOf(Expected(".bif")), "then");
+    const Network now =
+        ParseNetwork(RunShell(scratch_, "churnlab network export " + model + " -o -").out, "now");
+    EXPECT_EQ(WriteXmlBif(now), WriteXmlBif(then));
   }
 }
 

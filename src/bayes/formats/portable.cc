@@ -90,8 +90,11 @@ std::string StateName(const std::string& state, Dialect dialect) {
   if (dialect == Dialect::kHugin) return Word(state, ".-+<>=");
   // pyAgrum takes a whole number, or a word that does not start like any other number.
   const std::string word = Word(state, ".-");
-  const bool whole = IsAllDigits(std::string_view(word).substr(word[0] == '-' ? 1 : 0));
-  return whole || IsAsciiLetter(word[0]) || word[0] == '_' ? word : "_" + word;
+  const size_t sign = word.size() > 1 && word[0] == '-' ? 1 : 0;
+  const size_t end = word.find_first_not_of("0123456789", sign);
+  const bool fits = end == std::string::npos ||
+                    (sign == 0 && (word[end] == '_' || (end == 0 && IsAsciiLetter(word[0]))));
+  return fits ? word : "_" + word;
 }
 
 void AddNotes(const Variable& variable, bool is_target, PortableNode& node) {

@@ -96,15 +96,15 @@ class ArffReader {
       line.Refuse(fmt::format("the limit is {} columns", Grouped(kMaxColumns)));
     const size_t column = header_.names.size();
     header_.names.push_back(line.Word());
-    // A level that is its own label stays a level, even if it is a number.
-    ValueLabels& levels = header_.labels.emplace_back();
+    ValueLabels& labels = header_.labels.emplace_back();
     if (line.Accept('{')) {
       const bool spaced = line.HasCommas();
       zeros_.Set(column, "", false);
-      while (!line.Accept('}')) {
+      for (bool first = true; !line.Accept('}'); first = false) {
         const std::string level = line.Word(spaced);
-        if (levels.empty()) zeros_.Set(column, level, false);
-        levels.emplace(level, level);
+        if (first) zeros_.Set(column, level, false);
+        // A code that is its own label is not taken for a number.
+        if (IsAllDigits(level)) labels.emplace(level, level);
       }
       return;
     }
