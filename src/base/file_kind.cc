@@ -2,6 +2,9 @@
 
 #include <magic.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "base/fail.h"
 #include "base/owned.h"
 #include "base/text.h"
@@ -9,8 +12,8 @@
 namespace churnlab {
 namespace {
 
-std::string AskMagic(std::string_view bytes, int flags) {
-  const Owned<magic_set, magic_close> magic(magic_open(flags));
+std::string AskMagic(std::string_view bytes) {
+  const Owned<magic_set, magic_close> magic(magic_open(MAGIC_NONE));
   const char* answer = magic && magic_load(magic.get(), nullptr) == 0
                            ? magic_buffer(magic.get(), bytes.data(), bytes.size())
                            : nullptr;
@@ -22,9 +25,10 @@ std::string AskMagic(std::string_view bytes, int flags) {
 bool IsBinary(std::string_view start) {
   // UTF-16 and UTF-32 have zero bytes between their letters, but not this many in a row.
   if (start.find(std::string(6, '\0')) != std::string_view::npos) return true;
-  std::string letters(start);
-  std::erase(letters, '\0');
-  return letters.size() > 1 && AskMagic(letters, MAGIC_MIME_ENCODING) == "binary";
+  // A real export may have a stray control character. Packed data has one in ten.
+  const auto is_control = [](unsigned char c) { return c > 0 && c < ' ' && std::isspace(c) == 0; };
+  return 50 * std::count_if(start.begin(), start.end(), is_control) > std::ssize(start) ||
+         start.starts_with("%PDF-");
 }
 
 void FailWithKind(const std::string& name, std::string_view start) {
@@ -32,7 +36,7 @@ void FailWithKind(const std::string& name, std::string_view start) {
   const bool pickle = start.size() > 1 && start[0] == '\x80' && start[1] >= 2 && start[1] <= 5;
   const std::string kind = pickle                        ? "Python pickle"
                            : start.starts_with("ARROW1") ? "Arrow or Feather"
-                                                         : AskMagic(start, MAGIC_NONE);
+                                                         : AskMagic(start);
   Fail(
       "{} is {}, which churnlab cannot read in this form. Unpack it if it is packed, or export the "
       "table as CSV or .xlsx.",

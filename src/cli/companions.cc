@@ -22,6 +22,7 @@ ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOpt
   if (!Fold(std::filesystem::path(location).extension().string()).starts_with(".xls"))
     options.sheet.clear();
   options.query.clear();
+  options.wanted_column = NamesChurn;
   options.like = SchemaOf(first).columns;
   return options;
 }

@@ -142,6 +142,11 @@ TEST_F(PlainLayouts, OtherFilesAreNamedForWhatTheyAre) {
   }
 }
 
+TEST_F(PlainLayouts, AStrayControlCharacterDoesNotMakeTextBinary) {
+  const std::string text = MakeCsv("id,plan", 30, [](size_t, Dice&) { return "a,caf\xE9"; });
+  EXPECT_THAT(Refusal([&] { ReadText(text + "b,\x02\n"); }), HasSubstr("--encoding"));
+}
+
 TEST_F(PlainLayouts, TheLastLetterIsNotLeftInTheConverter) {
   EXPECT_THAT(Lines(ReadText("id,plan\n1,max", {.encoding = "windows-1258"})),
               ElementsAre("id|plan", "1|max"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -98,6 +99,17 @@ bool IsKeyedByRow(const JsonValue& object) {
   return object.items.size() > first.items.size();
 }
 
+// As rows have, or columns, but not the parts of one row.
+bool HaveLikeKeys(const std::vector<JsonValue>& objects) {
+  std::set<std::string_view> keys;
+  for (const JsonValue& item : objects.front().items) keys.insert(item.key);
+  const auto like_first = [&](const JsonValue& object) {
+    return !object.items.empty() && keys.contains(object.items.front().key);
+  };
+  return objects.size() > 1 &&
+         2 * std::count_if(objects.begin(), objects.end(), like_first) > std::ssize(objects);
+}
+
 // The longest of the lists of rows that lie least deep, and the object that holds it.
 std::pair<JsonValue*, JsonValue*> FindListOfRows(JsonValue& root, const ReadJob& job) {
   for (std::vector<JsonValue*> objects = {&root}; !objects.empty();) {
@@ -127,15 +139,7 @@ std::pair<JsonValue*, JsonValue*> FindListOfRows(JsonValue& root, const ReadJob&
 // A file of one object, which may be the whole table or a single row.
 void AddDocument(JsonValue& object, JsonRows& table, const ReadJob& job) {
   const bool of_objects = AllItems(object, &JsonValue::is_object);
-  const auto like_first = [&](const JsonValue& item) {
-    const std::vector<JsonValue>& first = object.items.front().items;
-    return !item.items.empty() && std::any_of(first.begin(), first.end(), [&](const auto& other) {
-      return other.key == item.items.front().key;
-    });
-  };
-  if (of_objects && object.items.size() > 1 &&
-      2 * std::count_if(object.items.begin(), object.items.end(), like_first) >
-          std::ssize(object.items)) {
+  if (of_objects && HaveLikeKeys(object.items)) {
     if (!IsKeyedByRow(object)) return AddByColumn(object, table);
     std::vector<std::string> labels;
     for (const JsonValue& row : object.items) labels.push_back(row.key);

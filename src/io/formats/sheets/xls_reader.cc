@@ -9,7 +9,6 @@
 
 #include "base/fail.h"
 #include "base/file_kind.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "io/formats/readers.h"
 #include "io/formats/sheets/biff_records.h"
@@ -41,6 +40,8 @@ enum class Biff : uint16_t {
   kFormat = 0x41E,
   kBof = 0x809,
 };
+
+constexpr uint16_t kLastXlsColumn = 255;
 
 [[noreturn]] void FailEncrypted(const std::string& name) {
   Fail("{} is protected by a password. Save it without one.", name);
@@ -162,7 +163,7 @@ class XlsBook final : public Spreadsheet {
       record.Reset(0);
       record.position = row + 1;
       for (; cell != sheet.cells.end() && cell->row == row; ++cell) {
-        if (cell->column >= kMaxColumns) FailDamagedWorkbook(job.location);
+        if (cell->column > kLastXlsColumn) FailDamagedWorkbook(job.location);
         if (!cell->text && !std::isfinite(cell->number)) continue;
         const CellValue value = cell->text ? CellValue{std::string(Trim(*cell->text))}
                                            : styles_.Show(cell->number, cell->style);
