@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/owned.h"
 #include "io/formats/readers.h"
 #include "io/formats/sql.h"
 

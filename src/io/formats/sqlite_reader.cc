@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "base/owned.h"
 #include "io/formats/readers.h"
 #include "io/formats/record.h"
 #include "io/formats/sql.h"

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/fail.h"
+#include "base/owned.h"
 #include "base/text.h"
 #include "io/formats/readers.h"
 #include "io/formats/record.h"
