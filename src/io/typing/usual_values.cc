@@ -31,12 +31,12 @@ std::optional<UsualValues> FindUsualValues(const Column& column) {
     if (!std::isnan(value) && (dates || value != 0))
       values.push_back(dates ? value : std::abs(value));
   }
-  if (values.size() < 2 * kFewestRowsShown) return std::nullopt;
+  if (values.size() < 2 * kFewestCustomers) return std::nullopt;
   const auto ranked = [&](size_t rank) {
     std::nth_element(values.begin(), values.begin() + std::ptrdiff_t(rank), values.end());
     return values[rank];
   };
-  const size_t margin = std::max(kFewestRowsShown - 1, dates ? 0 : values.size() / 20);
+  const size_t margin = std::max(kFewestCustomers - 1, dates ? 0 : values.size() / 20);
   const double low = ranked(margin);
   const double high = ranked(values.size() - 1 - margin);
   if (!dates) {
