@@ -31,7 +31,8 @@ std::string WithDefault(std::string_view help, T value) {
 void AddTable(CLI::App& command, Arguments& arguments) {
   command
       .add_option("TABLE", arguments.table,
-                  "CSV or other delimited text (also .gz, .zip, or - for standard input), .xlsx, "
+                  "CSV or other text, JSON, ARFF, .xlsx or .xls (also compressed, or - for "
+                  "standard input), "
                   "Parquet (a file or a folder), SPSS, Stata, SAS, SQLite, or a postgresql:// URL")
       ->required();
   AddReading(command, arguments.read);
