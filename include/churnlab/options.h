@@ -26,6 +26,10 @@ struct RoleOptions {
   std::vector<std::string> keep{};
   // Columns never to learn from, whose values are never published.
   std::vector<std::string> personal{};
+  // How many customers each row stands for.
+  std::string weight{};
+  // "Today", such as 2023-01-31: nothing dated later is used. Empty means the table's latest date.
+  std::string as_of{};
 };
 
 // From one column to another.
@@ -112,6 +116,9 @@ struct MoneyOptions {
   std::optional<double> cost{};
   // The share of those about to leave whom a contact keeps. Unset means 0.3.
   std::optional<double> save_rate{};
+  // How many months of the value a kept customer brings. Unset means 12 for a column that is named
+  // as a monthly amount; any other value counts once.
+  std::optional<int> months{};
 };
 
 struct CampaignOptions {
@@ -127,12 +134,16 @@ struct CampaignOptions {
   // The most reasons for each customer, and columns that they must not name.
   int reasons = 3;
   std::vector<std::string> hide_reason{};
+  // As in RoleOptions, for the rows that are scored.
+  std::string as_of{};
 };
 
 struct EvaluateOptions {
   MoneyOptions money{};
   // Columns that divide the customers into segments. Empty means the model's three main ones.
   std::vector<std::string> by{};
+  // As in RoleOptions.
+  std::string as_of{};
 };
 
 struct AnalyzeOptions {

@@ -98,7 +98,7 @@ struct ColumnSummary {
 struct TableSummary {
   std::string name{};
   size_t rows = 0;
-  // Rows with a known target, and those of them that have the positive value.
+  // Rows with a known target, and those of them who left; with weights, the sums of those.
   size_t labelled = 0;
   size_t positives = 0;
   // Empty if there is none.
@@ -110,6 +110,14 @@ struct TableSummary {
   size_t groups = 0;
   std::vector<ColumnSummary> columns{};
   std::vector<std::string> warnings{};
+};
+
+// The few columns that do most to make a model nearly perfect, and their AUC alone.
+struct NearPerfection {
+  std::vector<std::string> columns{};
+  double auc = 0;
+  // Whether they are nearly perfect too, as a leak is.
+  bool explained = false;
 };
 
 struct TrainingSummary {
@@ -124,6 +132,8 @@ struct TrainingSummary {
   Metrics metrics{};
   // With a time column: the first period on which the metrics were measured.
   std::string tested_from{};
+  // Set if the AUC is 0.98 or more.
+  std::optional<NearPerfection> near_perfection{};
 };
 
 // How one of the model's columns has moved since training.
@@ -183,6 +193,10 @@ struct CampaignSummary {
   Estimate expected_gain{};
   // How many on the list have each first reason, the commonest first. None has under five.
   std::vector<std::pair<std::string, size_t>> main_reasons{};
+  // Also one of the counts: customers of a panel who have no row in its latest period.
+  size_t absent = 0;
+  // Of `earlier_rows`, those that a later row repeats exactly.
+  size_t repeated_rows = 0;
 
   [[nodiscard]] size_t Remaining() const {
     return contacts + controls + passed_over + without_value + excluded;
@@ -194,6 +208,14 @@ struct ScoringSummary {
   size_t rows = 0;
   CampaignSummary campaign{};
   Drift drift{};
+  // The day before which dates were counted; empty if the model needs none.
+  std::string as_of{};
+
+  // Whether more than a few rows came twice, as when an export is appended to itself.
+  [[nodiscard]] bool IsDoubled() const {
+    return campaign.repeated_rows > 1 && 20 * campaign.repeated_rows > rows;
+  }
+  [[nodiscard]] bool Passes() const { return drift.Passes() && !IsDoubled(); }
 };
 
 struct SegmentMetrics {

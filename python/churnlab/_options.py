@@ -1,6 +1,7 @@
 """Each job's options. The library holds their defaults and checks their values."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from difflib import get_close_matches
 from typing import Any, Literal, TypedDict
 
@@ -27,7 +28,11 @@ class Reading(Everywhere, Notation, total=False):
     type: Mapping[str, Literal["number", "category", "date"]]
 
 
-class Screening(Reading, total=False):
+class Dated(TypedDict, total=False):
+    as_of: str | date
+
+
+class Screening(Reading, Dated, total=False):
     target: str
     positive: object
     id: str
@@ -36,6 +41,7 @@ class Screening(Reading, total=False):
     personal: Names
     group: str
     time: str
+    weight: str
 
 
 class Structure(TypedDict, total=False):
@@ -62,6 +68,7 @@ class Money(TypedDict, total=False):
     value: str | float
     cost: float
     save_rate: float
+    months: int
 
 
 class Reasons(TypedDict, total=False):
@@ -94,15 +101,15 @@ class Analyzing(Modelling, Campaign, total=False):
     score_sheet: str
 
 
-class Scoring(Reading, Campaign, total=False):
+class Scoring(Reading, Campaign, Dated, total=False):
     pass
 
 
-class BatchScoring(Notation, Reasons, total=False):
+class BatchScoring(Notation, Reasons, Dated, total=False):
     pass
 
 
-class Evaluating(Reading, Money, total=False):
+class Evaluating(Reading, Money, Dated, total=False):
     by: Names
 
 

@@ -37,12 +37,30 @@ def _collect(frame: DataFrame) -> pa.Table:
     return table
 
 
-def _scores(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool = False) -> pa.Table:
+def _run(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool) -> _core.Outcome:
     source = Source(rows, "Spark")
     command = ["score", IN_MEMORY, source.word, "-o", IN_MEMORY]
-    outcome = run(command, {**options, "threads": 1}, source, model=model, piece=0, quiet=quiet)
+    return run(command, {**options, "threads": 1}, source, model=model, piece=0, quiet=quiet)
+
+
+def _scores(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool = False) -> pa.Table:
     # The first column is the identifier, which the caller's rows have.
-    return pa.table(outcome.take("scores")).remove_column(0)
+    return pa.table(_run(model, rows, options, quiet).take("scores")).remove_column(0)
+
+
+def _latest_date(shared: Any, plain: DataFrame, names: list[str], options: Any) -> str | None:
+    """The as-of date of the whole frame, which no one task can see."""
+
+    def date_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            if batch.num_rows > 0:
+                rows = batch.rename_columns(names)
+                as_of = Result(_run(shared.value, rows, {**options, "reasons": 0}, True))["as_of"]
+                yield pa.record_batch([pa.array([as_of], pa.string())], names=["as_of"])
+
+    dates = plain.mapInArrow(date_batches, "as_of string")
+    latest: str | None = dates.agg(functions.max("as_of")).collect()[0][0]
+    return latest
 
 
 def score(
@@ -71,6 +89,11 @@ def score(
         _scores(model._model, first, {**options, "reasons": 0})
     types = to_arrow_schema(added)
     shared = frame.sparkSession.sparkContext.broadcast(model._model)
+    # mapInArrow takes a dot in a name for a field of a struct.
+    plain = frame.toDF(*(f"c{place}" for place in range(len(names))))
+    if "as_of" not in options and Result(_run(model._model, blank, options, True))["as_of"]:
+        if latest := _latest_date(shared, plain, names, options):
+            options["as_of"] = latest
 
     def score_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
@@ -80,8 +103,6 @@ def score(
             columns = batch.columns + [column.combine_chunks() for column in scores.columns]
             yield pa.RecordBatch.from_arrays(columns, names=names + types.names)
 
-    # mapInArrow takes a dot in a name for a field of a struct.
-    plain = frame.toDF(*(f"c{place}" for place in range(len(names))))
     return plain.mapInArrow(score_batches, StructType([*frame.schema, *added]))
 
 

@@ -7,6 +7,7 @@
 #include "churn/studying.h"
 #include "churn/synthesizer.h"
 #include "churn/training.h"
+#include "table/as_of.h"
 #include "table/collector.h"
 
 namespace churnlab {
@@ -15,7 +16,7 @@ namespace {
 // The positive value against the rest, as the churn model sees it.
 Column TwoLevelTarget(const ScreenedTable& screened) {
   const Column& target = screened.table.Get(screened.summary.target);
-  if (target.spec.levels.size() == 2) return target;
+  if (target.spec.levels.size() == 2 && screened.labels == screened.written_labels) return target;
   Column labels = LabelColumn(screened.table, screened.labels);
   labels.spec.levels = {screened.summary.positive, "not " + screened.summary.positive};
   return labels;
@@ -60,12 +61,16 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
 
   const ScreenedTable screened =
       Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  std::optional<ScreenedTable> unshifted;
+  if (!screened.date_shifts.empty())
+    ShiftDates(unshifted.emplace(screened).table, screened.date_shifts, -1);
+  const ScreenedTable& as_written = unshifted ? *unshifted : screened;
   CheckArcRules(screened, options.train.network);
   CheckRetention(screened, options.campaign, score != nullptr);
   ValidatedTraining trained = TrainScreened(screened, options.train, context);
   Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
   AnalysisSummary& summary = analysis.summary;
-  PlanRetention(screened, trained, options, score, context, analysis);
+  PlanRetention(screened, as_written.table, trained, options, score, context, analysis);
 
   const Column target = TwoLevelTarget(screened);
   summary.network = LearnScreenedNetwork(screened, &target, options.train.network, context).summary;
@@ -73,7 +78,7 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
                                 ? summary.training.metrics
                                 : ValidateBlanket(screened, options.train.network, context);
 
-  analysis.synthetic = MakeCopy(screened, options.train.generator, summary, context);
+  analysis.synthetic = MakeCopy(as_written, options.train.generator, summary, context);
   summary.study = StudyBriefly(screened, options.train, std::move(trained.first_split), context);
   summary.training.table.warnings = context.warnings();
   return analysis;

@@ -70,10 +70,15 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
          kFewestAuditRows);
   }
   ScreenedTable screened = Screen(std::move(train), roles, TargetNeed::kWanted, context);
-  AuditSummary audit = RunAudit({std::move(screened.table), std::move(screened.owners)},
-                                {holdout, OwnersByKey(holdout, screened.customer_key)},
-                                {synthetic, OwnersByKey(synthetic, screened.customer_key)},
-                                screened.summary.positive, context);
+  // An AUC is the same whichever of two values means leaving.
+  const std::string positive =
+      screened.summary.positive.empty() && screened.target && !screened.labels.empty()
+          ? screened.table.columns[*screened.target].spec.levels.front()
+          : screened.summary.positive;
+  AuditSummary audit =
+      RunAudit({std::move(screened.table), std::move(screened.owners)},
+               {holdout, OwnersByKey(holdout, screened.customer_key)},
+               {synthetic, OwnersByKey(synthetic, screened.customer_key)}, positive, context);
   audit.warnings = context.warnings();
   return audit;
 }

@@ -60,6 +60,36 @@ std::string GetColumnName(const ModelReader& in, const std::string& key, const S
   return name;
 }
 
+void SaveMeaning(const ChurnModel::Parts& parts, ModelWriter out) {
+  out.PutArray("level_labels", parts.level_labels);
+  out.Put("exit_dates", parts.exit_dates);
+  out.Put("is_panel", parts.is_panel);
+  out.Put("weight", parts.weight);
+  if (!parts.dating) return;
+  ModelWriter dating = out.Child("dating");
+  dating.Put("as_of", parts.dating->as_of);
+  dating.Put("past_columns", parts.dating->past_columns);
+  dating.Put("lag", parts.dating->lag);
+}
+
+void LoadMeaning(const ModelReader& in, size_t levels, ChurnModel::Parts& parts) {
+  constexpr double kMostSeconds = 1e12;
+  parts.level_labels = in.GetArray<int8_t>("level_labels");
+  in.Require(
+      parts.level_labels.size() == levels &&
+          std::ranges::all_of(parts.level_labels,
+                              [](int8_t label) { return label >= kUnknownLabel && label <= 1; }),
+      "level_labels");
+  parts.exit_dates = in.Get<bool>("exit_dates");
+  parts.is_panel = in.Get<bool>("is_panel");
+  parts.weight = in.Get<std::string>("weight");
+  if (!in.Has("dating")) return;
+  const ModelReader dating = in.Child("dating");
+  parts.dating = {dating.GetWithin("as_of", -kMostSeconds, kMostSeconds),
+                  dating.Get<std::vector<std::string>>("past_columns"),
+                  dating.GetWithin("lag", -kMostSeconds, kMostSeconds)};
+}
+
 ChurnModel ReadChurnModel(const ModelReader& in) {
   auto parts = std::make_shared<ChurnModel::Parts>();
   parts->schema = LoadSchema(in.Child("schema"));
@@ -82,6 +112,12 @@ ChurnModel ReadChurnModel(const ModelReader& in) {
   in.Require(target != parts->schema.columns.end() &&
                  std::count(target->levels.begin(), target->levels.end(), parts->positive) == 1,
              "positive");
+  if (in.Has("meaning")) {
+    LoadMeaning(in.Child("meaning"), target->levels.size(), *parts);
+  } else {
+    for (const std::string& level : target->levels)
+      parts->level_labels.push_back(level == parts->positive ? 1 : 0);
+  }
   return ChurnModel::Parts::Wrap(parts);
 }
 
@@ -97,6 +133,7 @@ std::string ChurnModel::Serialize() const {
     out.Put("id", parts_->id);
     out.Put("time", parts_->time);
     out.Put("group", parts_->group);
+    SaveMeaning(*parts_, out.Child("meaning"));
     SaveProfile(parts_->profile, out.Child("profile"));
     SaveMetrics(parts_->metrics, out.Child("metrics"));
     out.Put("contact_cutoff", parts_->contact_cutoff);

@@ -3,6 +3,7 @@
 #include "churn/profile.h"
 #include "churn/risk_model.h"
 #include "churnlab/jobs.h"
+#include "screening/screening.h"
 
 namespace churnlab {
 
@@ -24,6 +25,13 @@ struct ChurnModel::Parts {
   // All that the training table had.
   std::vector<std::string> columns;
   std::string positive;
+  // As in ScreenedTable. Format 1 has no dating, and so reads dates by the calendar.
+  Labels level_labels;
+  bool exit_dates = false;
+  bool is_panel = false;
+  std::optional<Dating> dating;
+  // The column of weights; empty if there is none.
+  std::string weight;
   // The identifier that the scores carry; empty to number the rows.
   std::string id;
   // Empty if there is none.

@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "metrics/shift.h"
 
@@ -50,10 +51,43 @@ ColumnDrift DriftWatch::Judge(const FeatureProfile& feature, const Seen& seen) c
   return drift;
 }
 
-Drift DriftWatch::Finish(Context& context) const {
+void DriftWatch::RequireUsable(const FeatureProfile& feature, const Seen& seen,
+                               const ColumnDrift& drift, const std::string& table_name) const {
+  constexpr double kLeastImportance = 0.05;
+  constexpr double kMostLost = 0.2;
+  constexpr double kFewestRows = 20;
+  double importance = 0;
+  for (const FeatureProfile& other : profile_) importance += other.importance;
+  if (rows_ < kFewestRows || feature.importance <= kLeastImportance * importance) return;
+  const double trained = std::accumulate(feature.counts.begin(), feature.counts.end(), 0.0);
+  const std::string lead =
+      fmt::format("{}, column {}, which the model relies on", table_name, Quote(feature.name));
+  if (!drift.renamed.empty()) {
+    Fail(
+        "{}: {} has all but gone, and new levels have come. If those are new names, restore the "
+        "old ones; otherwise train again.",
+        lead, QuoteList(drift.renamed, 5));
+  }
+  // A number that cannot be read is counted among the blanks, and may be as common as at training.
+  const double usual = (seen.levels.empty() && feature.lone_levels == 0 ? feature.counts.back()
+                                                                        : feature.lone_levels) /
+                       trained;
+  if (drift.unseen > usual + kMostLost) {
+    Fail(
+        "{}: {:.0f}% of its cells cannot be read, or are levels new to the model. Correct the "
+        "export, or train again.",
+        lead, 100 * drift.unseen);
+  }
+  if (seen.counts.back() == rows_ && 2 * feature.counts.back() < trained)
+    Fail("{}, is blank in every row. Fill it in, or train again with --drop.", lead);
+}
+
+Drift DriftWatch::Finish(const std::string& table_name, Context& context) const {
   Drift drift;
-  for (size_t i = 0; i < profile_.size(); ++i)
+  for (size_t i = 0; i < profile_.size(); ++i) {
     drift.columns.push_back(Judge(profile_[i], seen_[i]));
+    RequireUsable(profile_[i], seen_[i], drift.columns.back(), table_name);
+  }
   std::stable_sort(drift.columns.begin(), drift.columns.end(),
                    [](const ColumnDrift& a, const ColumnDrift& b) { return a.psi > b.psi; });
   for (const ColumnDrift& column : drift.columns) {

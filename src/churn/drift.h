@@ -11,8 +11,9 @@ class DriftWatch {
   explicit DriftWatch(const Profile& profile) : profile_(profile), seen_(profile.size()) {}
 
   void Add(const Table& batch);
-  // Warns of each column that has drifted.
-  [[nodiscard]] Drift Finish(Context& context) const;
+  // Warns of each column that has drifted. Refuses the table if much of a column that the model
+  // relies on could not be used.
+  [[nodiscard]] Drift Finish(const std::string& table_name, Context& context) const;
 
  private:
   struct Seen {
@@ -23,6 +24,8 @@ class DriftWatch {
   };
 
   [[nodiscard]] ColumnDrift Judge(const FeatureProfile& feature, const Seen& seen) const;
+  void RequireUsable(const FeatureProfile& feature, const Seen& seen, const ColumnDrift& drift,
+                     const std::string& table_name) const;
 
   const Profile& profile_;
   std::vector<Seen> seen_;

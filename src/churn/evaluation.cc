@@ -5,6 +5,7 @@
 #include "base/stage.h"
 #include "base/text.h"
 #include "churn/campaign/money.h"
+#include "churn/dated_batches.h"
 #include "churn/drift.h"
 #include "churn/outcomes.h"
 #include "churn/segment_metrics.h"
@@ -68,6 +69,7 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
   Schema schema = parts_->schema;
   AlsoRead(money.column(), ColumnType::kNumber, schema);
   AlsoRead(parts_->group, ColumnType::kText, schema);
+  AlsoRead(parts_->weight, ColumnType::kNumber, schema);
   for (const std::string& name : by) AlsoRead(name, ColumnType::kText, schema);
 
   DriftWatch watch(parts_->profile);
@@ -78,20 +80,25 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
   TableCollector segments;
   std::unordered_map<std::string, size_t> first_rows;
   size_t unlabelled = 0;
-  customers.ForEachBatch(schema, [&](const Table& batch) {
+  ForEachDatedBatch(*parts_, customers, schema, options.as_of, context, [&](const Table& batch) {
     stage.Advance(customers.FractionRead());
     const Labels outcomes = RequireOutcomes(batch, *parts_);
-    const RowList rows = LabelledRows(outcomes);
+    RowList rows = LabelledRows(outcomes);
     unlabelled += batch.rows() - rows.size();
+    if (const Column* weights = FindColumn(batch, parts_->weight, ColumnType::kNumber))
+      rows = Repeat(rows, RepeatsFor(*weights, batch.name));
     const std::vector<double> batch_risks = parts_->risk.Risks(batch, rows, context);
     risks.insert(risks.end(), batch_risks.begin(), batch_risks.end());
     const std::vector<double> batch_values = money.Values(batch);
     const Column* id = FindColumn(batch, parts_->group, ColumnType::kText);
     if (id == nullptr) id = FindColumn(batch, parts_->id);
+    size_t previous = SIZE_MAX;
     for (const size_t row : rows) {
       const bool named = id != nullptr && !id->IsMissing(row);
       groups.push_back(named ? first_rows.try_emplace(id->Text(row), labels.size()).first->second
-                             : labels.size());
+                       : row == previous ? groups.back()
+                                         : labels.size());
+      previous = row;
       labels.push_back(outcomes[row]);
       values.push_back(batch_values[row]);
     }
@@ -108,10 +115,11 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
         customers.name(), Quote(TargetOf(schema).name), Grouped(churners),
         Counted(labels.size(), "labelled row"), Quote(parts_->positive));
   }
-  Evaluation evaluation{.metrics = Measure(risks, labels, groups, context),
-                        .training = parts_->metrics,
-                        .earnings = money.LookBack(risks, labels, values, groups, context),
-                        .drift = watch.Finish(context)};
+  Evaluation evaluation{
+      .metrics = Measure(risks, labels, groups, context),
+      .training = parts_->metrics,
+      .earnings = money.LookBack(risks, labels, values, groups, /*top=*/std::nullopt, context),
+      .drift = watch.Finish(customers.name(), context)};
   evaluation.auc_change = ClearChange(evaluation.training.auc, evaluation.metrics.auc);
   for (Column& column : segments.table.columns) {
     for (SegmentMetrics& segment : MeasureSegments(std::move(column), risks, labels))

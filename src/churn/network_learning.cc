@@ -61,15 +61,15 @@ Stability MeasureStability(const NetworkLearner& learner, size_t samples, const 
 // The learner's own observations count a broad --group as one customer.
 Observations ObserveByOwner(const Network& network, const ScreenedTable& screened,
                             const Column& target) {
+  const RowList rows = screened.Weighted(AllRows(screened.table.rows()));
   std::vector<Variable> variables;
   std::vector<std::vector<State>> states;
   for (const Node& node : network.nodes) {
     const Column& column =
         variables.size() == network.target ? target : screened.table.Get(node.variable.name);
-    states.push_back(
-        EncodeStates(variables.emplace_back(node.variable), column, AllRows(column.size())));
+    states.push_back(EncodeStates(variables.emplace_back(node.variable), column, rows));
   }
-  return {variables, states, screened.owners};
+  return {variables, states, Take(screened.owners, rows)};
 }
 
 void DescribeDrivers(const Network& network, size_t target, const Observations& data,
@@ -118,7 +118,8 @@ NetworkLearning LearnScreenedNetwork(const ScreenedTable& screened, const Column
   const Stage whole(context, "network");
   std::optional<Stage> searching(std::in_place, context, "structure", "Learning the network");
   const NetworkLearner learner(NetworkColumns(screened.table, target),
-                               AllRows(screened.table.rows()), screened.groups, options, context);
+                               screened.Weighted(AllRows(screened.table.rows())), screened.groups,
+                               options, context);
   const auto [dag, tests] = learner.FindStructure(learner.data(), /*only_to_predict=*/false,
                                                   [&](double share) { searching->Advance(share); });
   searching.reset();

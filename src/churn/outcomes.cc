@@ -1,8 +1,22 @@
 #include "churn/outcomes.h"
 
+#include "base/text.h"
+#include "screening/outcome.h"
 #include "table/levels.h"
 
 namespace churnlab {
+namespace {
+
+// A batch has its target as text. The years are those of IsNever.
+bool IsExitDate(const std::string& text) {
+  return text == kExitDateLevel ||
+         (text.size() >= 5 && HasDigit(text) &&
+          std::ranges::none_of(
+              std::array{"0000-", "0001", "1899", "1900", "2099", "2100", "2999", "9999"},
+              [&](const char* year) { return text.find(year) != std::string::npos; }));
+}
+
+}  // namespace
 
 const ColumnSpec& TargetOf(const Schema& schema) {
   return *std::find_if(schema.columns.begin(), schema.columns.end(),
@@ -14,6 +28,11 @@ Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
   const ColumnSpec& trained = TargetOf(model.schema);
   const Column* target = FindColumn(batch, trained.name);
   if (target == nullptr) return outcomes;
+  if (model.exit_dates) {
+    for (size_t row = 0; row < batch.rows(); ++row)
+      outcomes.labels[row] = IsExitDate(target->Text(row)) ? 1 : 0;
+    return outcomes;
+  }
   const LevelIndex known(trained);
   Labels by_code;
   for (const std::string& level : target->spec.levels) {
@@ -21,8 +40,7 @@ Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
     for (const auto& [stored, label] : target->spec.value_labels) {
       if (!code && label == level) code = known.Find(stored);
     }
-    by_code.push_back(code ? static_cast<int8_t>(trained.levels[*code] == model.positive)
-                           : kUnknownLabel);
+    by_code.push_back(code ? model.level_labels[*code] : kUnknownLabel);
     if (!code && !IsPlaceholder(level)) outcomes.strange.push_back(level);
   }
   for (size_t row = 0; row < batch.rows(); ++row) {

@@ -30,8 +30,18 @@ HasLeft WhoLeft(const ScreenedTable& screened, const RoleOptions& roles, Context
   const Column& id = screened.table.columns[*screened.id];
   std::unordered_set<std::string> as_written;
   IdSet loosely;
+  // In a panel, only a customer's latest row says whether they are gone.
+  const DistinctValues periods = screened.is_panel && screened.time
+                                     ? FindDistinct(screened.table.columns[*screened.time])
+                                     : DistinctValues();
+  std::vector<int32_t> stayed_until(id.size(), kMissingCode);
+  for (size_t row = 0; row < periods.codes.size(); ++row) {
+    int32_t& until = stayed_until[screened.owners[row]];
+    if (screened.written_labels[row] == 0) until = std::max(until, periods.codes[row]);
+  }
   for (size_t row = 0; row < id.size(); ++row) {
-    if (screened.labels[row] != 1 || id.IsMissing(row)) continue;
+    if (screened.written_labels[row] != 1 || id.IsMissing(row)) continue;
+    if (screened.is_panel && stayed_until[screened.owners[row]] > periods.codes[row]) continue;
     as_written.insert(id.Text(row));
     loosely.Add(id.Text(row));
   }
@@ -76,9 +86,9 @@ void CheckRetention(const ScreenedTable& screened, const CampaignOptions& option
   if (!value.empty()) RequireName(names, value, screened.table.name, "--value");
 }
 
-void PlanRetention(const ScreenedTable& screened, const ValidatedTraining& trained,
-                   const AnalyzeOptions& options, TableSource* current, Context& context,
-                   Analysis& analysis) {
+void PlanRetention(const ScreenedTable& screened, const Table& as_written,
+                   const ValidatedTraining& trained, const AnalyzeOptions& options,
+                   TableSource* current, Context& context, Analysis& analysis) {
   CampaignOptions past = options.campaign;
   if (current != nullptr) {
     TableCollector calls;
@@ -99,7 +109,7 @@ void PlanRetention(const ScreenedTable& screened, const ValidatedTraining& train
     campaign.reason_writer().Fill(*trained.classifiers[i], screened.table, splits[i].held_out,
                                   context, reasons);
   }
-  campaign.Add(screened.table, trained.risks, std::move(reasons), screened.labels);
+  campaign.Add(as_written, trained.risks, std::move(reasons), screened.written_labels);
   if (current == nullptr) campaign.exclusions().Report(screened.table.name, context);
   analysis.summary.campaign = campaign.Finish();
   analysis.scores = std::move(scores.table);
@@ -108,7 +118,7 @@ void PlanRetention(const ScreenedTable& screened, const ValidatedTraining& train
   const RowList& tested = trained.plan.tested;
   analysis.summary.earnings = money.LookBack(
       Take(trained.risks, tested), Take(screened.labels, tested),
-      Take(money.Values(screened.table), tested), Take(screened.groups, tested), context);
+      Take(money.Values(screened.table), tested), Take(screened.groups, tested), past.top, context);
 }
 
 }  // namespace churnlab

@@ -9,9 +9,10 @@ namespace churnlab {
 void CheckRetention(const ScreenedTable& screened, const CampaignOptions& options,
                     bool has_current);
 
-// Fills in the scores, the calls, and their parts of the summary. `current` may be null.
-void PlanRetention(const ScreenedTable& screened, const ValidatedTraining& trained,
-                   const AnalyzeOptions& options, TableSource* current, Context& context,
-                   Analysis& analysis);
+// Fills in the scores, the calls, and their parts of the summary. `as_written` is the screened
+// table without its date shifts. `current` may be null.
+void PlanRetention(const ScreenedTable& screened, const Table& as_written,
+                   const ValidatedTraining& trained, const AnalyzeOptions& options,
+                   TableSource* current, Context& context, Analysis& analysis);
 
 }  // namespace churnlab

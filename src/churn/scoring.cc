@@ -4,8 +4,10 @@
 
 #include "base/stage.h"
 #include "base/text.h"
+#include "churn/dated_batches.h"
 #include "churn/drift.h"
 #include "churn/outcomes.h"
+#include "table/cell_format.h"
 
 namespace churnlab {
 namespace {
@@ -32,7 +34,7 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
   ScoringSummary summary{.name = customers.name()};
   size_t known_gone = 0;
   bool warned = false;
-  customers.ForEachBatch(campaign.BatchSchema(), [&](const Table& batch) {
+  const auto score_batch = [&](const Table& batch) {
     stage.Advance(customers.FractionRead());
     const RowList rows = AllRows(batch.rows());
     Outcomes outcomes = ReadOutcomes(batch, model);
@@ -49,7 +51,11 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
                  outcomes.labels);
     watch.Add(batch);
     summary.rows += batch.rows();
-  });
+  };
+  if (const auto as_of = ForEachDatedBatch(model, customers, campaign.BatchSchema(), options.as_of,
+                                           context, score_batch))
+    summary.as_of = FormatIsoDate(*as_of);
+  summary.drift = watch.Finish(summary.name, context);
   if (known_gone > 0) {
     context.Warn(fmt::format(
         "{} has {} whose {} had left in the training table, and they are kept off the list. If the "
@@ -58,7 +64,11 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
   }
   campaign.exclusions().Report(summary.name, context);
   summary.campaign = campaign.Finish();
-  summary.drift = watch.Finish(context);
+  if (summary.IsDoubled()) {
+    context.Warn(fmt::format(
+        "{} repeats {} exactly, as an export does that was saved twice. Each customer counts once.",
+        summary.name, Counted(summary.campaign.repeated_rows, "row")));
+  }
   return summary;
 }
 

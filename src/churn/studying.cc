@@ -26,8 +26,10 @@ std::vector<Split> PlanSplits(const ScreenedTable& screened, const StudyOptions&
     for (const Split& fold : plan.splits) {
       if (std::ssize(splits) == options.repeats) break;
       Split& split = splits.emplace_back(Split{fold.train, {}});
-      std::set_intersection(fold.held_out.begin(), fold.held_out.end(), plan.tested.begin(),
-                            plan.tested.end(), std::back_inserter(split.held_out));
+      std::copy_if(plan.tested.begin(), plan.tested.end(), std::back_inserter(split.held_out),
+                   [&](size_t row) {
+                     return std::binary_search(fold.held_out.begin(), fold.held_out.end(), row);
+                   });
       const Labels labels = Take(screened.labels, split.held_out);
       const auto churners = std::count(labels.begin(), labels.end(), 1);
       if (churners == 0 || churners == std::ssize(labels)) {

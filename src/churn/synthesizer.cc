@@ -114,12 +114,13 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList&
     Fail("{} has {}, and a synthetic copy needs at least {}. Check --id.", screened.table.name,
          Counted(customers, "separate customer"), kFewestCustomers);
   }
-  const Table learnt =
-      LearntColumns(screened, rows, PlannedSteps(options, rows.size()) > 0, context);
+  const Table learnt = LearntColumns(screened, screened.Weighted(rows),
+                                     PlannedSteps(options, rows.size()) > 0, context);
   if (learnt.columns.empty()) {
     Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
          screened.table.name);
   }
+  const RowList weighted = screened.Weighted(rows);
   auto parts = std::make_shared<Synthesizer::Parts>();
   auto next_learnt = learnt.columns.begin();
   for (const Column& column : screened.table.columns) {
@@ -128,7 +129,7 @@ Synthesizer FitScreenedSynthesizer(const ScreenedTable& screened, const RowList&
     if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column, screened.owners);
   }
   parts->generator =
-      FitGenerator({learnt, rows, screened.groups, screened.owners, options, context});
+      FitGenerator({learnt, weighted, screened.groups, screened.owners, options, context});
   return Synthesizer::Parts::Wrap(parts);
 }
 

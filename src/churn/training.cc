@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "bayes/settings.h"
 #include "churn/churn_model.h"
+#include "churn/near_perfection.h"
 #include "churn/population.h"
 #include "encode/features.h"
 #include "metrics/metrics.h"
@@ -21,20 +22,26 @@
 namespace churnlab {
 namespace {
 
-void CheckFeatures(const ScreenedTable& screened, Context& context) {
-  bool any = false;
+void CheckFeatures(const ScreenedTable& screened) {
+  if (std::ranges::count(screened.summary.columns, Role::kFeature, &ColumnSummary::role) > 0)
+    return;
+  Fail("{} has no column left to predict from. `inspect` shows why; --keep restores one.",
+       screened.table.name);
+}
+
+// The trees' classifiers learn any number of levels.
+void WarnOfPooledLevels(const ScreenedTable& screened, const std::string& classifier,
+                        Context& context) {
+  if (IsOneOf(classifier, {"stack", "xgboost"})) return;
   for (const ColumnSummary& column : screened.summary.columns) {
-    if (column.role != Role::kFeature) continue;
-    any = true;
-    if (column.type != ColumnType::kCategory || column.distinct <= kMostFeatureLevels) continue;
+    if (column.role != Role::kFeature || column.type != ColumnType::kCategory ||
+        column.distinct <= kMostFeatureLevels)
+      continue;
     context.Warn(
-        fmt::format("Column {} has {} levels. The model tells apart at most the {} commonest, and "
-                    "pools the rest.",
-                    Quote(column.name), Grouped(column.distinct), kMostFeatureLevels - 1));
+        fmt::format("Column {} has {} levels, and {} pools all but the commonest. The default "
+                    "classifier learns them all.",
+                    Quote(column.name), Grouped(column.distinct), Quote(classifier)));
   }
-  if (!any)
-    Fail("{} has no column left to predict from. `inspect` shows why; --keep restores one.",
-         screened.table.name);
 }
 
 // Scoring asks only for what the model reads. One that reads nothing still needs rows to count.
@@ -107,8 +114,8 @@ CrossValidation CrossValidate(const ScreenedTable& screened, const ValidationPla
       stage.Advance(total / static_cast<double>(done.size()));
     };
     if (fit < first_split) {
-      result.whole = FitByStrategy(screened, LabelledRows(screened.labels), options, threads,
-                                   context, progress);
+      result.whole = FitByStrategy(screened, screened.Weighted(LabelledRows(screened.labels)),
+                                   options, threads, context, progress);
       return;
     }
     const Split& split = plan.splits[fit - first_split];
@@ -147,7 +154,7 @@ void CheckTrainOptions(const TrainOptions& options) {
 }
 
 void CheckTable(const ScreenedTable& screened, Context& context) {
-  CheckFeatures(screened, context);
+  CheckFeatures(screened);
   if (screened.summary.positives >= kFewChurners) return;
   context.Warn(fmt::format(
       "Only {} customers left. With fewer than {} the model is rough: go by the intervals.",
@@ -165,6 +172,7 @@ ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOption
                                 Context& context) {
   const ValidationPlan plan = PlanValidation(screened, context.seed());
   CheckTable(screened, context);
+  WarnOfPooledLevels(screened, options.classifier, context);
   if (FindStrategy(options.strategy).needs >= Strategy::Needs::kMixed)
     CheckScale("--scale", options.scale, screened.table.rows() * screened.table.columns.size());
   NoteStrongClassifier({options.strategy}, context);
@@ -186,6 +194,11 @@ ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOption
         "No column is clearly related to the target, so the model gives everyone one risk.");
   parts->schema = ScoringSchema(screened, summary.columns_used);
   parts->positive = screened.summary.positive;
+  parts->level_labels = screened.level_labels;
+  parts->exit_dates = screened.exit_dates;
+  parts->is_panel = screened.is_panel;
+  parts->dating = screened.dating;
+  if (screened.weight) parts->weight = screened.table.columns[*screened.weight].spec.name;
   if (screened.id) parts->id = screened.table.columns[*screened.id].spec.name;
   if (screened.time) parts->time = screened.table.columns[*screened.time].spec.name;
   parts->columns = ColumnNames(screened.table);
@@ -195,6 +208,8 @@ ValidatedTraining TrainScreened(const ScreenedTable& screened, const TrainOption
       context.seed(), options.stayer_weight};
   parts->profile = MakeProfile(screened.table, parts->schema, *whole.classifier, context);
   parts->metrics = summary.metrics;
+  summary.near_perfection =
+      ExplainNearPerfection(screened, summary.metrics, parts->profile, context);
   parts->contact_cutoff = TopTenthCutoff(Take(risks, plan.tested));
   summary.table.warnings = context.warnings();
   return {{ChurnModel::Parts::Wrap(parts), std::move(summary)},

@@ -5,25 +5,12 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "screening/panel.h"
 
 namespace churnlab {
 namespace {
 
 constexpr size_t kFolds = 5;
-
-// Text sorts into time order only if it is all of one shape and leads with its largest unit, as
-// 2023-Q1 and W07 do, and Q1 2023 and Jan do not.
-bool SortsByTime(const std::vector<std::string>& levels) {
-  const auto shape = [](std::string text) {
-    std::replace_if(text.begin(), text.end(), IsDigit, '0');
-    return text;
-  };
-  const std::string first = shape(levels.front());
-  const size_t year = first.find("0000");
-  return HasDigit(first) && (year == std::string::npos || year == first.find('0')) &&
-         std::all_of(levels.begin(), levels.end(),
-                     [&](const std::string& level) { return shape(level) == first; });
-}
 
 // The first of the latest periods, which together hold a fifth of the labelled rows.
 int32_t FirstTestedPeriod(const DistinctValues& periods, const RowList& labelled) {
@@ -49,7 +36,7 @@ void RequireChurners(const RowList& rows, const ScreenedTable& screened, size_t 
 
 void ValidateForward(const ScreenedTable& screened, const Column& time, ValidationPlan& plan) {
   const DistinctValues periods = FindDistinct(time);
-  if (periods.size() < 2 || !(time.IsNumeric() || SortsByTime(time.spec.levels))) {
+  if (periods.size() < 2 || !IsInTimeOrder(time)) {
     Fail(
         "--time needs two or more periods in a known order: dates, numbers, or text such as "
         "2023-Q1. Column {} has {}.",
@@ -58,6 +45,11 @@ void ValidateForward(const ScreenedTable& screened, const Column& time, Validati
                                                : QuoteList(time.spec.levels, 4));
   }
   const int32_t first = FirstTestedPeriod(periods, plan.tested);
+  // A panel whose labels are all about what came after it has no earlier outcome to learn from.
+  if (screened.is_panel && std::ranges::none_of(plan.tested, [&](size_t row) {
+        return screened.labels[row] == 1 && periods.codes[row] < first;
+      }))
+    return;
   plan.tested_from = time.Text(periods.first_rows[first]);
   const auto not_earlier = [&](size_t row) {
     return periods.codes[row] == kMissingCode || periods.codes[row] >= first;
@@ -85,6 +77,8 @@ ValidationPlan PlanValidation(const ScreenedTable& screened, uint64_t seed, uint
     std::erase_if(split.train, [&](size_t row) { return screened.labels[row] == kUnknownLabel; });
   }
   if (screened.time) ValidateForward(screened, screened.table.columns[*screened.time], plan);
+  plan.tested = screened.Weighted(plan.tested);
+  for (Split& split : plan.splits) split.train = screened.Weighted(split.train);
   return plan;
 }
 

@@ -7,7 +7,8 @@
 
 namespace churnlab {
 
-// Which models to fit so that every row is scored by one that never saw its customer.
+// Which models to fit so that every row is scored by one that never saw its customer. A row is
+// trained and tested on as many times as its weight says.
 struct ValidationPlan {
   // Each row is held out once, whether or not it has a label. Only labelled rows train.
   std::vector<Split> splits;

@@ -82,6 +82,9 @@ class Parser {
     for (const auto& [command, app] : commands_) {
       if (!app->parsed()) continue;
       arguments_.command = command;
+      // Today is the date of today's customers, and the table that trains is older.
+      if (!arguments_.current.empty())
+        std::swap(arguments_.job.campaign.as_of, arguments_.job.roles.as_of);
       arguments_.words = "churnlab " + ChosenWords() + OptionWords(*app) + OptionWords(app_);
       arguments_.words.erase(arguments_.words.find_last_not_of(' ') + 1);
       return arguments_;
@@ -150,8 +153,10 @@ class Parser {
     AddWriting(score);
     OptionGroup scoring(score, "Options");
     scoring.Text("--calls", "FILE", "Also write those to contact, best first", arguments_.calls);
-    scoring.Flag("--check", "Exit 3 if the rows have drifted, or a common level is renamed",
+    scoring.Flag("--check",
+                 "Exit 3 if the rows have drifted or are doubled, or a common level is renamed",
                  arguments_.check);
+    AddAsOf(scoring, job.campaign.as_of);
     AddCampaign(score, arguments_);
     AddTable(score, arguments_);
 
@@ -159,10 +164,11 @@ class Parser {
         Add(app_, "evaluate", Command::kEvaluate, "Measure a model on rows whose outcome is known",
             "evaluate model.churn last_month.csv");
     AddModel(evaluate);
-    OptionGroup(evaluate, "Options")
-        .Texts("--by", "COL",
-               "A column whose segments to measure (default: the model's main three)",
-               arguments_.by);
+    OptionGroup measuring(evaluate, "Options");
+    AddAsOf(measuring, job.campaign.as_of);
+    measuring.Texts("--by", "COL",
+                    "A column whose segments to measure (default: the model's main three)",
+                    arguments_.by);
     AddMoney(evaluate, job.campaign.money);
     AddTable(evaluate, arguments_);
   }

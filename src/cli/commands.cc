@@ -50,10 +50,12 @@ class Runner {
       case Command::kScore:
         return RunScore();
       case Command::kEvaluate:
-        return Print(
-            ChurnModel::Load(arguments_.model)
-                .Evaluate(*Open(), {arguments_.job.campaign.money, arguments_.by}, context_),
-            {});
+        return Print(ChurnModel::Load(arguments_.model)
+                         .Evaluate(*Open(),
+                                   {arguments_.job.campaign.money, arguments_.by,
+                                    arguments_.job.campaign.as_of},
+                                   context_),
+                     {});
       case Command::kSynthFit:
         return RunFit();
       case Command::kSynthSample:
@@ -220,8 +222,7 @@ class Runner {
       paths.erase(paths.begin() + 3);
     }
     Print(analysis.summary, paths, run);
-    if (arguments_.check && analysis.summary.score)
-      passed_ = analysis.summary.score->drift.Passes();
+    if (arguments_.check && analysis.summary.score) passed_ = analysis.summary.score->Passes();
   }
 
   void RunTrain() {
@@ -248,7 +249,7 @@ class Runner {
         model.Score(*Open(), Campaign(), scores, context_, calls ? &*calls : nullptr);
     CommitTogether(written, {&calls}, scores);
     Print(summary, written);
-    passed_ = !arguments_.check || summary.drift.Passes();
+    passed_ = !arguments_.check || summary.Passes();
   }
 
   void RunFit() {

@@ -80,6 +80,13 @@ OptionGroup AddReading(CLI::App& command, ReadOptions& read) {
   return group;
 }
 
+void AddAsOf(OptionGroup& group, std::string& as_of) {
+  group.Text("--as-of", "DATE",
+             "Today, such as 2023-01-31: dates count as the time before it (default: the table's "
+             "latest date)",
+             as_of);
+}
+
 void AddRoles(CLI::App& command, RoleOptions& roles) {
   OptionGroup group(command, "Roles");
   group.Text("--target", "COL", "The column that says who left (default: guessed)", roles.target);
@@ -93,6 +100,8 @@ void AddRoles(CLI::App& command, RoleOptions& roles) {
   group.Text("--group", "COL", "Keep rows with the same value on one side of every split",
              roles.group);
   group.Text("--time", "COL", "Train on earlier periods and test on the latest", roles.time);
+  group.Text("--weight", "COL", "How many customers each row stands for", roles.weight);
+  AddAsOf(group, roles.as_of);
 }
 
 OptionGroup AddMoney(CLI::App& command, MoneyOptions& money) {
@@ -102,6 +111,10 @@ OptionGroup AddMoney(CLI::App& command, MoneyOptions& money) {
   group.Number("--save-rate", "P",
                WithDefault("The share of leavers whom a contact keeps", kUsualSaveRate),
                money.save_rate);
+  group.Count("--months",
+              "Months of the value that a kept customer brings (default: 12 for a column named as "
+              "monthly, else 1)",
+              money.months);
   return group;
 }
 

@@ -9,6 +9,7 @@ namespace churnlab::cli {
 // The TABLE argument, and how to read it.
 void AddTable(CLI::App& command, Arguments& arguments);
 OptionGroup AddReading(CLI::App& command, ReadOptions& read);
+void AddAsOf(OptionGroup& group, std::string& as_of);
 void AddRoles(CLI::App& command, RoleOptions& roles);
 // Those of money; and those with the rest of a call list's.
 OptionGroup AddMoney(CLI::App& command, MoneyOptions& money);

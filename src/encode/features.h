@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "store/model_file.h"
-#include "table/columns.h"
+#include "table/splits.h"
 
 namespace churnlab {
 
@@ -31,6 +31,12 @@ class FeatureEncoder {
   FeatureEncoder(const ModelReader& in, const Schema& schema);
   void Save(ModelWriter out) const;
 
+  // Makes a number of each category that has too many levels for a tree: how far its level's churn
+  // rate in `rows` lies from the average, shrunk by what luck explains. Returns `rows` encoded,
+  // each by the rates among other customers, so that no row's own label is in its features.
+  FeatureMatrix LearnManyLevels(const Table& table, std::span<const size_t> rows,
+                                const Labels& labels, const Groups& groups);
+
   [[nodiscard]] std::vector<std::string> Names() const;
   [[nodiscard]] std::vector<int> Levels() const;
   // The table needs the training table's features, with the same level codes, in any order.
@@ -47,6 +53,8 @@ class FeatureEncoder {
     // No training row lacked it, so the model knows nothing of blanks. They are given the typical
     // value, which is 0: the median, or the commonest level.
     bool fills_blanks = false;
+    // For a category that is encoded as a number, by code.
+    std::vector<float> effects{};
   };
 
   static Feature FitNumber(const Column& column, std::span<const size_t> rows);

@@ -81,12 +81,14 @@ TunedSplines TuneSplines(const Examples& train, const Examples& held_out,
 FittedClassifier Fit(const LearningTask& task, bool with_splines) {
   const RowList rows = task.Rows();
   auto stack = std::make_unique<Stack>(FeatureEncoder(task.table, rows));
-  const auto examples = [&](const RowList& some) {
-    return Examples{stack->encoder.Encode(task.table, some), Take(task.labels, some)};
+  const auto learn = [&](const RowList& some) {
+    return Examples{stack->encoder.LearnManyLevels(task.table, some, task.labels, task.groups),
+                    Take(task.labels, some)};
   };
 
-  Examples train = examples(task.split.train);
-  const Examples held_out = examples(task.split.held_out);
+  Examples train = learn(task.split.train);
+  const Examples held_out{stack->encoder.Encode(task.table, task.split.held_out),
+                          Take(task.labels, task.split.held_out)};
   stack->forest = GrowUntilNoGain(train, held_out, task);
   std::vector<double> logits = stack->forest.Logits(held_out.features);
   double strength = 0;
@@ -102,7 +104,7 @@ FittedClassifier Fit(const LearningTask& task, bool with_splines) {
   }
   if (!task.Refits()) return {std::move(stack), std::move(logits)};
 
-  train = examples(rows);
+  train = learn(rows);
   if (stack->splines) {
     stack->splines->Fit(stack->splines->Design(train.features), train.labels, task.churner_weight,
                         strength, task.context);

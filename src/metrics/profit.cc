@@ -65,12 +65,13 @@ class Ledger {
 }  // namespace
 
 Profit MeasureProfit(std::span<const double> expected, std::span<const double> realised,
-                     std::span<const size_t> groups, const Context& context) {
+                     std::span<const size_t> groups, const Context& context, size_t most_contacts) {
   const Ledger ledger(expected, realised);
   const std::vector<double> totals = ledger.Totals([](size_t) { return 1.0; });
   Profit profit{.rows = expected.size()};
-  profit.contacts =
-      std::count_if(expected.begin(), expected.end(), [](double gain) { return gain > 0; });
+  profit.contacts = std::min<size_t>(
+      most_contacts,
+      std::count_if(expected.begin(), expected.end(), [](double gain) { return gain > 0; }));
   const size_t best = ledger.BestCut(totals);
   const auto share_of = [&](size_t cut) {
     return static_cast<double>(cut) / static_cast<double>(profit.rows);

@@ -55,10 +55,11 @@ Outcome Job::Run() {
     case Command::kScore:
       return RunScore();
     case Command::kEvaluate: {
-      const Evaluation evaluation =
-          std::get<ChurnModel>(inputs_.model)
-              .Evaluate(*Open(arguments_.table, arguments_.read),
-                        {arguments_.job.campaign.money, arguments_.by}, context_);
+      const Evaluation evaluation = std::get<ChurnModel>(inputs_.model)
+                                        .Evaluate(*Open(arguments_.table, arguments_.read),
+                                                  {arguments_.job.campaign.money, arguments_.by,
+                                                   arguments_.job.campaign.as_of},
+                                                  context_);
       return Describe(evaluation, Record());
     }
     case Command::kSynthFit:

@@ -31,9 +31,10 @@ std::vector<Page::Card> Cards(const AnalysisSummary& analysis) {
        fmt::format("to contact, of whom about {} would leave",
                    Grouped(std::llround(campaign.expected_leavers_contacted)))}};
   if (!campaign.terms.value.empty())
-    cards.push_back({Amount(campaign.expected_gain.value), campaign.terms.cost
-                                                               ? "expected gain, after costs"
-                                                               : "expected gain, before costs"});
+    cards.push_back(
+        {Amount(campaign.expected_gain.value),
+         fmt::format("expected gain {} costs, at an assumed save rate{}",
+                     campaign.terms.cost ? "after" : "before", OverWhatTime(campaign.terms))});
   cards.push_back({fmt::format("{:.1f}×", analysis.training.metrics.top_decile_lift.value),
                    "the usual churn rate in the riskiest tenth"});
   return cards;

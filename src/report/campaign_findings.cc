@@ -39,9 +39,8 @@ Finding Earns(const CampaignSummary& campaign) {
   if (terms.value.empty())
     return {"Earnings",
             "No money was weighed: --value, --cost and --save-rate show what the list earns."};
-  const std::string saves =
-      fmt::format("keeps {} of leavers{}", Percent(terms.save_rate.value_or(0)),
-                  campaign.save_rate_assumed ? " (assumed)" : "");
+  const std::string saves = fmt::format("keeps {} of leavers (assumed){}",
+                                        Percent(terms.save_rate.value_or(0)), OverWhatTime(terms));
   if (campaign.contacts == 0)
     return {"Earnings", fmt::format("That is if a contact costs {} and {}.",
                                     Amount(terms.cost.value_or(0)), saves)};
@@ -119,12 +118,17 @@ std::vector<Finding> Findings(const Evaluation& evaluation) {
       DriftFinding(evaluation.drift)};
   if (const Earnings& earnings = evaluation.earnings; earnings.profit) {
     findings.push_back(
-        {"Earnings", fmt::format("{} This takes a contact to cost {} and to keep {} of leavers.",
-                                 DescribeProfit(*earnings.profit), Amount(earnings.empc.cost),
-                                 Percent(earnings.terms.save_rate.value_or(0)))});
+        {"Earnings",
+         fmt::format("{} This takes a contact to cost {} and to keep {} of leavers (assumed){}.",
+                     DescribeProfit(*earnings.profit), Amount(earnings.empc.cost),
+                     Percent(earnings.terms.save_rate.value_or(0)), OverWhatTime(earnings.terms))});
   }
   findings.push_back({"EMPC", DescribeEmpc(evaluation.earnings.empc)});
   return findings;
+}
+
+std::string OverWhatTime(const MoneyOptions& terms) {
+  return terms.months ? ", for " + Counted(*terms.months, "month") : ", counting the value once";
 }
 
 std::string DescribeTerms(const CampaignSummary& campaign) {
@@ -137,7 +141,8 @@ std::string DescribeTerms(const CampaignSummary& campaign) {
       "If "
       "the risks and the assumptions are right, luck alone puts this list's result between {} and "
       "{}.",
-      ParseValue(terms.value, /*date=*/false) ? terms.value : "their " + terms.value,
+      ParseValue(terms.value, /*date=*/false) ? terms.value + OverWhatTime(terms)
+                                              : "their " + terms.value + OverWhatTime(terms),
       terms.cost ? "costs " + Amount(*terms.cost) : "is free", Percent(terms.save_rate.value_or(0)),
       campaign.save_rate_assumed ? " (a usual figure, as none was given)" : "",
       Amount(campaign.expected_gain.low), Amount(campaign.expected_gain.high));
@@ -145,7 +150,8 @@ std::string DescribeTerms(const CampaignSummary& campaign) {
 
 std::string DescribeProfit(const Profit& profit) {
   return fmt::format(
-      "Among {} with a known outcome, the rule picks {} ({}) and earns {} (95% interval {}). In "
+      "Among {} with a known outcome, the rule picks {} ({}) and, at the assumed save rate, earns "
+      "{} (95% interval {}). In "
       "hindsight the best cut-off was {} ({} to {}), earning {} ({}).",
       Counted(profit.rows, "customer"), Grouped(profit.contacts),
       Percent(profit.contacts, profit.rows), Amount(profit.earned.value), Range(profit.earned),
@@ -164,7 +170,7 @@ std::string DescribeEmpc(const Empc& empc) {
   return fmt::format(
       "The expected maximum profit (EMPC) is {} for each customer in the base, from contacting {} "
       "of them. It takes {}, "
-      "and an uncertain save rate that averages 30%.",
+      "and an assumed save rate that averages 30%.",
       Amount(empc.per_customer), Percent(empc.contacted_share), terms);
 }
 
@@ -179,6 +185,7 @@ TextRows FunnelRows(const CampaignSummary& campaign) {
   add("Without a value", campaign.without_value);
   add("On the do-not-contact list", campaign.excluded);
   add("Already left", campaign.left);
+  add("Not in the latest period", campaign.absent);
   add("Earlier rows of the same customers", campaign.earlier_rows);
   return rows;
 }

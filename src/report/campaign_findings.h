@@ -12,6 +12,8 @@ std::vector<Finding> Findings(const ScoringSummary& scoring);
 std::vector<Finding> Findings(const Evaluation& evaluation);
 
 // The assumptions behind an expected gain.
+// Ends a sentence about money: ", for 12 months".
+std::string OverWhatTime(const MoneyOptions& terms);
 std::string DescribeTerms(const CampaignSummary& campaign);
 std::string DescribeProfit(const Profit& profit);
 std::string DescribeEmpc(const Empc& empc);

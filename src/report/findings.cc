@@ -58,6 +58,24 @@ Finding Skill(const Metrics& metrics) {
           Percent(metrics.gains[10]), metrics.top_decile_lift.value, metrics.auc.value)};
 }
 
+// It leads all other findings, since they rest on it.
+void LeadWithDoubt(const TrainingSummary& training, std::vector<Finding>& findings) {
+  const std::optional<NearPerfection>& few = training.near_perfection;
+  if (!few) return;
+  const std::string alone =
+      fmt::format("{} alone reach an AUC of {:.3f}", QuoteList(few->columns), few->auc);
+  findings.insert(
+      findings.begin(),
+      {"Too good?",
+       few->explained ? fmt::format("Do not trust this model yet. It is nearly perfect, and {}: "
+                                    "check that each was known before the customer left.",
+                                    alone)
+                      : fmt::format("The model is nearly perfect, which is rare. No few columns "
+                                    "explain that, though {}. Check when those were filled in.",
+                                    alone),
+       few->explained});
+}
+
 }  // namespace
 
 std::vector<std::string> TextsOf(const std::vector<Finding>& findings) {
@@ -150,6 +168,7 @@ std::vector<Finding> Findings(const TrainingSummary& training) {
                                                 training.strategy, training.chosen_strategy)});
   }
   findings.push_back(SetAside(training.table));
+  LeadWithDoubt(training, findings);
   return findings;
 }
 
@@ -162,6 +181,7 @@ std::vector<Finding> Findings(const AnalysisSummary& analysis) {
   findings.push_back(SetAside(analysis.training.table));
   if (!analysis.study.results.empty()) findings.push_back(BriefVerdict(analysis.study));
   findings.push_back(BriefVerdict(analysis.audit));
+  LeadWithDoubt(analysis.training, findings);
   return findings;
 }
 

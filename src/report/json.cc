@@ -61,6 +61,9 @@ Json Describe(const TrainingSummary& training) {
       {"strategy", training.strategy},         {"chosen_strategy", training.chosen_strategy},
       {"columns_used", training.columns_used}, {"metrics", Describe(training.metrics)},
       {"tested_rows", training.metrics.rows}};
+  if (const auto& few = training.near_perfection)
+    json["near_perfection"] = {
+        {"columns", few->columns}, {"auc", few->auc}, {"explained", few->explained}};
   if (!training.tested_from.empty()) json["tested_from"] = training.tested_from;
   return json;
 }
@@ -260,7 +263,8 @@ Json Deciles(const Metrics& metrics) {
 Json Describe(const MoneyOptions& terms) {
   return {{"value", TextOrNull(terms.value)},
           {"cost", OrNull(terms.cost)},
-          {"save_rate", OrNull(terms.save_rate)}};
+          {"save_rate", OrNull(terms.save_rate)},
+          {"months", terms.months ? Json(*terms.months) : Json()}};
 }
 
 Json Describe(const Profit& profit) {
@@ -301,6 +305,8 @@ Json Describe(const CampaignSummary& campaign) {
       {"excluded", campaign.excluded},
       {"left", campaign.left},
       {"earlier_rows", campaign.earlier_rows},
+      {"repeated_rows", campaign.repeated_rows},
+      {"absent", campaign.absent},
       {"expected_leavers", campaign.expected_leavers},
       {"expected_gain", campaign.terms.value.empty() ? Json() : Describe(campaign.expected_gain)},
       {"main_reasons", reasons}};
@@ -324,7 +330,8 @@ Json Describe(const Drift& drift) {
 Json Describe(const ScoringSummary& scoring) {
   Json json = {{"rows", scoring.rows},
                {"contacts", scoring.campaign.contacts},
-               {"campaign", Describe(scoring.campaign)}};
+               {"campaign", Describe(scoring.campaign)},
+               {"as_of", TextOrNull(scoring.as_of)}};
   json.update(Describe(scoring.drift));
   return json;
 }

@@ -5,16 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "encode/bins.h"
 #include "metrics/metrics.h"
+#include "table/cell_format.h"
+#include "table/column_name.h"
 
 namespace churnlab {
 namespace {
 
-constexpr double kLeakAuc = 0.90;
-// The best single honest column in 21 public tables.
-constexpr double kStrongestHonestAuc = 0.87;
+// An honest driver can pass the first, and none has been seen near the second.
+constexpr double kSuspiciousAuc = 0.90;
+constexpr double kLeakAuc = 0.97;
 
 struct Count {
   double rows = 0;
@@ -79,6 +82,44 @@ std::optional<Suspicion> FindChurnersMark(const Column& column, const DistinctVa
   return judge(counts[telling], text(telling), 0.5);
 }
 
+// An honest driver's churn rate may near 100%, but it gets there by degrees. A range that only
+// leavers have, with a cliff at its edge, is how leaving was defined or is what it left behind.
+std::optional<Suspicion> FindChurnersRange(const Column& column, const DistinctValues& values,
+                                           const Labels& labels, const Count& all, bool from_top) {
+  constexpr double kLeastShare = 0.1;
+  std::vector<Count> counts(values.size());
+  for (const size_t row : LabelledRows(labels)) {
+    if (values.codes[row] != kMissingCode) counts[values.codes[row]].Add(labels[row]);
+  }
+  if (from_top) std::reverse(counts.begin(), counts.end());
+  // The widest range that ends on leavers, and has at most one stayer in two hundred.
+  Count inside;
+  Count running;
+  size_t edge = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    running = {running.rows + counts[i].rows, running.churners + counts[i].churners};
+    if (running.churners >= 0.995 * running.rows && counts[i].churners >= 0.9 * counts[i].rows)
+      std::tie(inside, edge) = std::pair(running, i + 1);
+  }
+  if (inside.churners < kLeastShare * all.churners ||
+      inside.rows * std::log(all.churners / all.rows) > -20)
+    return std::nullopt;
+  Count outside;
+  for (size_t i = edge; i < counts.size() && outside.rows < std::max(30.0, inside.rows / 4); ++i)
+    outside = {outside.rows + counts[i].rows, outside.churners + counts[i].churners};
+  if (outside.rows == 0 || outside.churners > 0.6 * outside.rows) return std::nullopt;
+  // The edge is named by the value beyond it, which stayers have too.
+  const std::string beyond =
+      column.Text(values.first_rows[from_top ? counts.size() - 1 - edge : edge]);
+  const bool common = counts[edge].rows >= kFewestCustomers;
+  return Suspicion{
+      inside.churners >= all.churners / 2 || ColumnName(column.spec.name).Mentions(Term::kChurn),
+      fmt::format("only customers who left have {} ({})",
+                  common ? fmt::format("a value {} {}", from_top ? "above" : "below", beyond)
+                         : fmt::format("its {} values", from_top ? "highest" : "lowest"),
+                  Counted(static_cast<size_t>(inside.rows), "row"))};
+}
+
 }  // namespace
 
 std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& values,
@@ -109,15 +150,46 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
   }
   const double auc = Auc(scored);
   std::optional<Suspicion> mark = FindChurnersMark(column, values, labels, all);
-  if (auc < kLeakAuc) return mark;
+  for (const bool from_top : {false, true}) {
+    if (!column.IsNumeric() || (mark && mark->is_leak)) break;
+    if (auto range = FindChurnersRange(column, values, labels, all, from_top))
+      mark = std::move(range);
+  }
+  if (auc < kSuspiciousAuc) return mark;
   const auto churners = static_cast<size_t>(all.churners);
-  const bool beyond_chance =
-      auc - 1.645 * AucStandardError(auc, churners, labelled - churners) > kStrongestHonestAuc;
-  if (!beyond_chance && mark && mark->is_leak) return mark;
+  const double sure_auc = auc - 1.645 * AucStandardError(auc, churners, labelled - churners);
+  // A flag has no degrees, and a name such as churn_score says where the column came from.
+  const bool no_driver =
+      mark || values.size() <= 2 || ColumnName(column.spec.name).Mentions(Term::kChurn);
+  const bool is_leak = (mark && mark->is_leak) ||
+                       (sure_auc > kSuspiciousAuc - 0.03 && (no_driver || auc >= kLeakAuc));
   return Suspicion{
-      beyond_chance,
-      fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows{}", auc,
-                  beyond_chance ? "" : ", though they are too few to be sure")};
+      is_leak,
+      fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows", auc)};
+}
+
+std::optional<Suspicion> FindEndDateLeak(const Column& start, const Column& duration,
+                                         const Labels& labels, const std::vector<RowList>& folds) {
+  constexpr double kDaysInAYear = 365.25;
+  const std::vector<double> starts = SortedNumbers(start, AllRows(start.size()));
+  const std::vector<double> lengths = SortedNumbers(duration, AllRows(duration.size()));
+  if (starts.empty() || lengths.empty() || lengths.front() < 0) return std::nullopt;
+  for (const double days : {1.0, 7.0, kDaysInAYear / 12, kDaysInAYear}) {
+    // The longest stay is about as long as the time since the earliest start.
+    const double ratio = lengths.back() * days * kSecondsPerDay / (starts.back() - starts.front());
+    if (!(ratio > 0.5 && ratio < 3)) continue;
+    Column end{{.type = ColumnType::kDate}};
+    for (size_t row = 0; row < start.size(); ++row)
+      end.numbers.push_back(start.numbers[row] +
+                            std::round(duration.numbers[row] * days) * kSecondsPerDay);
+    if (const auto found = FindLeak(end, FindDistinct(end), labels, folds);
+        found && found->is_leak) {
+      return Suspicion{true, fmt::format("adding {} to it gives the date on which each customer "
+                                         "left, or else that of the export",
+                                         Quote(duration.spec.name))};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace churnlab

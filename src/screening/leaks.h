@@ -19,4 +19,9 @@ struct Suspicion {
 std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& values,
                                   const Labels& labels, const std::vector<RowList>& folds);
 
+// Asks the same of a date plus a number of days, weeks, months or years. The date is to blame,
+// since the length of a stay can be worked out from other columns too.
+std::optional<Suspicion> FindEndDateLeak(const Column& start, const Column& duration,
+                                         const Labels& labels, const std::vector<RowList>& folds);
+
 }  // namespace churnlab

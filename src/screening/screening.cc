@@ -1,20 +1,24 @@
 #include "screening/screening.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/parallel.h"
 #include "base/stage.h"
 #include "base/text.h"
+#include "screening/dating.h"
 #include "screening/identifiers.h"
 #include "screening/leaks.h"
 #include "screening/near_copies.h"
+#include "screening/panel.h"
 #include "screening/personal.h"
 #include "screening/spellings.h"
 #include "screening/summary.h"
 #include "screening/target.h"
 #include "screening/unnamed_customers.h"
+#include "table/as_of.h"
 #include "table/column_name.h"
 #include "table/levels.h"
 
@@ -28,6 +32,7 @@ class Screener {
       : result_{std::move(table)},
         options_(options),
         context_(context),
+        as_of_(ParseAsOf(options.as_of)),
         values_(width()),
         reasons_(width()),
         kept_(width()),
@@ -47,9 +52,12 @@ class Screener {
       Fail("--positive needs a target. Name it with --target.");
     FindNames();
     TidyLevels();
+    if (need != TargetNeed::kOnlyIfNamed && !result_.summary.positive.empty()) FindPanel();
+    if (need == TargetNeed::kRequired) ApplyTime();
     if (!result_.labels.empty()) FindLeaks();
     FindUnusable();
     FindCopies();
+    if (need == TargetNeed::kRequired) SetDating(result_, as_of_, context_);
     return Finish();
   }
 
@@ -96,6 +104,17 @@ class Screener {
     for (const std::string& personal : options_.personal)
       Claim(personal, "--personal", Role::kPersonal);
     for (const std::string& dropped : options_.drop) Claim(dropped, "--drop", Role::kDropped);
+    if (const std::string& weight =
+            options_.weight.empty() ? result_.table.weight : options_.weight;
+        !weight.empty()) {
+      result_.weight = Claim(weight, "--weight", Role::kDropped);
+      result_.repeats = RepeatsFor(column(*result_.weight), result_.table.name);
+      if (options_.weight.empty()) {
+        reasons_[*result_.weight] = "the file names it as its case weights";
+        context_.Note(fmt::format("Each row counts {} times, because {}.", name(*result_.weight),
+                                  reasons_[*result_.weight]));
+      }
+    }
     if (options_.group.empty()) return;
     result_.group = Named(options_.group, "--group");
     if (result_.group == result_.target)
@@ -121,51 +140,95 @@ class Screener {
   }
 
   void GuessTheTarget(TargetNeed need) {
-    if (const std::optional<Guess> guess = GuessTarget(result_.table, values_)) {
-      result_.target = guess->index;
-      Assign(guess->index, Role::kTarget, guess->evidence);
-      return context_.Note(fmt::format("The target is {}, because {}. --target overrules this.",
-                                       name(guess->index), guess->evidence));
-    }
-    const std::string text =
-        fmt::format("{} has no column that plainly says who left. Pass --target one of {}.",
-                    result_.table.name, QuoteList(ColumnNames(result_.table), 60));
+    const TargetGuess guess = GuessTarget(result_.table, values_, as_of_);
+    if (!guess.index) return RefuseOrWarn(need, guess.evidence);
+    result_.target = guess.index;
+    Assign(*guess.index, Role::kTarget, guess.evidence);
+    context_.Note(fmt::format("The target is {}, because {}. --target overrules this.",
+                              name(*guess.index), guess.evidence));
+  }
+
+  void RefuseOrWarn(TargetNeed need, const std::string& text) {
     if (need == TargetNeed::kRequired) throw InputError(text);
     context_.Warn(text);
   }
 
   void Label(size_t i, TargetNeed need) {
     const bool any_values = need == TargetNeed::kOnlyIfNamed && options_.positive.empty();
-    if (any_values && column(i).IsNumeric() && values_[i].size() > kMostLabels) return;
-    Column& target = column(i) = TidyTarget(column(i));
-    values_[i] = FindDistinct(target);
-    if (any_values && values_[i].size() != 2) return;
-    Guess positive{};
-    try {
-      positive = ChoosePositive(target, options_.positive, result_.table.name);
-    } catch (const InputError& error) {
-      if (need == TargetNeed::kRequired || (!options_.positive.empty() && values_[i].size() > 1))
-        throw;
-      return context_.Warn(error.what());
+    if (any_values && column(i).spec.type == ColumnType::kNumber && values_[i].size() > kMostLabels)
+      return;
+    if (as_of_ && column(i).spec.date_order_guessed) {
+      Fail(
+          "{}, column {}: nothing shows whether the day or the month comes first, and that decides "
+          "who had left by --as-of. Pass --date-order.",
+          result_.table.name, name(i));
     }
-    result_.summary.positive = target.spec.levels[positive.index];
-    if (options_.positive.empty()) {
+    OutcomeColumn outcome = ReadOutcome(column(i), as_of_, /*trust_yes=*/true);
+    if (!options_.positive.empty()) SetPositive(outcome, options_.positive, result_.table.name);
+    column(i) = outcome.column;
+    values_[i] = FindDistinct(column(i));
+    if (outcome.positive.empty()) {
+      if (!any_values) RefuseOrWarn(need, DescribeUnsettled(outcome, result_.table.name));
+      if (values_[i].size() != 2) return;
+      // Leaks and likeness are the same whichever value is which.
+      outcome.level_labels =
+          values_[i].counts[0] < values_[i].counts[1] ? Labels{1, 0} : Labels{0, 1};
+    } else if (options_.positive.empty()) {
       context_.Note(
           fmt::format("{} means that a customer left, because {}. --positive overrules this.",
-                      Quote(result_.summary.positive), positive.evidence));
+                      QuoteList(LevelsLabelled(outcome, 1)), outcome.evidence));
     }
-    for (const int32_t code : target.codes) {
-      result_.labels.push_back(code == kMissingCode
-                                   ? kUnknownLabel
-                                   : static_cast<int8_t>(std::cmp_equal(code, positive.index)));
-    }
-    result_.summary.labelled = values_[i].present();
-    result_.summary.positives = values_[i].counts[positive.index];
+    result_.summary.positive = outcome.positive;
+    result_.exit_dates = outcome.exit_dates;
+    result_.level_labels = outcome.level_labels;
+    result_.written_labels = result_.labels = outcome.RowLabels();
     if (values_[i].missing > 0) {
       context_.Warn(
           fmt::format("The target {} is blank in {}, which count as neither left nor stayed, and "
                       "train no churn model.",
                       name(i), Counted(values_[i].missing, "row")));
+    }
+    if (const std::vector<std::string> fresh = LevelsLabelled(outcome, kUnknownLabel);
+        !fresh.empty())
+      context_.Note(
+          fmt::format("Those with {} have no outcome yet. They are scored, but not learnt from.",
+                      QuoteList(fresh)));
+  }
+
+  static std::vector<std::string> LevelsLabelled(const OutcomeColumn& outcome, int8_t label) {
+    RowList codes = AllRows(outcome.level_labels.size());
+    std::erase_if(codes, [&](size_t code) { return outcome.level_labels[code] != label; });
+    return Take(outcome.column.spec.levels, codes);
+  }
+
+  void FindPanel() {
+    const Groups owners = owners_.Build();
+    if (!result_.time) {
+      result_.time = FindPanelPeriod(result_.table, values_, owners);
+      if (!result_.time) return;
+      if (kept_[*result_.time]) return result_.time.reset();
+      SetAside(*result_.time, Role::kTime, "is the period of a panel, which is validated forward",
+               "each customer has one row in each");
+    }
+    const size_t time = *result_.time;
+    result_.is_panel = IsInTimeOrder(column(time)) && AreSharedPeriods(values_[time], owners);
+    if (result_.is_panel)
+      MendPanelLabels(column(time), values_[time], owners, result_.labels, context_);
+  }
+
+  void ApplyTime() {
+    if (result_.time && column(*result_.time).spec.date_order_guessed) {
+      Fail(
+          "{}, column {}: nothing shows whether the day or the month comes first, and that decides "
+          "which rows are earlier. Pass --date-order.",
+          result_.table.name, name(*result_.time));
+    }
+    for (size_t row = 0; as_of_ && result_.time && row < result_.labels.size(); ++row) {
+      if (StartOfPeriod(column(*result_.time), row) > as_of_) result_.labels[row] = kUnknownLabel;
+    }
+    if (!AlignDates(result_, as_of_, context_)) return;
+    for (size_t i = 0; i < width(); ++i) {
+      if (column(i).spec.type == ColumnType::kDate) values_[i] = FindDistinct(column(i));
     }
   }
 
@@ -179,7 +242,7 @@ class Screener {
     if (result_.id) GroupRepeats(*result_.id);
     bool customers_known = result_.id || GroupIsCustomer();
     for (size_t i = 0; i < width(); ++i) {
-      if (!MayIdentify(i)) continue;
+      if (!MayIdentify(i) || i == result_.weight) continue;
       const std::optional<Identifier> id = FindIdentifier(column(i), values_[i]);
       const bool names_customer = id && id->rank == Identifier::Rank::kNamedCustomer;
       customers_known = customers_known || names_customer;
@@ -319,7 +382,16 @@ class Screener {
                   {context_.seed(), Purpose::kScreening});
     std::vector<std::optional<Suspicion>> suspicions(width());
     ParallelFor(context_, width(), [&](size_t i) {
-      if (IsOpen(i)) suspicions[i] = FindLeak(column(i), values_[i], result_.labels, folds);
+      if (!IsOpen(i)) return;
+      suspicions[i] = FindLeak(column(i), values_[i], result_.labels, folds);
+      for (size_t other = 0; other < width() && column(i).spec.type == ColumnType::kDate; ++other) {
+        if (suspicions[i] && suspicions[i]->is_leak) return;
+        if (column(other).spec.type != ColumnType::kNumber ||
+            column(other).spec.role != Role::kFeature)
+          continue;
+        if (auto found = FindEndDateLeak(column(i), column(other), result_.labels, folds))
+          suspicions[i] = std::move(found);
+      }
     });
     for (size_t i = 0; i < width(); ++i) {
       const std::optional<Suspicion>& suspicion = suspicions[i];
@@ -407,6 +479,15 @@ class Screener {
     result_.owners = owners_.Build();
     for (size_t row = 0; row < result_.groups.size(); ++row)
       summary.groups += result_.groups[row] == row ? 1 : 0;
+    double labelled = 0;
+    double positives = 0;
+    for (const size_t row : summary.positive.empty() ? RowList() : LabelledRows(result_.labels)) {
+      const double weight = result_.weight ? column(*result_.weight).numbers[row] : 1;
+      labelled += weight;
+      positives += weight * result_.labels[row];
+    }
+    summary.labelled = std::llround(labelled);
+    summary.positives = std::llround(positives);
     summary.name = result_.table.name;
     summary.rows = result_.table.rows();
     if (result_.target) summary.target = column(*result_.target).spec.name;
@@ -417,6 +498,7 @@ class Screener {
   ScreenedTable result_;
   const RoleOptions& options_;
   Context& context_;
+  std::optional<double> as_of_;
   // By column.
   std::vector<DistinctValues> values_;
   std::vector<std::string> reasons_;

@@ -1,130 +1,159 @@
 #include "screening/target.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "screening/spellings.h"
 #include "table/column_name.h"
-#include "table/levels.h"
 
 namespace churnlab {
 namespace {
 
-bool SaysChurn(const ColumnName& name) {
-  return name.Contains({"churn", "attrit", "exited", "流失", "离网"}) ||
-         name.Is({"left", "hasleft", "cancelled", "canceled", "iscancelled", "lapsed", "exit"});
+// What the rules know of a column that has few values, or dates.
+struct Suitor {
+  size_t index;
+  ColumnName name;
+  OutcomeColumn outcome;
+
+  [[nodiscard]] bool settled() const { return !outcome.positive.empty(); }
+  [[nodiscard]] bool HasLabels() const { return settled() && !outcome.exit_dates; }
+  [[nodiscard]] size_t levels() const { return outcome.column.spec.levels.size(); }
+  [[nodiscard]] bool AnyLevelSays(Said said) const {
+    return std::ranges::any_of(outcome.column.spec.levels,
+                               [&](const std::string& level) { return OutcomeIn(level) == said; });
+  }
+  // Under any name. "Cancelled" or "Inactive" could be said of an order or of an add-on.
+  [[nodiscard]] bool LevelsSayChurnOrNot() const {
+    return AnyLevelSays(Said::kStayed) &&
+           std::ranges::any_of(outcome.column.spec.levels, [](const std::string& level) {
+             return ColumnName(level).Mentions(Term::kChurn);
+           });
+  }
+  [[nodiscard]] bool NameIsOnly(Term term) const {
+    return name.SaysOnly(term, {Term::kFiller, Term::kCustomer, Term::kLeftThing});
+  }
+  [[nodiscard]] double LeftShare() const {
+    const Labels labels = outcome.RowLabels();
+    return static_cast<double>(std::count(labels.begin(), labels.end(), 1)) /
+           static_cast<double>(labels.size());
+  }
+};
+
+bool NamesExitDate(const Suitor& column) {
+  return std::ranges::any_of(std::array{Term::kChurn, Term::kLeaving, Term::kEnd}, [&](Term term) {
+    return column.name.SaysOnly(term,
+                                {Term::kDate, Term::kFiller, Term::kCustomer, Term::kLeftThing}) &&
+           // Where nearly all have an end date, it is that of a contract.
+           (term != Term::kEnd ||
+            (column.LeftShare() < 0.8 && !column.name.Contains({"contract"})));
+  });
 }
 
-bool SaysLabel(const ColumnName& name) { return name.Is({"y", "class", "target", "label"}); }
+struct TargetRule {
+  std::string_view evidence;
+  bool (*fits)(const Suitor&);
+};
 
-// Which of two levels says that the customer left, if their words show it.
-std::optional<size_t> LevelThatSaysLeft(const Column& target) {
-  const std::vector<std::string>& levels = target.spec.levels;
-  const ColumnName column(target.spec.name);
-  const ColumnName::Choices negations = {"not", "no", "non"};
-  const bool yes_means_left = SaysChurn(column) && !column.HasWord(negations);
-  const auto says_left = [&](const std::string& level) {
-    const ColumnName words(level);
-    if (const std::optional<bool> truth = TruthValue(level)) return yes_means_left && *truth;
-    return SaysChurn(words) && !words.HasWord(negations) &&
-           !words.Contains({"未", "非", "nonchurn", "notchurn"});
-  };
-  // In a column of 1 and 2, the 1 is no yes.
-  if (TruthValue(levels[0]).has_value() != TruthValue(levels[1]).has_value()) return std::nullopt;
-  if (says_left(levels[0]) == says_left(levels[1])) return std::nullopt;
-  return says_left(levels[0]) ? 0 : 1;
+// The first rule that any column fits decides.
+constexpr std::array<TargetRule, 8> kTargetRules = {{
+    {"it is named like churn",
+     [](const Suitor& c) { return c.HasLabels() && c.NameIsOnly(Term::kChurn); }},
+    {"it is named like churn",
+     [](const Suitor& c) {
+       return c.HasLabels() && c.name.Mentions(Term::kChurn) &&
+              !c.name.Mentions(Term::kAboutOutcome);
+     }},
+    // Better to complain of this column's values than to pass on to some other flag.
+    {"it is named like churn",
+     [](const Suitor& c) { return !c.outcome.exit_dates && c.NameIsOnly(Term::kChurn); }},
+    {"its name means leaving",
+     [](const Suitor& c) { return c.HasLabels() && c.NameIsOnly(Term::kLeaving); }},
+    {"its values say who left and who stayed",
+     [](const Suitor& c) {
+       return c.HasLabels() && c.AnyLevelSays(Said::kLeft) &&
+              (c.NameIsOnly(Term::kStatus) || c.NameIsOnly(Term::kLabel) ||
+               c.name.Is(Term::kCustomer) || c.LevelsSayChurnOrNot()) &&
+              (c.levels() == 2 || c.AnyLevelSays(Said::kStayed)) &&
+              !c.name.Mentions(Term::kAboutOutcome);
+     }},
+    {"it is named like the date on which a customer left",
+     [](const Suitor& c) { return c.outcome.exit_dates && c.settled() && NamesExitDate(c); }},
+    // Where most rows say yes, that may as well mean staying.
+    {"it is named like a label, and is yes or no",
+     [](const Suitor& c) {
+       return c.HasLabels() && c.name.Is(Term::kLabel) && c.LeftShare() <= 0.5;
+     }},
+    {"its name means staying",
+     [](const Suitor& c) {
+       return c.HasLabels() && c.name.SaysOnly(Term::kStaying, {Term::kFiller});
+     }},
+}};
+
+// Such as a flag beside the status that it was made from.
+bool MostlyAgree(const OutcomeColumn& first, const OutcomeColumn& second) {
+  const Labels a = first.RowLabels();
+  const Labels b = second.RowLabels();
+  size_t differences = 0;
+  for (size_t row = 0; row < a.size(); ++row) differences += a[row] + b[row] == 1 ? 1 : 0;
+  return 50 * differences <= a.size();
+}
+
+std::string DescribeNone(const Table& table, const std::vector<Suitor>& suitors) {
+  std::vector<std::string> candidates;
+  for (const Suitor& column : suitors) {
+    const std::string& name = column.outcome.column.spec.name;
+    if (column.levels() == 1 && column.NameIsOnly(Term::kStatus) &&
+        column.AnyLevelSays(Said::kStayed)) {
+      return fmt::format(
+          "Nobody in {} has left: {} is {} in every row. Export the customers who left too, or "
+          "pass --target.",
+          table.name, Quote(name), Quote(column.outcome.column.spec.levels[0]));
+    }
+    if (column.outcome.exit_dates ? column.settled() : column.levels() == 2 || column.settled())
+      candidates.push_back(name);
+  }
+  return fmt::format(
+      "{} has no column that plainly says who left. Pass --target one of {}, and --positive the "
+      "value that means leaving.",
+      table.name, QuoteList(candidates.empty() ? ColumnNames(table) : candidates, 60));
 }
 
 }  // namespace
 
-std::optional<Guess> GuessTarget(const Table& table, const std::vector<DistinctValues>& values) {
-  // Room for the spellings of two values.
+TargetGuess GuessTarget(const Table& table, const std::vector<DistinctValues>& values,
+                        std::optional<double> as_of) {
+  // Room for the spellings of a few values.
   constexpr size_t kMostSpellings = 20;
-  const auto is_free = [&](size_t i) { return table.columns[i].spec.role == Role::kFeature; };
-  const auto two_valued = [&](size_t i) {
-    return is_free(i) && values[i].size() <= kMostSpellings &&
-           TidyTarget(table.columns[i]).spec.levels.size() == 2;
-  };
-  // Of "churn", "churn_last_year" and "churn_risk", the plainest name is the likeliest.
-  const auto best_of = [&](const std::string& evidence, const auto& fits) -> std::optional<Guess> {
-    std::vector<size_t> found = AllRows(table.columns.size());
-    const auto name = [&](size_t i) { return ColumnName(table.columns[i].spec.name); };
-    std::erase_if(found, [&](size_t i) { return !fits(i, name(i)); });
-    if (found.empty()) return std::nullopt;
-    const auto doubt = [&](size_t i) {
-      return std::pair(
-          name(i).Contains({"risk", "score", "pred", "prob", "prev", "prior", "reason"}),
-          name(i).size());
-    };
-    const size_t best = *std::min_element(found.rbegin(), found.rend(),
-                                          [&](size_t a, size_t b) { return doubt(a) < doubt(b); });
-    std::erase(found, best);
-    if (found.empty()) return Guess{best, evidence};
-    return Guess{best, fmt::format("{} (it could also be {})", evidence,
-                                   QuoteList(Take(ColumnNames(table), found), 3))};
-  };
-  if (auto guess = best_of(
-          "it has two values and is named like churn",
-          [&](size_t i, const ColumnName& name) { return SaysChurn(name) && two_valued(i); }))
-    return guess;
-  // Better to complain of this column's values than to pass on to some other flag.
-  if (auto guess = best_of("it is named like churn", [&](size_t i, const ColumnName& name) {
-        return is_free(i) && name.Is({"churn", "churned", "ischurn", "churnflag", "attrition",
-                                      "exited", "流失", "是否流失"});
-      }))
-    return guess;
-  if (auto guess = best_of(
-          "it has two values and is named like a label",
-          [&](size_t i, const ColumnName& name) { return SaysLabel(name) && two_valued(i); }))
-    return guess;
-  if (auto guess = best_of("it has two values, one of which says that a customer left",
-                           [&](size_t i, const ColumnName&) {
-                             return two_valued(i) &&
-                                    LevelThatSaysLeft(TidyTarget(table.columns[i]));
-                           }))
-    return guess;
-  if (const size_t last = table.columns.size() - 1; two_valued(last))
-    return Guess{last, "it has two values and is the last column"};
-  return std::nullopt;
-}
-
-Column TidyTarget(const Column& column) {
-  Column target = ToCategory(column);
-  MergeSpellings(target, [](const std::string& level) -> std::string {
-    if (const std::optional<bool> truth = TruthValue(level)) return *truth ? "1" : "0";
-    return IsPlaceholder(level) ? "" : LevelKey(level);
-  });
-  return target;
-}
-
-Guess ChoosePositive(const Column& target, const std::string& named,
-                     const std::string& table_name) {
-  const std::vector<std::string>& levels = target.spec.levels;
-  const std::string where = fmt::format("{}, column {}", table_name, Quote(target.spec.name));
-  if (levels.size() < 2) {
-    Fail(
-        "{}: the target is {} in every row that has one. A model needs both customers who left and "
-        "customers who stayed. Check the export, or --target.",
-        where, levels.empty() ? "blank" : Quote(levels[0]));
+  std::vector<Suitor> suitors;
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    const Column& column = table.columns[i];
+    if (column.spec.role != Role::kFeature ||
+        (values[i].size() > kMostSpellings && column.spec.type != ColumnType::kDate))
+      continue;
+    const ColumnName name(column.spec.name);
+    suitors.push_back({i, name, ReadOutcome(column, as_of, /*trust_yes=*/name.Is(Term::kLabel))});
   }
-  if (!named.empty()) {
-    if (const std::optional<int32_t> code = LevelIndex(target.spec).Find(named))
-      return {static_cast<size_t>(*code), ""};
-    Fail("{}: no row has the value {}. Pass --positive one of {}.", where, Quote(named),
-         QuoteList(levels));
+  // Of columns that agree, the one with the plainest name is taken.
+  std::stable_sort(suitors.begin(), suitors.end(),
+                   [](const Suitor& a, const Suitor& b) { return a.name.size() < b.name.size(); });
+  for (const TargetRule& rule : kTargetRules) {
+    const auto first = std::find_if(suitors.begin(), suitors.end(), rule.fits);
+    if (first == suitors.end()) continue;
+    std::vector<std::string> rivals = {first->outcome.column.spec.name};
+    for (auto other = first + 1; other != suitors.end() && first->settled(); ++other) {
+      if (rule.fits(*other) && !MostlyAgree(first->outcome, other->outcome))
+        rivals.push_back(other->outcome.column.spec.name);
+    }
+    if (rivals.size() == 1) return {first->index, std::string(rule.evidence)};
+    return {std::nullopt,
+            fmt::format(
+                "In {}, {} could each say who left, and they differ. Pass --target one of them.",
+                table.name, QuoteList(rivals))};
   }
-  if (levels.size() > 2) {
-    Fail("{}: the target has {} values: {}. Say which means that a customer left, with --positive.",
-         where, Grouped(levels.size()), QuoteList(levels, 12));
-  }
-  const DistinctValues values = FindDistinct(target);
-  const size_t rarer = values.counts[0] < values.counts[1] ? 0 : 1;
-  const size_t positive = LevelThatSaysLeft(target).value_or(rarer);
-  return {
-      positive,
-      fmt::format("{} ({} of {})", positive == rarer ? "it is the rarer value" : "the words say so",
-                  Grouped(values.counts[positive]), Counted(values.present(), "row"))};
+  std::sort(suitors.begin(), suitors.end(),
+            [](const Suitor& a, const Suitor& b) { return a.index < b.index; });
+  return {std::nullopt, DescribeNone(table, suitors)};
 }
 
 }  // namespace churnlab

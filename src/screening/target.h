@@ -1,26 +1,18 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "table/splits.h"
+#include "screening/outcome.h"
 
 namespace churnlab {
 
-struct Guess {
-  size_t index;
-  // Completes "..., because".
+struct TargetGuess {
+  // Unset if the evidence does not settle it.
+  std::optional<size_t> index;
+  // With an index, it completes "..., because". Otherwise it is a whole message, with the remedy.
   std::string evidence;
 };
 
 // Looks among the columns that are still features.
-std::optional<Guess> GuessTarget(const Table& table, const std::vector<DistinctValues>& values);
-
-// The column as a category in which "Yes" and "YES" are one level, and NA is a blank.
-Column TidyTarget(const Column& column);
-
-// The level of a tidy target that means "left": the one named, if any. Refuses a target with one
-// class, or with more than two and none named.
-Guess ChoosePositive(const Column& target, const std::string& named, const std::string& table_name);
+TargetGuess GuessTarget(const Table& table, const std::vector<DistinctValues>& values,
+                        std::optional<double> as_of);
 
 }  // namespace churnlab

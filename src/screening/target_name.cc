@@ -5,7 +5,9 @@
 namespace churnlab {
 
 bool NamesChurn(std::string_view column_name) {
-  return ColumnName(column_name).Contains({"churn", "attrit", "exited", "流失", "离网"});
+  const ColumnName name(column_name);
+  return name.Mentions(Term::kChurn) ||
+         name.SaysOnly(Term::kLeaving, {Term::kFiller, Term::kCustomer});
 }
 
 }  // namespace churnlab

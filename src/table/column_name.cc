@@ -60,6 +60,34 @@ bool ColumnName::EndsWith(Term term) const {
   });
 }
 
+bool ColumnName::SaysOnly(Term term, std::initializer_list<Term> others) const {
+  enum Reach : uint8_t { kNot, kWithoutTerm, kWithTerm };
+  // By place in the joined words: where its word ends, and whether all before it is accounted for.
+  std::vector<size_t> word_ends;
+  for (const std::string& word : words_)
+    word_ends.resize(word_ends.size() + word.size(), word_ends.size() + word.size());
+  std::vector<Reach> reach(joined_.size() + 1, kNot);
+  reach[0] = kWithoutTerm;
+  const auto step = [&](size_t at, Term with, Reach after) {
+    for (const Wording& wording : WordingsOf(with)) {
+      if (!std::string_view(joined_).substr(at).starts_with(wording.text)) continue;
+      const size_t end = at + wording.text.size();
+      reach[end] = std::max(reach[end], after);
+      // A stem may have an ending, but in a language without spaces the rest is other words.
+      const bool stem = wording.match == Wording::Match::kStart ||
+                        (wording.match == Wording::Match::kPart && IsAsciiLetter(wording.text[0]) &&
+                         word_ends[end - 1] <= end + 3);
+      if (stem) reach[word_ends[end - 1]] = std::max(reach[word_ends[end - 1]], after);
+    }
+  };
+  for (size_t at = 0; at < joined_.size(); ++at) {
+    if (reach[at] == kNot) continue;
+    step(at, term, kWithTerm);
+    for (const Term other : others) step(at, other, reach[at]);
+  }
+  return reach.back() == kWithTerm;
+}
+
 bool ColumnName::HasWord(Choices words) const {
   return std::any_of(words_.begin(), words_.end(),
                      [&](const std::string& word) { return IsOneOf(word, words); });

@@ -21,6 +21,8 @@ class ColumnName {
   // Whether the term is all that it says, and whether the term is its last word.
   [[nodiscard]] bool Is(Term term) const;
   [[nodiscard]] bool EndsWith(Term term) const;
+  // Whether it has the term, and nothing else but the `others`: "is_churned", or "ISCHURNED".
+  [[nodiscard]] bool SaysOnly(Term term, std::initializer_list<Term> others) const;
 
   [[nodiscard]] bool HasWord(Choices words) const;
   [[nodiscard]] bool EndsWithWord(Choices words) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "table/vocabulary.h"
 
 namespace churnlab {
 
@@ -24,9 +25,12 @@ std::string LevelKey(std::string_view level) {
 }
 
 std::optional<bool> TruthValue(std::string_view level) {
-  const std::string key = LevelKey(level);
-  if (IsOneOf(key, {"yes", "y", "t", "1", "是"})) return true;
-  if (IsOneOf(key, {"no", "n", "f", "0", "否"})) return false;
+  constexpr size_t kLongestWord = 12;
+  if (level.size() > kLongestWord) return std::nullopt;
+  const std::string key = WithoutAccents(LevelKey(level));
+  for (const Term term : {Term::kYes, Term::kNo}) {
+    if (std::ranges::count(WordingsOf(term), key, &Wording::text) > 0) return term == Term::kYes;
+  }
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "table/spool.h"
 
 #include "base/temporary_file.h"
+#include "table/columns.h"
 
 namespace churnlab {
 namespace {
@@ -19,6 +20,28 @@ void Spool::Get(void* bytes, size_t count) {
   Require(std::fread(bytes, 1, count, file_.get()) == count);
 }
 
+void Spool::PutTexts(const std::vector<std::string>& texts) {
+  const size_t count = texts.size();
+  Put(&count, sizeof(count));
+  for (const std::string& text : texts) {
+    const auto size = static_cast<uint32_t>(text.size());
+    Put(&size, sizeof(size));
+    Put(text.data(), size);
+  }
+}
+
+void Spool::GetTexts(std::vector<std::string>& texts) {
+  size_t count = 0;
+  Get(&count, sizeof(count));
+  texts.resize(count);
+  for (std::string& text : texts) {
+    uint32_t size = 0;
+    Get(&size, sizeof(size));
+    text.resize(size);
+    Get(text.data(), size);
+  }
+}
+
 void Spool::Add(Table batch) {
   if (first_.columns.empty()) {
     first_ = std::move(batch);
@@ -27,36 +50,47 @@ void Spool::Add(Table batch) {
   if (!file_) file_ = OpenTemporaryFile();
   row_counts_.push_back(batch.rows());
   for (const Column& column : batch.columns) {
-    if (column.IsNumeric()) Put(column.numbers.data(), column.size() * sizeof(double));
-    for (const std::string& text : column.texts) {
-      const auto size = static_cast<uint32_t>(text.size());
-      Put(&size, sizeof(size));
-      Put(text.data(), size);
+    Put(&column.unread, sizeof(column.unread));
+    if (column.spec.role == Role::kTarget) PutTexts(column.spec.levels);
+    if (column.IsNumeric()) {
+      Put(column.numbers.data(), column.size() * sizeof(double));
+    } else if (column.spec.type == ColumnType::kCategory) {
+      Put(column.codes.data(), column.size() * sizeof(int32_t));
+    } else {
+      PutTexts(column.texts);
     }
   }
 }
 
-void Spool::Drain(const std::function<void(const Table&)>& consume) {
-  Table batch = std::move(first_);
-  consume(batch);
+void Spool::Replay(const std::function<void(const Table&)>& consume) {
+  Rewind();
+  while (const Table* batch = Next()) consume(*batch);
+}
+
+void Spool::Rewind() {
+  handed_back_ = 0;
+  later_ = Take(first_, {});
   if (file_) Require(std::fseek(file_.get(), 0, SEEK_SET) == 0);
-  for (const size_t rows : row_counts_) {
-    for (Column& column : batch.columns) {
-      if (column.IsNumeric()) {
-        column.numbers.resize(rows);
-        Get(column.numbers.data(), rows * sizeof(double));
-        continue;
-      }
-      column.texts.resize(rows);
-      for (std::string& text : column.texts) {
-        uint32_t size = 0;
-        Get(&size, sizeof(size));
-        text.resize(size);
-        Get(text.data(), size);
-      }
+}
+
+const Table* Spool::Next() {
+  if (first_.columns.empty() || handed_back_ > row_counts_.size()) return nullptr;
+  if (handed_back_++ == 0) return &first_;
+  const size_t rows = row_counts_[handed_back_ - 2];
+  for (Column& column : later_.columns) {
+    Get(&column.unread, sizeof(column.unread));
+    if (column.spec.role == Role::kTarget) GetTexts(column.spec.levels);
+    if (column.IsNumeric()) {
+      column.numbers.resize(rows);
+      Get(column.numbers.data(), rows * sizeof(double));
+    } else if (column.spec.type == ColumnType::kCategory) {
+      column.codes.resize(rows);
+      Get(column.codes.data(), rows * sizeof(int32_t));
+    } else {
+      GetTexts(column.texts);
     }
-    consume(batch);
   }
+  return &later_;
 }
 
 }  // namespace churnlab

@@ -8,20 +8,27 @@
 
 namespace churnlab {
 
-// Keeps batches of numbers and text for a second pass. All but the first wait in a temporary file
+// Keeps batches for further passes. All but the first wait in a temporary file
 // that has no name, and so goes with the process.
 class Spool {
  public:
-  // Every batch has the columns of the first.
+  // Every batch has the columns of the first, though a target may have other levels.
   void Add(Table batch);
-  // Hands them back in order, once.
-  void Drain(const std::function<void(const Table&)>& consume);
+  // Hands them back in order. Nothing can be added afterwards.
+  void Replay(const std::function<void(const Table&)>& consume);
+  // The same, a step at a time. A batch lasts until the next call, and null follows the last.
+  void Rewind();
+  const Table* Next();
 
  private:
   void Put(const void* bytes, size_t count);
   void Get(void* bytes, size_t count);
+  void PutTexts(const std::vector<std::string>& texts);
+  void GetTexts(std::vector<std::string>& texts);
 
   Table first_;
+  Table later_;
+  size_t handed_back_ = 0;
   // Of the later batches.
   std::vector<size_t> row_counts_;
   Owned<FILE, std::fclose> file_;

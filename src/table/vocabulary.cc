@@ -62,6 +62,62 @@ constexpr Entry kVocabulary[] = {
      "crescent terrace square calle avenida paseo plaza rua travessa rue chemin impasse allee "
      "*strasse* str *gasse* platz weg via viale piazza corso *straat* *laan* *gracht* "
      "sokak caddesi cad mah *街* *路* *丁目* *番地*"},
+
+    {Term::kChurn,
+     "*churn* *attrit* *exited* desercion evasao rotatividade *abwander* *abgewandert* *fluktuation* "
+     "*流失* *离网* *离职* *解約* *退会* *離脱* *離職* *チャーン*"},
+    {Term::kLeaving,
+     "left leaver =leave =leaveornot exit cancel* lapse* terminat* termd deleted closed inactive "
+     "resign* quit unsubscrib* dropout defected lost surrender* turnover expired deactivat* "
+     "disconnect* departed withdrawn discontinu* gone former "
+     "baja abandon* fuga fugado inactivo retirado renuncia* saiu saida inativo desligad* "
+     "desligamento encerrad* perdido resili* parti depart inactif quitte demission* "
+     "*kundig* *kuendig* storn* inaktiv ausgetreten austritt* verlassen "
+     "disdett* abbandon* cessat* inattivo uscito opgezegd opzeg* vertrokken verloop inactief "
+     "iptal ayril* ayrıl* terk kayip kayıp pasif *退订* *注销* *销户* *退保* *退職* *失効*"},
+    {Term::kStaying,
+     "retain* retention stay* active subscriber subscribed renew* existing current inforce employed "
+     "*stillemployed* activo activa retenido renov* permanec* vigente ativo ativa retido "
+     "actif renouvel* aktiv geblieben attivo rinnov* actief gebleven verlengd aktif "
+     "*留存* *在网* *在职* *续费* *継続* *在籍* *在職*"},
+    {Term::kJoining,
+     "joined =new =newcustomer =futurestart =nuevo =novo =nouveau =neu =neukunde =nuovo =nieuw =yeni "
+     "=新增 =新客户 =新規"},
+    {Term::kLabel, "y class target label outcome objetivo alvo classe cible ziel hedef *标签* *ラベル*"},
+    {Term::kStatus, "status state estado estatus situacao situacion statut etat stato durum durumu *状态* *状態* *ステータス*"},
+    {Term::kFiller,
+     "is has was did will flag flg ind indicator yn yes or not value label target status binary "
+     "bool es ha se ist hat a mi mı 是否 已 标志 标记 有無 フラグ"},
+    {Term::kLeftThing,
+     "company bank job service plan membership employment the servicio empresa servico plano "
+     "assinatura entreprise abonnement de del do da"},
+    {Term::kAboutOutcome,
+     "risk score *pred* prob* prev* prior last past reason category rate count segment "
+     "riesgo risco risque risiko rischio motivo motif grund neden *风险* *概率* *原因* *理由* *予測*"},
+    {Term::kNegation,
+     "not no non never nonchurn* notchurn* nochurn* sin nao pas nicht kein niet geen degil "
+     "*未* *非* *不* *没* *なし*"},
+    {Term::kYes, "yes y t 1 si sim verdadero verdadeiro oui vrai ja wahr vero waar evet 是 はい あり 有"},
+    {Term::kNo, "no n f 0 nao falso non faux nein falsch nee onwaar hayir hayır 否 いいえ なし 無"},
+
+    {Term::kDate,
+     "date dt day time timestamp at on of key fecha data datum tarih tarihi de del da *日期* *时间* *日*"},
+    {Term::kEnd, "end ended fin fim ende fine einde eind bitis"},
+    {Term::kFuture,
+     "expir* renew* due next end until maturity venc* proxim* fin fim echeance prochain* ablauf* "
+     "fallig* scadenza verval* bitis *到期* *満了* *期限*"},
+    {Term::kPeriod,
+     "period month quarter week year snapshot yearmonth yyyymm ym wave fiscal report reporting "
+     "calendar periodo mes trimestre semana ano anio safra periode mois semaine annee monat quartal "
+     "woche jahr mese settimana anno maand kwartaal jaar donem ay hafta yil yıl "
+     "月份 年月 月 年 年度 账期 期間"},
+    {Term::kMonthly,
+     "*monthly* *permonth* mrr arpu mensual* mensal* mensuel* monatlich* monats* mensil* maandelijks* "
+     "maandbedrag aylik aylık *月费* *月租* *每月* *月額*"},
+
+    {Term::kTotal,
+     "total totals subtotal subtotals sum totales totaux summe gesamt* zwischensumme ergebnis "
+     "totale totaal subtotaal toplam *合计* *总计* *總計* *合計* *小计* *小計* *総計* *汇总*"},
 };
 // clang-format on
 

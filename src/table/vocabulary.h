@@ -21,6 +21,32 @@ enum class Term {
   kPassword,
   // In a cell: a kind of street.
   kStreet,
+
+  // Outcomes. kChurn is unmistakable. The next two are also said of orders and features.
+  kChurn,
+  kLeaving,
+  kStaying,
+  kJoining,
+  kLabel,
+  kStatus,
+  // Words that add nothing to an outcome, as in is_churned, and what a customer may leave.
+  kFiller,
+  kLeftThing,
+  // Words that make it something else, as in churn_risk.
+  kAboutOutcome,
+  kNegation,
+  kYes,
+  kNo,
+
+  // Time. kFuture is for dates that may be yet to come.
+  kDate,
+  kEnd,
+  kFuture,
+  kPeriod,
+  kMonthly,
+
+  // What a row of sums is labelled.
+  kTotal,
 };
 
 // One way to say a term. Letter case and accents do not count.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "random/stream.h"
 #include "table/columns.h"
@@ -32,22 +31,6 @@ uint64_t HashIdentifier(std::string_view text) {
   uint64_t hash = text.size();
   for (const char c : text) hash = Scramble(hash + static_cast<unsigned char>(c)) + 1;
   return hash;
-}
-
-void KeepLatestRows(std::vector<Prospect>& prospects) {
-  RowList order = AllRows(prospects.size());
-  const auto place = [&](size_t row) {
-    return std::tuple(prospects[row].customer, prospects[row].period, row);
-  };
-  std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return place(a) < place(b); });
-  for (size_t i = 1; i < order.size(); ++i) {
-    Prospect& earlier = prospects[order[i - 1]];
-    Prospect& later = prospects[order[i]];
-    if (earlier.customer != later.customer) continue;
-    if (earlier.standing >= Standing::kExcluded)
-      later.standing = std::max(later.standing, earlier.standing);
-    earlier.standing = Standing::kEarlierRow;
-  }
 }
 
 bool RankProspects(const ListRule& rule, std::vector<Prospect>& prospects) {

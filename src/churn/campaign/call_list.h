@@ -15,6 +15,7 @@ struct Prospect {
     kNoValue,
     kExcluded,
     kLeft,
+    kAbsent,
     kEarlierRow,
     kContact,
     kControl
@@ -29,16 +30,14 @@ struct Prospect {
   // As ReasonWriter numbers them.
   int32_t main_reason = -1;
   Standing standing = Standing::kOpen;
+  // The row says that the customer stayed, where it might have said nothing.
+  bool stayed = false;
 
   [[nodiscard]] bool IsListed() const { return standing >= Standing::kContact; }
 };
 
 // The same on every machine, since it decides who is held back.
 uint64_t HashIdentifier(std::string_view text);
-
-// Leaves each customer one row: the latest period's, or else the last. The customer has left, or is
-// excluded, if any row says so.
-void KeepLatestRows(std::vector<Prospect>& prospects);
 
 struct ListRule {
   // Only those with this priority or more.

@@ -1,5 +1,6 @@
 #include "churn/campaign/campaign.h"
 
+#include <cstring>
 #include <limits>
 
 #include "base/fail.h"
@@ -24,6 +25,24 @@ double PeriodAt(const Column& time, size_t row) {
   return period;
 }
 
+// A Spool holds tables, so the prospects' bytes travel as a column of numbers.
+Table Pack(const std::vector<Prospect>& prospects) {
+  static_assert(sizeof(Prospect) % sizeof(double) == 0 && std::is_trivially_copyable_v<Prospect>);
+  Column bytes{.numbers =
+                   std::vector<double>(prospects.size() * (sizeof(Prospect) / sizeof(double)))};
+  if (!prospects.empty())
+    std::memcpy(bytes.numbers.data(), prospects.data(), prospects.size() * sizeof(Prospect));
+  return {.columns = {std::move(bytes)}};
+}
+
+std::vector<Prospect> Unpack(const Table& packed) {
+  std::vector<Prospect> prospects(packed.rows() * sizeof(double) / sizeof(Prospect));
+  if (!prospects.empty())
+    std::memcpy(static_cast<void*>(prospects.data()), packed.columns[0].numbers.data(),
+                packed.rows() * sizeof(double));
+  return prospects;
+}
+
 }  // namespace
 
 void CheckCampaignOptions(const CampaignOptions& options) {
@@ -40,7 +59,8 @@ Campaign::Campaign(const ChurnModel::Parts& model, const CampaignOptions& option
       context_(context),
       money_(options.money),
       exclusions_(options.exclude, model.id),
-      reason_writer_(model, options) {
+      reason_writer_(model, options),
+      latest_rows_(model.is_panel) {
   CheckCampaignOptions(options);
   const bool compared = outputs.compare_all || outputs.calls != nullptr;
   summary_.terms = money_.terms();
@@ -123,29 +143,51 @@ void Campaign::Add(const Table& batch, std::vector<double> risks, Reasons reason
     if (!std::isfinite(prospect.priority)) prospect.standing = Standing::kNoValue;
     if (excluded[row]) prospect.standing = Standing::kExcluded;
     if (labels[row] == 1) prospect.standing = Standing::kLeft;
-    if (!ranked_ && prospect.standing == Standing::kOpen && prospect.priority >= LeastPriority())
-      prospect.standing = Standing::kContact;
+    prospect.stayed = labels[row] == 0;
   }
   Table draft = MakeDraft(Identifiers(batch), std::move(risks), std::move(gains),
                           std::move(reasons.columns), Carried(batch));
-  if (ranked_) {
-    Identify(batch, draft.columns[kDraftId], prospects);
-    prospects_.insert(prospects_.end(), prospects.begin(), prospects.end());
-    drafts_.Add(std::move(draft));
-  } else {
-    Emit(std::move(draft), prospects);
-  }
+  Identify(batch, draft.columns[kDraftId], prospects);
+  for (const Prospect& prospect : prospects)
+    latest_rows_.Track(prospect, /*wanted=*/ranked_ || prospect.priority >= LeastPriority());
+  drafts_.Add(std::move(draft));
+  prospects_.Add(Pack(prospects));
   rows_ += batch.rows();
+}
+
+void Campaign::Settle(std::span<Prospect> prospects, size_t first_row) {
+  for (size_t i = 0; i < prospects.size(); ++i) {
+    Prospect& prospect = prospects[i];
+    summary_.repeated_rows += latest_rows_.Settle(prospect, first_row + i) ? 1 : 0;
+    if (!ranked_ && prospect.standing == Standing::kOpen && prospect.priority >= LeastPriority())
+      prospect.standing = Standing::kContact;
+  }
+}
+
+std::vector<Prospect> Campaign::Rank() {
+  std::vector<Prospect> all;
+  all.reserve(rows_);
+  prospects_.Replay([&](const Table& packed) {
+    const std::vector<Prospect> some = Unpack(packed);
+    all.insert(all.end(), some.begin(), some.end());
+  });
+  Settle(all, 0);
+  const std::optional<size_t> most =
+      summary_.rule == Rule::kTenth ? std::nullopt : std::optional(options_.top.value_or(SIZE_MAX));
+  summary_.capped =
+      RankProspects({LeastPriority(), most, options_.control, context_.seed()}, all) &&
+      summary_.rule == Rule::kGain;
+  return all;
 }
 
 void Campaign::Tally(const Prospect& prospect, double risk) {
   // In the order of Standing.
-  constexpr std::array kCounts = {&CampaignSummary::passed_over,  &CampaignSummary::without_value,
-                                  &CampaignSummary::excluded,     &CampaignSummary::left,
-                                  &CampaignSummary::earlier_rows, &CampaignSummary::contacts,
-                                  &CampaignSummary::controls};
+  constexpr std::array kCounts = {&CampaignSummary::passed_over, &CampaignSummary::without_value,
+                                  &CampaignSummary::excluded,    &CampaignSummary::left,
+                                  &CampaignSummary::absent,      &CampaignSummary::earlier_rows,
+                                  &CampaignSummary::contacts,    &CampaignSummary::controls};
   ++(summary_.*kCounts.at(static_cast<size_t>(prospect.standing)));
-  if (prospect.standing == Standing::kLeft || prospect.standing == Standing::kEarlierRow) return;
+  if (prospect.standing >= Standing::kLeft && !prospect.IsListed()) return;
   summary_.expected_leavers += risk;
   if (prospect.IsListed() && prospect.main_reason >= 0) ++main_reasons_[prospect.main_reason];
   if (prospect.standing != Standing::kContact) return;
@@ -177,21 +219,24 @@ void Campaign::WriteCalls() {
 
 CampaignSummary Campaign::Finish() {
   if (!valued_) money_.RefuseEmptyColumn();
-  if (ranked_) {
-    KeepLatestRows(prospects_);
-    const std::optional<size_t> most = summary_.rule == Rule::kTenth
-                                           ? std::nullopt
-                                           : std::optional(options_.top.value_or(SIZE_MAX));
-    summary_.capped =
-        RankProspects({LeastPriority(), most, options_.control, context_.seed()}, prospects_) &&
-        summary_.rule == Rule::kGain;
-    size_t first = 0;
-    drafts_.Drain([&](const Table& draft) {
-      context_.ThrowIfCancelled();
-      Emit(draft, std::span(prospects_).subspan(first, draft.rows()));
-      first += draft.rows();
-    });
-  }
+  size_t row = 0;
+  prospects_.Replay([&](const Table& packed) {
+    for (const Prospect& prospect : Unpack(packed)) latest_rows_.See(prospect, row++);
+  });
+  const std::vector<Prospect> ranked = ranked_ ? Rank() : std::vector<Prospect>();
+  row = 0;
+  prospects_.Rewind();
+  drafts_.Replay([&](const Table& draft) {
+    context_.ThrowIfCancelled();
+    if (ranked_) {
+      Emit(draft, std::span(ranked).subspan(row, draft.rows()));
+    } else {
+      std::vector<Prospect> prospects = Unpack(*prospects_.Next());
+      Settle(prospects, row);
+      Emit(draft, prospects);
+    }
+    row += draft.rows();
+  });
   if (outputs_.calls != nullptr) WriteCalls();
 
   if (options_.control > 0 && (summary_.controls == 0) != (summary_.contacts == 0)) {

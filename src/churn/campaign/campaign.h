@@ -3,6 +3,7 @@
 #include <map>
 
 #include "churn/campaign/exclusions.h"
+#include "churn/campaign/latest_rows.h"
 #include "churn/campaign/money.h"
 #include "churn/campaign/reasons.h"
 #include "churn/campaign/sheet.h"
@@ -20,7 +21,7 @@ class Campaign {
     // Either may be null.
     TableSink* scores = nullptr;
     TableSink* calls = nullptr;
-    // If not, and nothing else needs ranks, each row is judged alone and written at once.
+    // If not, and nothing else needs ranks, each customer is judged alone, in bounded memory.
     bool compare_all = false;
   };
 
@@ -41,6 +42,9 @@ class Campaign {
   [[nodiscard]] std::vector<Column> Carried(const Table& batch) const;
   void Identify(const Table& batch, const Column& ids, std::vector<Prospect>& prospects) const;
   [[nodiscard]] double LeastPriority() const;
+  // Every row's prospect, with its place on the list.
+  std::vector<Prospect> Rank();
+  void Settle(std::span<Prospect> prospects, size_t first_row);
   void Tally(const Prospect& prospect, double risk);
   void Emit(Table draft, std::span<const Prospect> prospects);
   void WriteCalls();
@@ -58,9 +62,10 @@ class Campaign {
   std::string table_name_;
   size_t rows_ = 0;
   bool valued_ = false;
-  // If ranked, every row's.
-  std::vector<Prospect> prospects_;
+  LatestRows latest_rows_;
+  // Nothing is written until every row is in, since a later one may say that its customer has left.
   Spool drafts_;
+  Spool prospects_;
   // Of those on the list.
   Table listed_draft_;
   std::vector<Prospect> listed_;

@@ -3,8 +3,21 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "table/columns.h"
+#include "table/text_shapes.h"
 
 namespace churnlab {
+namespace {
+
+// Its runs of letters and of digits, whatever their lengths: "K-1001" is "a9".
+std::string RoughShape(const std::string& text) {
+  std::string shape = MaskOf(Fold(text));
+  std::erase_if(shape, [](char c) { return c != 'a' && c != '9' && c != '@'; });
+  shape.erase(std::unique(shape.begin(), shape.end()), shape.end());
+  return shape.find('@') != std::string::npos ? "@" : shape.size() > 3 ? "mixed" : shape;
+}
+
+}  // namespace
+
 Exclusions::Exclusions(const Table& list, std::string id) : name_(list.name), id_(std::move(id)) {
   if (list.columns.empty()) return;
   const Column* column = list.columns.size() == 1 ? &list.columns.front() : FindColumn(list, id_);
@@ -23,7 +36,9 @@ Exclusions::Exclusions(const Table& list, std::string id) : name_(list.name), id
   add(column->spec.name);
   for (size_t row = 0; row < column->size(); ++row) {
     ++(column->IsMissing(row) ? blanks_ : entries_);
-    if (!column->IsMissing(row)) add(column->Text(row));
+    if (column->IsMissing(row)) continue;
+    add(column->Text(row));
+    shapes_.insert(RoughShape(column->Text(row)));
   }
 }
 
@@ -48,6 +63,7 @@ std::vector<bool> Exclusions::Match(const Table& batch) {
   for (size_t row = 0; row < listed.size(); ++row) {
     listed[row] = !column.IsMissing(row) && listed_.Contains(column.Text(row));
     matches_ += listed[row] ? 1 : 0;
+    alike_ = alike_ || (!column.IsMissing(row) && shapes_.contains(RoughShape(column.Text(row))));
   }
   return listed;
 }
@@ -63,6 +79,15 @@ void Exclusions::Report(const std::string& customers, Context& context) const {
         fmt::format("The do-not-contact list {} has {} below its first, and matches {} of {}.",
                     name_, Counted(entries_, "line"), Counted(matches_, "row"), customers));
     return;
+  }
+  // Of so many who asked not to be contacted, some would still be customers.
+  constexpr size_t kLongList = 20;
+  if (entries_ > 0 && (!alike_ || entries_ >= kLongList)) {
+    Fail(
+        "None of the {} of the do-not-contact list {} matches a customer in {}, so it would "
+        "protect nobody. "
+        "Check that it holds their identifiers, or head it with the name of the column to match.",
+        Counted(entries_, "line"), name_, customers);
   }
   context.Warn(
       fmt::format("Nobody in {} is on the do-not-contact list {}. Check that it holds "

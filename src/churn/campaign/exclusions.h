@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "churn/campaign/id_set.h"
 #include "churnlab/context.h"
 #include "churnlab/table.h"
@@ -16,7 +18,7 @@ class Exclusions {
   [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
   // By row.
   std::vector<bool> Match(const Table& batch);
-  // Says how much of the list was found.
+  // Says how much of the list was found. Refuses one that matches nobody and looks like nobody.
   void Report(const std::string& customers, Context& context) const;
 
  private:
@@ -26,6 +28,9 @@ class Exclusions {
   std::string id_;
   std::vector<std::string> headings_;
   IdSet listed_;
+  // Of the entries, and whether any customer has one of them.
+  std::set<std::string> shapes_;
+  bool alike_ = false;
   size_t entries_ = 0;
   size_t blanks_ = 0;
   size_t matches_ = 0;

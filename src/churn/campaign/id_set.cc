@@ -30,9 +30,13 @@ std::vector<Key> KeysOf(std::string_view cell) {
       text.replace(at, dash.size(), "-");
   }
   const bool international = text.find('+') < text.find_first_of("0123456789");
-  if (text.find_first_not_of("0123456789 ()+-./") == std::string::npos &&
-      std::count_if(text.begin(), text.end(), IsDigit) >= int{kPhoneDigits})
-    std::erase_if(text, [](char c) { return !IsDigit(c); });
+  // In a short number or an e-mail address, a point or a hyphen tells two customers apart.
+  const bool is_figure = text.find_first_not_of("0123456789 ()+-./") == std::string::npos;
+  if (is_figure ? std::count_if(text.begin(), text.end(), IsDigit) >= int{kPhoneDigits}
+                : text.find('@') == std::string::npos)
+    std::erase_if(text, [](char c) {
+      return std::string_view(" ()+-./_").find(c) != std::string_view::npos;
+    });
   if (!IsAllDigits(text)) return {{text}};
   std::vector<Key> keys = {OfDigits(text)};
   // A country code has up to three digits.

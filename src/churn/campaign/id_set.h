@@ -7,7 +7,7 @@
 namespace churnlab {
 
 // Identifiers or phone numbers, recognised however another export writes them: in any case, with
-// any punctuation or country code in a phone number, and without the zeros that a spreadsheet
+// or without punctuation or a phone number's country code, and without the zeros that a spreadsheet
 // drops.
 class IdSet {
  public:

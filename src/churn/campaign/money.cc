@@ -6,14 +6,16 @@
 #include "base/text.h"
 #include "metrics/profit.h"
 #include "table/cell_format.h"
+#include "table/column_name.h"
 
 namespace churnlab {
 
 Money::Money(MoneyOptions options) : terms_(std::move(options)) {
   if (!has_value()) {
-    if (terms_.cost || terms_.save_rate)
+    if (terms_.cost || terms_.save_rate || terms_.months)
       Fail(
-          "--cost and --save-rate need --value: what keeping a customer is worth, as a column or a "
+          "--cost, --save-rate and --months need --value: what keeping a customer is worth, as a "
+          "column or a "
           "number.");
     return;
   }
@@ -28,12 +30,20 @@ Money::Money(MoneyOptions options) : terms_(std::move(options)) {
   if (!(rate > 0 && rate <= 1))
     Fail("--save-rate is a share above 0 and at most 1, such as 0.3 for 30%, not {}.", rate);
   terms_.save_rate = rate;
+  constexpr int kMonthsInAYear = 12;
+  if (terms_.months.value_or(1) < 1) Fail("--months must be at least 1.");
+  if (!terms_.months && ColumnName(column()).Mentions(Term::kMonthly))
+    terms_.months = kMonthsInAYear;
 }
 
 std::vector<double> Money::Values(const Table& batch) const {
-  if (column().empty()) return std::vector<double>(batch.rows(), constant_.value_or(NAN));
-  if (const Column* values = FindColumn(batch, column(), ColumnType::kNumber))
-    return values->numbers;
+  const int months = terms_.months.value_or(1);
+  if (column().empty()) return std::vector<double>(batch.rows(), months * constant_.value_or(NAN));
+  if (const Column* amounts = FindColumn(batch, column(), ColumnType::kNumber)) {
+    std::vector<double> values = amounts->numbers;
+    for (double& value : values) value *= months;
+    return values;
+  }
   Fail(
       "{} has no column of numbers named {} for --value. `inspect` shows its columns; or give one "
       "number for all customers.",
@@ -59,7 +69,7 @@ double Money::Variance(double risk, double gain) const {
 
 Earnings Money::LookBack(const std::vector<double>& risks, const Labels& labels,
                          const std::vector<double>& values, const Groups& groups,
-                         const Context& context) const {
+                         std::optional<size_t> top, const Context& context) const {
   constexpr Empc kPapersTerms = {.value = 200, .incentive = 10, .cost = 1};
   RowList valued = AllRows(risks.size());
   std::erase_if(valued, [&](size_t row) { return std::isnan(values[row]); });
@@ -75,7 +85,7 @@ Earnings Money::LookBack(const std::vector<double>& risks, const Labels& labels,
   }
   empc.value /= static_cast<double>(valued.size());
   return {terms_, ExpectedMaximumProfit(risks, labels, empc),
-          MeasureProfit(expected, realised, Take(groups, valued), context)};
+          MeasureProfit(expected, realised, Take(groups, valued), context, top.value_or(SIZE_MAX))};
 }
 
 }  // namespace churnlab

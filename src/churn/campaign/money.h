@@ -30,10 +30,11 @@ class Money {
   // Of a contact's result, given its expected gain.
   [[nodiscard]] double Variance(double risk, double gain) const;
 
-  // The rows are labelled, and their risks come from a model that never saw them.
+  // The rows are labelled, and their risks come from a model that never saw them. At most `top` are
+  // contacted.
   [[nodiscard]] Earnings LookBack(const std::vector<double>& risks, const Labels& labels,
                                   const std::vector<double>& values, const Groups& groups,
-                                  const Context& context) const;
+                                  std::optional<size_t> top, const Context& context) const;
 
  private:
   MoneyOptions terms_;

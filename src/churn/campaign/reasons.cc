@@ -1,5 +1,6 @@
 #include "churn/campaign/reasons.h"
 
+#include <cmath>
 #include <set>
 
 #include "base/fail.h"
@@ -18,8 +19,11 @@ std::string Lead(const std::string& column) {
 }
 
 // The same words whatever the file's format.
-std::string Plainly(const ColumnSpec& spec, double value) {
-  return spec.type == ColumnType::kDate ? FormatIsoDate(value) : FormatNumber(value);
+std::string Plainly(const ColumnSpec& spec, double value, const std::optional<Dating>& dating) {
+  if (spec.type != ColumnType::kDate) return FormatNumber(value);
+  if (!dating) return FormatIsoDate(value);
+  const double days = std::ceil((dating->as_of - value) / kSecondsPerDay);
+  return Counted(std::llround(std::abs(days)), "day") + (days < 0 ? " ahead" : " ago");
 }
 
 }  // namespace
@@ -33,7 +37,7 @@ void CheckReasonOptions(const CampaignOptions& options, std::span<const std::str
 }
 
 ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions& options)
-    : count_(options.reasons) {
+    : count_(options.reasons), dating_(model.dating) {
   CheckReasonOptions(options, model.columns);
   std::set<std::string> hidden;
   for (const std::string& name : options.hide_reason)
@@ -42,7 +46,7 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
   for (const ColumnSpec& spec : model.schema.columns) {
     if (spec.role != Role::kFeature) continue;
     const FeatureProfile& seen = *profile++;
-    const Feature feature{&seen, Lead(spec.name), Plainly(spec, seen.median),
+    const Feature feature{&seen, Lead(spec.name), Plainly(spec, seen.median, dating_),
                           static_cast<int32_t>(kinds_.size())};
     if (hidden.contains(spec.name)) continue;
     features_.push_back(feature);
@@ -73,7 +77,9 @@ void ReasonWriter::Word(const Feature& feature, const Column& column, size_t row
   } else if (column.IsNumeric()) {
     const double value = column.numbers[row];
     kind += value < feature.profile->median ? 1 : value == feature.profile->median ? 2 : 3;
-    text = feature.lead + Plainly(column.spec, value) + " (typical: " + feature.typical + ')';
+    const std::string own = Plainly(column.spec, value, dating_);
+    text =
+        feature.lead + own + (own == feature.typical ? "" : " (typical: " + feature.typical + ')');
   } else {
     text = kinds_[kind += 1 + column.codes[row]];
   }

@@ -37,6 +37,7 @@ class ReasonWriter {
             Reasons& reasons) const;
 
   size_t count_;
+  std::optional<Dating> dating_;
   std::vector<Feature> features_;
   std::vector<std::string> kinds_;
 };
