@@ -60,6 +60,16 @@ TEST_F(PlainLayouts, AHeadingMayHoldASpace) {
       ElementsAre("id|monthly fee|plan", "a1|3|max", "a2|40|plus"));
 }
 
+TEST_F(PlainLayouts, NoBreakSpacesPadToo) {
+  EXPECT_THAT(Lines(ReadText("id\u00a0\u00a0plan\u00a0\u00a0fee\na1  max   3\na2  plus  4\n")),
+              ElementsAre("id|plan|fee", "a1|max|3", "a2|plus|4"));
+}
+
+TEST_F(PlainLayouts, NamesThatAreOutOfLineAreNotTakenForATitle) {
+  EXPECT_THAT(Lines(ReadText("account plan fee\na1  max   3\na2  plus  4\na3  gold  5\n")),
+              ElementsAre("account|plan|fee", "a1|max|3", "a2|plus|4", "a3|gold|5"));
+}
+
 TEST_F(PlainLayouts, PaddingThatDoesNotLineUpStillPartsCells) {
   EXPECT_THAT(Lines(ReadText("id   plan   fee\na1   business   3\na22222   max   4\n")),
               ElementsAre("id|plan|fee", "a1|business|3", "a22222|max|4"));

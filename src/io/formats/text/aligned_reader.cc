@@ -31,16 +31,31 @@ struct Stretch {
   std::string_view text{};
 };
 
+// Of the space that the text starts with; 0 if none. Text from a web page has no-break spaces.
+size_t SpaceBytes(std::string_view text) {
+  return text.starts_with(' ') ? 1 : text.starts_with("\u00a0") ? 2 : 0;
+}
+
 std::vector<Stretch> WordsOf(std::string_view line, Ruler ruler) {
   std::vector<Stretch> words;
   for (size_t at = 0; !line.empty();) {
-    at += TakeWhile(line, [](char c) { return c == ' '; }).size();
-    const std::string_view word = TakeWhile(line, [](char c) { return c != ' '; });
+    size_t length = 0;
+    while (length < line.size() && SpaceBytes(line.substr(length)) == 0) ++length;
+    const std::string_view word = line.substr(0, length);
     const size_t width = std::max<size_t>(ruler(word), 1);
     if (!word.empty()) words.push_back({at, at + width, word});
     at += width;
+    line.remove_prefix(word.empty() ? SpaceBytes(line) : length);
   }
   return words;
+}
+
+size_t WidestGap(std::string_view text) {
+  size_t widest = 0;
+  const std::vector<Stretch> words = WordsOf(text, kRulers.back());
+  for (size_t i = 1; i < words.size(); ++i)
+    widest = std::max(widest, words[i].begin - words[i - 1].end);
+  return widest;
 }
 
 // As in "(60 rows)".
@@ -131,21 +146,26 @@ std::vector<Stretch> ColumnsOf(std::span<const std::string_view> lines, Ruler ru
 // Whether the lines, of which the first has the names, are a table when cut so.
 bool Explains(const Alignment& alignment, std::span<const std::string_view> lines) {
   if (alignment.columns.size() < 2 || alignment.columns.size() > kMaxColumns) return false;
-  bool padded = false;
+  const std::optional<std::vector<Cell>> names = alignment.Split(lines.front());
+  const auto is_value = [](const Cell& cell) { return IsValue(cell.text); };
+  // A row of data must not pass for the names because the real ones are out of line.
+  if (!names || std::any_of(names->begin(), names->end(), [&](const Cell& name) {
+        return is_value(name) || WidestGap(name.text) > 1;
+      })) {
+    return false;
+  }
+  bool padded = WidestGap(lines.front()) > 1;
   size_t values = 0;
-  for (const std::string_view& line : lines) {
-    const bool is_header = &line == lines.data();
+  for (const std::string_view line : lines.subspan(1)) {
+    if (line == lines.front()) continue;
     const std::optional<std::vector<Cell>> cells = alignment.Split(line);
     if (!cells) return false;
-    const auto is_value = [](const Cell& cell) { return IsValue(cell.text); };
-    const auto is_two = [&](const Cell& cell) {
-      return cell.text.find(is_header ? "  " : "   ") != std::string_view::npos;
-    };
-    if (std::any_of(cells->begin(), cells->end(), is_two)) return false;
-    if (is_header && 2 * std::count_if(cells->begin(), cells->end(), is_value) > std::ssize(*cells))
-      return false;
+    for (size_t i = 0; i < cells->size(); ++i) {
+      const std::string_view text = (*cells)[i].text;
+      if (WidestGap(text) > 2 || (!text.empty() && text == (*names)[i].text)) return false;
+    }
     values += std::any_of(cells->begin(), cells->end(), is_value) ? 1 : 0;
-    padded = padded || Trim(line).find("  ") != std::string_view::npos;
+    padded = padded || WidestGap(line) > 1;
   }
   return padded && (2 * values >= lines.size() || alignment.columns.size() > 2);
 }
