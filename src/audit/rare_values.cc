@@ -14,6 +14,9 @@ struct Lookups {
   // Of those whose values are rare among training and control customers together, which treats
   // both alike.
   Hits rare;
+  // An upper estimate of the share of those whom luck would hit, from how often they meet each
+  // other. It serves where the control customers are too few.
+  double luck = 1;
 };
 
 Lookups LookUp(const Compared& compared, const RowList& columns, Part drawn, Part control) {
@@ -43,13 +46,23 @@ Lookups LookUp(const Compared& compared, const RowList& columns, Part drawn, Par
       own_slots.push_back(&slot);
     }
   }
-  for (size_t row = drawn.first; row < drawn.end(); ++row) find(row).is_drawn = true;
+  double tries = 0;
+  for (size_t row = drawn.first; row < drawn.end(); ++row) {
+    Slot& slot = find(row);
+    slot.is_drawn = slot.holders > 0;
+    tries += slot.holders < kFewestCustomers ? 1 : 0;
+  }
   Lookups lookups;
+  double meetings = 0;
   for (size_t i = 0; i < own_slots.size(); ++i) {
     lookups.all.Add(i < members.count, own_slots[i]->is_drawn);
-    if (own_slots[i]->holders < kFewestCustomers)
-      lookups.rare.Add(i < members.count, own_slots[i]->is_drawn);
+    if (own_slots[i]->holders >= kFewestCustomers) continue;
+    lookups.rare.Add(i < members.count, own_slots[i]->is_drawn);
+    meetings += own_slots[i]->holders - 1;
   }
+  const auto holders =
+      static_cast<double>(std::max<size_t>(lookups.rare.members + lookups.rare.others, 1));
+  lookups.luck = tries * (meetings + 4) / (holders * holders);
   return lookups;
 }
 
@@ -61,6 +74,16 @@ double RiskOf(const Hits& hits) {
 
 bool IsBeyondChance(const Hits& hits, size_t tries) {
   return hits.Chance() * static_cast<double>(tries) < kBeyondChance;
+}
+
+// By a Chernoff bound on the Poisson tail.
+bool IsBeyondLuck(const Lookups& lookups, size_t tries) {
+  const Hits& rare = lookups.rare;
+  const double expected =
+      std::max(lookups.luck, rare.OtherRate()) * static_cast<double>(rare.members);
+  const auto found = static_cast<double>(rare.member_hits);
+  return found > 3 * expected && found * std::log(found / expected) - found + expected >
+                                     std::log(static_cast<double>(tries) / kBeyondChance);
 }
 
 // Lists sets of columns that narrow the customers down to about one, and not much further: more
@@ -124,8 +147,8 @@ ExactValues AttackColumns(const Compared& compared, Part drawn, Part control,
   for (size_t c = 0; c < lookups.size(); ++c) {
     found.aucs.push_back((1 + lookups[c].all.MemberRate() - lookups[c].all.OtherRate()) / 2);
     const Hits& rare = lookups[c].rare;
-    if ((RiskOf(rare) > kMostColumnRisk || rare.MemberRate() > 3 * rare.OtherRate()) &&
-        IsBeyondChance(rare, tries))
+    const bool matters = RiskOf(rare) > kMostColumnRisk || rare.MemberRate() > 3 * rare.OtherRate();
+    if ((matters && IsBeyondChance(rare, tries)) || IsBeyondLuck(lookups[c], tries))
       found.copied.push_back(c);
   }
   return found;

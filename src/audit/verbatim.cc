@@ -7,15 +7,38 @@
 
 #include "audit/evidence.h"
 #include "base/parallel.h"
+#include "table/steadiness.h"
 
 namespace churnlab {
 namespace {
+
+// By column, whether it follows from one with more values, as a tenure does from a start date.
+std::vector<bool> FindDerived(const Compared& compared) {
+  constexpr size_t kMostSources = 20;
+  constexpr size_t kEnoughRows = 5000;
+  const std::vector<DistinctValues>& values = compared.values;
+  RowList finest = AllRows(values.size());
+  std::stable_sort(finest.begin(), finest.end(),
+                   [&](size_t a, size_t b) { return values[a].size() > values[b].size(); });
+  std::vector<bool> derived(values.size());
+  for (size_t place = 1; place < finest.size(); ++place) {
+    derived[finest[place]] = std::any_of(
+        finest.data(), finest.data() + std::min(place, kMostSources), [&](size_t source) {
+          return Steadiness(values[source], values[finest[place]],
+                            compared.train.AtMost(kEnoughRows).customers) > 0.8;
+        });
+  }
+  return derived;
+}
 
 // How unlikely a real row is, in nats, beside the training and held-out rows.
 class Rarity {
  public:
   Rarity(const Compared& compared, std::span<const uint64_t> hashes)
-      : compared_(compared), hashes_(hashes), real_rows_(compared.holdout.end()) {
+      : compared_(compared),
+        hashes_(hashes),
+        real_rows_(compared.holdout.end()),
+        derived_(FindDerived(compared)) {
     for (const DistinctValues& values : compared.values) {
       std::vector<double> counts(values.size() + 1);
       for (size_t row = 0; row < real_rows_; ++row) ++counts[values.codes[row] + 1];
@@ -39,7 +62,7 @@ class Rarity {
       const Column& column = compared_.table.columns[c];
       const bool repeat = compared_.continuous[c] && !column.IsMissing(row) &&
                           !quantities.insert(column.numbers[row]).second;
-      nats.push_back(repeat ? 0 : nats_[c][compared_.values[c].codes[row] + 1]);
+      nats.push_back(repeat || derived_[c] ? 0 : nats_[c][compared_.values[c].codes[row] + 1]);
     }
     return nats;
   }
@@ -66,6 +89,7 @@ class Rarity {
   const Compared& compared_;
   std::span<const uint64_t> hashes_;
   size_t real_rows_;
+  std::vector<bool> derived_;
   // By column, and by code plus one.
   std::vector<std::vector<double>> nats_;
 };

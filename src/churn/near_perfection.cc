@@ -52,9 +52,7 @@ std::optional<NearPerfection> ExplainNearPerfection(const ScreenedTable& screene
   }
 
   NearPerfection best;
-  const auto is_enough = [&] {
-    return best.auc >= std::max(kNearlyPerfect, metrics.auc.value - 0.01);
-  };
+  const auto is_enough = [&] { return best.auc >= metrics.auc.value - 0.01; };
   for (int size = 1; size <= 3 && !is_enough(); ++size) {
     std::vector<NearPerfection> trials;
     for (unsigned subset = 1; subset < 1U << profile.size(); ++subset) {

@@ -30,6 +30,7 @@ Table LearntColumns(const ScreenedTable& screened, const RowList& rows, bool tra
   Table table{.name = screened.table.name};
   for (const Column* source : GeneratedColumns(screened.table)) {
     Column& column = table.columns.emplace_back(*source);
+    column.spec.usual.reset();
     if (column.spec.type != ColumnType::kCategory) continue;
     const size_t rare = RenameRareLevels(column, rows, screened.owners, context.seed());
     if (rare > 0) {

@@ -8,47 +8,13 @@
 #include "base/stage.h"
 #include "base/text.h"
 #include "churnlab/io.h"
+#include "io/sums_filter.h"
 #include "io/typing/column_reader.h"
 #include "io/typing/usual_values.h"
 #include "table/columns.h"
 
 namespace churnlab {
 namespace {
-
-// A totals row that its words alone do not show: one of its numbers is the sum of those above, and
-// it has either blanks and no text, or a text that starts with "total".
-bool EndsWithSums(const Table& table) {
-  constexpr size_t kFewestRows = 5;
-  if (table.rows() < kFewestRows) return false;
-  const size_t last = table.rows() - 1;
-  bool sums = false;
-  bool blanks = false;
-  bool texts = false;
-  bool labelled = false;
-  for (const Column& column : table.columns) {
-    if (column.IsMissing(last)) {
-      blanks = true;
-      continue;
-    }
-    if (column.spec.type != ColumnType::kNumber) {
-      texts = true;
-      labelled = labelled || Fold(column.Text(last)).starts_with("total");
-      continue;
-    }
-    double sum = 0;
-    size_t terms = 0;
-    for (size_t row = 0; row < last; ++row) {
-      if (column.IsMissing(row) || column.numbers[row] == 0) continue;
-      sum += column.numbers[row];
-      ++terms;
-    }
-    const double tolerance =
-        std::max(0.51 * std::pow(10.0, -column.spec.decimals), 1e-9 * std::abs(sum));
-    sums = sums || (terms + 1 >= kFewestRows && sum != 0 &&
-                    std::abs(sum - column.numbers[last]) <= tolerance);
-  }
-  return sums && (labelled || (blanks && !texts));
-}
 
 // Refuses a table that is too large without holding any of it.
 class CellCounter final : public RowHandler {
@@ -124,7 +90,10 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
     CellCounter counter(context);
     read({location, options, silent.context(), counter});
   });
-  read({location, options, context, raw});
+  // ReadRows has filtered a file already, but a data frame may end with its totals too.
+  SumsFilter rows(raw, context, /*only_last=*/true);
+  read({location, options, context, rows});
+  rows.Finish();
   raw.RequireRows();
 
   const size_t count = raw.names().size();
@@ -150,12 +119,6 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
     // Margins of a sheet, and delimiters at the ends of lines.
     if (raw.was_unnamed(i) && FindDistinct(columns[i]).size() == 0) continue;
     table.columns.push_back(std::move(columns[i]));
-  }
-  if (EndsWithSums(table)) {
-    context.Warn(
-        fmt::format("{} is a Totals row, holding the sums of the rows above, and was skipped.",
-                    raw.RowPlace(table.rows() - 1)));
-    table = Take(table, AllRows(table.rows() - 1));
   }
   table.weight = raw.weight();
   return table;

@@ -10,6 +10,7 @@
 #include "io/formats/readers.h"
 #include "io/formats/sheets/compound_file.h"
 #include "io/formats/sheets/workbook.h"
+#include "io/sums_filter.h"
 #include "store/model_file.h"
 #include "store/zip.h"
 
@@ -109,7 +110,9 @@ std::string LocationName(const std::string& location) {
   return IsPostgresUrl(location) ? "the PostgreSQL database" : location;
 }
 
-void ReadRows(const ReadJob& job) {
+namespace {
+
+void ReadAnyFormat(const ReadJob& job) {
   const std::string& location = job.location;
   if (IsPostgresUrl(location)) return ReadPostgres(job);
   if (const size_t scheme = location.find("://"); scheme != std::string::npos) {
@@ -135,6 +138,15 @@ void ReadRows(const ReadJob& job) {
   WarnOfIgnoredSheet(job);
   if (stat_format) return ReadStatFile(*stat_format, job);
   ReadParquet(is_folder ? FindParquetParts(location) : std::vector{location}, job);
+}
+
+}  // namespace
+
+void ReadRows(const ReadJob& job) {
+  if (job.is_list) return ReadAnyFormat(job);
+  SumsFilter rows(job.handler, job.context, /*only_last=*/false);
+  ReadAnyFormat({job.location, job.options, job.context, rows, job.is_list, job.needed});
+  rows.Finish();
 }
 
 }  // namespace churnlab

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "screening/mostly.h"
 #include "table/column_name.h"
+#include "table/steadiness.h"
 
 namespace churnlab {
 namespace {
@@ -47,13 +48,6 @@ bool CountsRows(const Column& column, const DistinctValues& values) {
 }
 
 }  // namespace
-
-double CollisionChance(const DistinctValues& values) {
-  double chance = 0;
-  for (const size_t count : values.counts)
-    chance += std::pow(static_cast<double>(count) / static_cast<double>(values.codes.size()), 2);
-  return chance;
-}
 
 std::optional<Identifier> FindIdentifier(const Column& column, const DistinctValues& values) {
   if (!CouldIdentify(column, values)) return std::nullopt;

@@ -27,9 +27,6 @@ std::optional<size_t> FindSnapshotPeriod(const Table& table,
 std::optional<size_t> FindPeriodOf(const DistinctValues& own, const Table& table,
                                    const std::vector<DistinctValues>& values);
 
-// That two rows drawn at random have the same value.
-double CollisionChance(const DistinctValues& values);
-
 std::optional<std::string> FindFreeText(const Column& column, const DistinctValues& values);
 
 }  // namespace churnlab

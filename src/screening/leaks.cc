@@ -159,8 +159,8 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
   const auto churners = static_cast<size_t>(all.churners);
   const double sure_auc = auc - 1.645 * AucStandardError(auc, churners, labelled - churners);
   // A flag has no degrees, and a name such as churn_score says where the column came from.
-  const bool no_driver =
-      mark || values.size() <= 2 || ColumnName(column.spec.name).Mentions(Term::kChurn);
+  const bool no_driver = (mark && auc >= 0.95) || values.size() <= 2 ||
+                         ColumnName(column.spec.name).Mentions(Term::kChurn);
   const bool is_leak = (mark && mark->is_leak) ||
                        (sure_auc > kSuspiciousAuc - 0.03 && (no_driver || auc >= kLeakAuc));
   return Suspicion{
@@ -182,8 +182,8 @@ std::optional<Suspicion> FindEndDateLeak(const Column& start, const Column& dura
     for (size_t row = 0; row < start.size(); ++row)
       end.numbers.push_back(start.numbers[row] +
                             std::round(duration.numbers[row] * days) * kSecondsPerDay);
-    if (const auto found = FindLeak(end, FindDistinct(end), labels, folds);
-        found && found->is_leak) {
+    const std::optional<Suspicion> found = FindLeak(end, FindDistinct(end), labels, folds);
+    if (found && (found->is_leak || !FindLeak(duration, FindDistinct(duration), labels, folds))) {
       return Suspicion{true, fmt::format("adding {} to it gives the date on which each customer "
                                          "left, or else that of the export",
                                          Quote(duration.spec.name))};

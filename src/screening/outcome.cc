@@ -63,7 +63,8 @@ Said OutcomeIn(std::string_view text) {
   const ColumnName words(text);
   if (words.Mentions(Term::kJoining)) return Said::kJoined;
   const bool leaves = words.Mentions(Term::kChurn) || words.Mentions(Term::kLeaving);
-  if (!leaves && !words.Mentions(Term::kStaying)) return Said::kNothing;
+  if (words.Mentions(Term::kNotYet) || (!leaves && !words.Mentions(Term::kStaying)))
+    return Said::kNothing;
   // "churn_or_not" and "Churn (yes/no)" deny nothing.
   const bool denied =
       words.Mentions(Term::kNegation) && !words.Contains({"ornot", "yesno", "是否"});

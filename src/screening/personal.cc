@@ -16,11 +16,10 @@ bool HasLongNumber(const std::string& text) {
   return std::count_if(text.begin(), text.end(), IsDigit) >= 7 && !decimal;
 }
 
-bool NamesAPerson(const ColumnName& name) {
-  return name.Is(Term::kName) || name.IsCustomerThen({"name", "holder", "naam", "名", "名称"}) ||
-         (name.Mentions(Term::kName) && name.Mentions(Term::kPerson)) ||
-         (name.Mentions(Term::kName) && name.EndsWith(Term::kCustomer)) ||
-         name.IsCustomerThen({"holdername", "adi", "adı"});
+// Such as "name", "Account Holder" and "nombre_cliente".
+bool NamesACustomersName(const ColumnName& name) {
+  return name.SaysOnly(Term::kName, {Term::kCustomer}) || name.Is({"contactname"}) ||
+         name.IsCustomerThen({"name", "holder", "holdername"});
 }
 
 // "mobile_minutes" is a quantity. So is "bytes_mobile", which the name alone does not show.
@@ -51,16 +50,22 @@ std::optional<std::string> FindPersonal(const Column& column, const DistinctValu
     return "it is named like a person's name";
   if (few) return std::nullopt;
   if (text && mostly(IsEmail)) return "it holds e-mail addresses";
-  if (text && NamesAPerson(name)) return "it is named like a person's name";
+  if (text && NamesACustomersName(name)) return "it is named like a person's name";
 
   // A customer may have a row for each month of several years.
   const bool varied = 5 * values.size() >= values.present() ||
                       (values.size() >= 100 && 40 * values.size() >= values.present());
-  if (!varied) return std::nullopt;
+  // A branch's phone number and address repeat as a customer's do, and are named for the branch.
+  const auto plainly = [&](Term term) {
+    return name.SaysOnly(term, {Term::kCustomer, Term::kKey});
+  };
+  if (!varied && !plainly(Term::kPhone) && !plainly(Term::kAddress)) return std::nullopt;
+  if (text && name.SaysOnly(Term::kName, {Term::kPerson, Term::kCustomer}))
+    return "it is named like a person's name";
   if (text && mostly(IsPhoneNumber) && !name.NamesId()) return "it holds phone numbers";
   if (text && mostly(IsStreetAddress)) return "it holds street addresses";
   if (text && mostly(IsIpAddress)) return "it holds IP addresses";
-  if (text && name.EndsWith(Term::kAddress)) return "it is named like an address";
+  if (text && varied && name.EndsWith(Term::kAddress)) return "it is named like an address";
   if (text ? name.Mentions(Term::kPassword) : name.Is(Term::kPassword))
     return "it is named like a password";
   if (NamesANumber(name, text) && mostly(HasLongNumber) && (text || HasOneLength(column, values))) {
@@ -69,8 +74,13 @@ std::optional<std::string> FindPersonal(const Column& column, const DistinctValu
   return std::nullopt;
 }
 
+bool ReachesOnePerson(const Column& column, const DistinctValues& values) {
+  return values.missing <= values.present() &&
+         (Mostly(column, values, IsEmail) || Mostly(column, values, HasLongNumber));
+}
+
 bool LabelsEach(const Column& column, const DistinctValues& values, std::span<const int32_t> key) {
-  constexpr size_t kFewestLabels = 20;
+  constexpr size_t kFewestLabels = 10;
   if (values.size() < kFewestLabels || 3 * values.size() > 2 * values.present()) return false;
   const bool long_codes = column.spec.type == ColumnType::kNumber && column.spec.decimals == 0 &&
                           Mostly(column, values, HasLongNumber) && HasOneLength(column, values);

@@ -243,14 +243,17 @@ class Screener {
     bool customers_known = result_.id || GroupIsCustomer();
     for (size_t i = 0; i < width(); ++i) {
       if (!MayIdentify(i) || i == result_.weight) continue;
-      const std::optional<Identifier> id = FindIdentifier(column(i), values_[i]);
+      std::optional<Identifier> id = FindIdentifier(column(i), values_[i]);
+      if (!id && KeysAFewCustomers(i))
+        id = {Identifier::Rank::kNamedCustomer,
+              "it is named like one, and has one row in each period"};
       const bool names_customer = id && id->rank == Identifier::Rank::kNamedCustomer;
       customers_known = customers_known || names_customer;
       const std::optional<std::string> personal = FindPersonal(column(i), values_[i]);
       if (personal && !names_customer) {
         if (IsOpen(i)) SetAsidePersonal(i, *personal);
         // One e-mail address or phone number in several rows is one customer.
-        if (id) GroupRepeats(i);
+        if (id || ReachesOnePerson(column(i), values_[i])) GroupRepeats(i);
       } else if (id) {
         TakeIdentifier(i, *id);
       }
@@ -258,11 +261,18 @@ class Screener {
     if (!customers_known) FindSnapshotKey();
     if (result_.group && IsOpen(*result_.group))
       Assign(*result_.group, Role::kId, "--group names it");
-    if (result_.customer_key.empty()) FindUnnamedCustomers();
+    if (result_.customer_key.empty() && !customers_known) FindUnnamedCustomers();
     FindPersonalLabels();
   }
 
-  // Even an identifier that never repeats may number rows, and not customers.
+  // So few values under such a name could otherwise be kinds of account.
+  bool KeysAFewCustomers(size_t i) {
+    if (values_[i].size() < 2 || !ColumnName(column(i).spec.name).NamesCustomerKey()) return false;
+    GroupBuilder owners(result_.table.rows());
+    owners.JoinEqual(values_[i]);
+    return FindPanelPeriod(result_.table, values_, owners.Build()).has_value();
+  }
+
   void FindUnnamedCustomers() {
     RowList described = AllRows(width());
     std::erase_if(described, [&](size_t i) {
@@ -343,7 +353,9 @@ class Screener {
     size_t largest = 0;
     for (const size_t row : values_[i].first_rows) largest = std::max(largest, joined.SizeAt(row));
     // Such as an id of 0 for every unknown customer.
-    if (5 * largest > result_.table.rows() && largest > 12) {
+    std::vector<size_t> sizes = values_[i].counts;
+    std::sort(sizes.begin(), sizes.end());
+    if (5 * largest > result_.table.rows() && largest > 12 * sizes[(sizes.size() - 1) / 2]) {
       return context_.Warn(
           fmt::format("Column {} repeats, but does not group its rows, because one group would "
                       "hold {}. --group overrules this.",
@@ -385,12 +397,10 @@ class Screener {
       if (!IsOpen(i)) return;
       suspicions[i] = FindLeak(column(i), values_[i], result_.labels, folds);
       for (size_t other = 0; other < width() && column(i).spec.type == ColumnType::kDate; ++other) {
-        if (suspicions[i] && suspicions[i]->is_leak) return;
-        if (column(other).spec.type != ColumnType::kNumber ||
+        if (suspicions[i] || column(other).spec.type != ColumnType::kNumber ||
             column(other).spec.role != Role::kFeature)
           continue;
-        if (auto found = FindEndDateLeak(column(i), column(other), result_.labels, folds))
-          suspicions[i] = std::move(found);
+        suspicions[i] = FindEndDateLeak(column(i), column(other), result_.labels, folds);
       }
     });
     for (size_t i = 0; i < width(); ++i) {

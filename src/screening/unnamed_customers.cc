@@ -2,30 +2,16 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <utility>
 
 #include "screening/identifiers.h"
+#include "table/cell_format.h"
+#include "table/column_name.h"
+#include "table/steadiness.h"
 
 namespace churnlab {
 namespace {
 
 constexpr size_t kFewestKeys = 20;
-
-// How often two rows that agree in `anchor` agree in `other` too: 0 by chance, and 1 always.
-double Steadiness(const DistinctValues& anchor, const DistinctValues& other) {
-  std::vector<size_t> last_row(anchor.size(), SIZE_MAX);
-  double pairs = 0;
-  double agreed = 0;
-  for (size_t row = 0; row < anchor.codes.size(); ++row) {
-    if (anchor.codes[row] == kMissingCode) continue;
-    const size_t before = std::exchange(last_row[anchor.codes[row]], row);
-    if (before == SIZE_MAX || other.codes[row] == kMissingCode) continue;
-    ++pairs;
-    agreed += other.codes[before] == other.codes[row] ? 1 : 0;
-  }
-  const double chance = CollisionChance(other);
-  return pairs < kFewestKeys || chance > 0.9 ? 0 : (agreed / pairs - chance) / (1 - chance);
-}
 
 // The anchor, and the columns that change least while it stays.
 RowList SteadyColumns(const std::vector<DistinctValues>& values, size_t anchor, RowList others) {
@@ -42,6 +28,47 @@ RowList SteadyColumns(const std::vector<DistinctValues>& values, size_t anchor, 
     if (steadiness[i] >= least) steady.push_back(others[i]);
   }
   return steady;
+}
+
+bool NamesPeriod(const Column& column) {
+  const ColumnName name(column.spec.name);
+  return name.SaysOnly(Term::kPeriod, {Term::kDate}) || name.Is(Term::kDate);
+}
+
+// A personal column, or dates as scattered as birthdays are.
+bool CouldBePersons(const Column& column, const DistinctValues& values) {
+  constexpr double kThreeYears = 3 * 365 * kSecondsPerDay;
+  if (column.spec.role == Role::kPersonal) return true;
+  return column.spec.type == ColumnType::kDate && !NamesPeriod(column) &&
+         column.numbers[values.first_rows.back()] - column.numbers[values.first_rows.front()] >
+             kThreeYears;
+}
+
+// Such as an age and a birth date, of which one follows from the other.
+bool MoveTogether(const Column& a, const DistinctValues& of_a, const Column& b) {
+  if (!a.IsNumeric() || !b.IsNumeric()) return false;
+  size_t rises = 0;
+  size_t falls = 0;
+  for (size_t code = 1; code < of_a.size(); ++code) {
+    const double step = b.numbers[of_a.first_rows[code]] - b.numbers[of_a.first_rows[code - 1]];
+    rises += step > 0 ? 1 : 0;
+    falls += step < 0 ? 1 : 0;
+  }
+  return 10 * std::min(rises, falls) <= rises + falls;
+}
+
+// A product fixes its price and a postcode its coordinates, so steady columns alone show no person.
+// It takes something that is a person's, and a second detail that tells as many of them apart.
+bool DescribesPersons(const Table& table, const std::vector<DistinctValues>& values,
+                      const RowList& steady, const DistinctValues& key) {
+  const auto is_detailed = [&](size_t c) { return 2 * values[c].size() >= key.size(); };
+  return std::ranges::any_of(steady, [&](size_t own) {
+    return is_detailed(own) && CouldBePersons(table.columns[own], values[own]) &&
+           std::ranges::any_of(steady, [&](size_t other) {
+             return other != own && is_detailed(other) &&
+                    !MoveTogether(table.columns[own], values[own], table.columns[other]);
+           });
+  });
 }
 
 }  // namespace
@@ -65,19 +92,17 @@ DistinctValues Combine(const std::vector<DistinctValues>& values, const RowList&
 
 RowList FindFingerprint(const Table& table, const std::vector<DistinctValues>& values,
                         const RowList& candidates) {
-  constexpr size_t kMostAnchors = 8;
-  // Where more rows share the values, they describe a town or a product.
-  constexpr size_t kMostRowsEach = 40;
+  constexpr size_t kMostAnchors = 12;
   RowList anchors = candidates;
   std::erase_if(anchors, [&](size_t c) {
-    return values[c].size() < kFewestKeys || 3 * values[c].size() > 2 * values[c].present() ||
+    return values[c].size() < 3 || values[c].size() + kFewestKeys > values[c].present() ||
            values[c].missing > values[c].present();
   });
-  // Those whose every value repeats come first, and then those with the most values.
+  // Those that could show a person come first, and then those whose values nearly all repeat.
   const auto promise = [&](size_t c) {
     const std::vector<size_t>& counts = values[c].counts;
-    return std::count_if(counts.begin(), counts.end(), [](size_t count) { return count > 1; }) -
-           std::count(counts.begin(), counts.end(), 1);
+    return std::pair(CouldBePersons(table.columns[c], values[c]),
+                     std::ssize(counts) - 2 * std::count(counts.begin(), counts.end(), 1));
   };
   std::stable_sort(anchors.begin(), anchors.end(),
                    [&](size_t a, size_t b) { return promise(a) > promise(b); });
@@ -87,10 +112,9 @@ RowList FindFingerprint(const Table& table, const std::vector<DistinctValues>& v
     RowList steady = SteadyColumns(values, anchor, candidates);
     if (steady.size() <= best.size()) continue;
     const DistinctValues key = Combine(values, steady);
-    if (3 * key.size() > 2 * key.present()) continue;
-    const bool most_of_the_row = steady.size() >= 3 && 2 * steady.size() >= candidates.size() &&
-                                 kMostRowsEach * key.size() >= key.present();
-    if (most_of_the_row || FindPeriodOf(key, table, values)) best = std::move(steady);
+    if (DescribesPersons(table, values, steady, key) ||
+        (!NamesPeriod(table.columns[anchor]) && FindPeriodOf(key, table, values)))
+      best = std::move(steady);
   }
   return best;
 }

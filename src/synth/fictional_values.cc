@@ -165,7 +165,7 @@ std::string FillPattern(std::string pattern, uint64_t number) {
   const uint64_t capacity = CapacityOf(pattern);
   // Marks beyond the capacity are filled at random.
   uint64_t left =
-      number % capacity * kStride % capacity + Scramble(number) % kMostCapacity * capacity;
+      (number + 1) % capacity * kStride % capacity + Scramble(number) % kMostCapacity * capacity;
   for (auto mark = pattern.rbegin(); mark != pattern.rend(); ++mark) {
     const std::string_view choices = ChoicesFor(*mark);
     if (choices.empty()) continue;

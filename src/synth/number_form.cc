@@ -12,10 +12,12 @@ double FindGrid(const ColumnSpec& spec, std::span<const double> values) {
   if (spec.type != ColumnType::kNumber) return 0;
   const double scale = std::pow(10.0, spec.decimals);
   int64_t divisor = 0;
+  std::optional<int64_t> first;
   for (const double value : values) {
     if (std::isnan(value)) continue;
     if (!(std::abs(value) * scale < 0x1p52)) return 0;
-    divisor = std::gcd(divisor, std::llround(value * scale));
+    if (!first) first = std::llround(value * scale);
+    divisor = std::gcd(divisor, std::llround(value * scale) - *first);
   }
   return divisor > 1 ? static_cast<double>(divisor) / scale : 0;
 }
@@ -39,7 +41,7 @@ void NumberForm::Save(ModelWriter out) const {
 }
 
 double NumberForm::Nearest(const ColumnSpec& spec, double value) const {
-  if (grid > 0) value = std::round(value / grid) * grid;
+  if (grid > 0) value = low + std::round((value - low) / grid) * grid;
   return std::clamp(RoundToWrittenForm(spec, value), low, high);
 }
 

@@ -16,7 +16,8 @@ struct NumberForm {
 
   double low = 0;
   double high = 0;
-  // Every value is a multiple of this, such as 0.05 or 1,000; 0 if the decimals say all there is.
+  // Every value is `low` plus a multiple of this, as prices that end in .99 are; 0 if the decimals
+  // say all there is.
   double grid = 0;
 };
 

@@ -31,8 +31,9 @@ bool IsPhoneNumber(const std::string& text) {
 }
 
 bool IsStreetAddress(const std::string& text) {
-  return HasDigit(text) && ColumnName(text).Mentions(Term::kStreet) &&
-         !ColumnName(text).Is(Term::kStreet);
+  const ColumnName words(text);
+  return HasDigit(text) &&
+         (text.starts_with("Via ") || (words.Mentions(Term::kStreet) && !words.Is(Term::kStreet)));
 }
 
 std::string MaskOf(std::string text) {

@@ -60,17 +60,17 @@ constexpr Entry kVocabulary[] = {
     {Term::kStreet,
      "street st road rd avenue ave lane ln drive dr way blvd boulevard close court ct place pl "
      "crescent terrace square calle avenida paseo plaza rua travessa rue chemin impasse allee "
-     "*strasse* str *gasse* platz weg via viale piazza corso *straat* *laan* *gracht* "
+     "*strasse* str *gasse* platz weg viale piazza corso *straat* *laan* *gracht* "
      "sokak caddesi cad mah *街* *路* *丁目* *番地*"},
 
     {Term::kChurn,
      "*churn* *attrit* *exited* desercion evasao rotatividade *abwander* *abgewandert* *fluktuation* "
-     "*流失* *离网* *离职* *解約* *退会* *離脱* *離職* *チャーン*"},
+     "rotacion *流失* *离网* *离职* *解約* *退会* *離脱* *離職* *チャーン*"},
     {Term::kLeaving,
      "left leaver =leave =leaveornot exit cancel* lapse* terminat* termd deleted closed inactive "
      "resign* quit unsubscrib* dropout defected lost surrender* turnover expired deactivat* "
-     "disconnect* departed withdrawn discontinu* gone former "
-     "baja abandon* fuga fugado inactivo retirado renuncia* saiu saida inativo desligad* "
+     "disconnect* departed withdrawn discontinu* gone former =loss "
+     "baja abandon* fuga fugado inactivo retirado finalizad* renuncia* saiu saida inativo desligad* "
      "desligamento encerrad* perdido resili* parti depart inactif quitte demission* "
      "*kundig* *kuendig* storn* inaktiv ausgetreten austritt* verlassen "
      "disdett* abbandon* cessat* inattivo uscito opgezegd opzeg* vertrokken verloop inactief "
@@ -87,13 +87,14 @@ constexpr Entry kVocabulary[] = {
     {Term::kStatus, "status state estado estatus situacao situacion statut etat stato durum durumu *状态* *状態* *ステータス*"},
     {Term::kFiller,
      "is has was did will flag flg ind indicator yn yes or not value label target status binary "
-     "bool es ha se ist hat a mi mı 是否 已 标志 标记 有無 フラグ"},
+     "bool voluntar* d m w days months es ha se ist hat a mi mı 是否 已 标志 标记 有無 フラグ"},
     {Term::kLeftThing,
      "company bank job service plan membership employment the servicio empresa servico plano "
-     "assinatura entreprise abonnement de del do da"},
+     "assinatura entreprise abonnement relacion laboral la de del do da"},
     {Term::kAboutOutcome,
      "risk score *pred* prob* prev* prior last past reason category rate count segment "
      "riesgo risco risque risiko rischio motivo motif grund neden *风险* *概率* *原因* *理由* *予測*"},
+    {Term::kNotYet, "risk pending likely potential about soon riesgo risco risque gefahrdet *准* *预* *风险* *予備* *予定*"},
     {Term::kNegation,
      "not no non never nonchurn* notchurn* nochurn* sin nao pas nicht kein niet geen degil "
      "*未* *非* *不* *没* *なし*"},
@@ -102,7 +103,7 @@ constexpr Entry kVocabulary[] = {
 
     {Term::kDate,
      "date dt day time timestamp at on of key fecha data datum tarih tarihi de del da *日期* *时间* *日*"},
-    {Term::kEnd, "end ended fin fim ende fine einde eind bitis"},
+    {Term::kEnd, "end ended term lastworking lastwork fin fim ende fine einde eind bitis"},
     {Term::kFuture,
      "expir* renew* due next end until maturity venc* proxim* fin fim echeance prochain* ablauf* "
      "fallig* scadenza verval* bitis *到期* *満了* *期限*"},

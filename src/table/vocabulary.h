@@ -34,6 +34,8 @@ enum class Term {
   kLeftThing,
   // Words that make it something else, as in churn_risk.
   kAboutOutcome,
+  // In a level, as in "Likely to churn".
+  kNotYet,
   kNegation,
   kYes,
   kNo,

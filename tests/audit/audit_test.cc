@@ -165,6 +165,40 @@ TEST_F(AuditTest, CustomersAreCountedAndNotTheirRows) {
   EXPECT_GT(audit.rows_needed, 120);
 }
 
+TEST_F(AuditTest, AFewExactValuesOfASparseColumnOrRenamedPhonesFail) {
+  const auto people = [&](const char* phone_heading, const char* phone, uint64_t phones,
+                          uint64_t bonuses, size_t rows) {
+    return ReadText(MakeCsv(fmt::format("{},bonus,x", phone_heading), rows, [&](size_t row, Dice&) {
+      return fmt::format(fmt::runtime(phone), Dice(row, phones).Below(9'000'000)) +
+             (row % 40 == 0 ? fmt::format(",{:.2f}", 9000 * Dice(row, bonuses).Uniform()) : ",") +
+             fmt::format(",{:.3f}", Dice(row, 10 + rows + phones + bonuses).Normal());
+    }));
+  };
+  const auto audit = [&](const Table& synthetic) {
+    return Audit(people("phone", "+49 30 {:07}", 1, 1, 800),
+                 people("phone", "+49 30 {:07}", 2, 2, 120), synthetic, {}, context_);
+  };
+  EXPECT_THAT(audit(people("phone", "+49 30 {:07}", 3, 1, 800)).exact_value_columns,
+              ElementsAre("bonus"));
+  EXPECT_THAT(audit(people("contact", "+49-30-{:07}", 1, 4, 800)).copied_columns,
+              ElementsAre("phone"));
+}
+
+TEST_F(AuditTest, ColumnsThatFollowFromOneAreNotMistakenForCopying) {
+  const auto bills = [&](uint64_t seed, size_t rows) {
+    return ReadText(MakeCsv("months,start,price,total,region", rows, [&](size_t row, Dice&) {
+      Dice dice(row, seed);
+      const int months = 1 + dice.Below(72);
+      const int price = 17 + 14 * dice.Below(3);
+      return fmt::format("{},{},{},{},r{}", months, 5000 - 30 * months, price, months * price,
+                         dice.Below(4));
+    }));
+  };
+  for (uint64_t seed = 3; seed < 7; ++seed)
+    EXPECT_FALSE(Audit(bills(1, 500), bills(2, 150), bills(seed, 500), {}, context_).Leaks())
+        << seed;
+}
+
 TEST_F(AuditTest, SwappedLabelsFail) {
   Table swapped = ReadText(CustomersCsv({.seed = 3}));
   std::swap(swapped.columns.back().spec.levels.at(0), swapped.columns.back().spec.levels.at(1));

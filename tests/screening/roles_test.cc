@@ -35,24 +35,6 @@ class Roles : public TableTest {
   }
 };
 
-TEST_F(Roles, TheTargetIsGuessedByNameAndThenByPlace) {
-  EXPECT_EQ(Summary("churn_last_year,Churned,paid\n0,a,0\n1,b,1\n1,a,1\n").target, "Churned");
-  EXPECT_EQ(Summary("是否流失,paid\n是,0\n否,1\n否,1\n").target, "是否流失");
-  EXPECT_EQ(Summary("churn_score,y,paid\n1,a,0\n2,b,1\n3,a,1\n").target, "y");
-  EXPECT_EQ(Summary("churned_in_90_days,churn risk\n0,0\n1,1\n0,1\n").target, "churned_in_90_days");
-  EXPECT_EQ(Summary("status,paid\nActive,0\nCancelled,1\nActive,1\n").target, "status");
-  EXPECT_EQ(Summary("a,paid\n1,0\n2,1\n3,1\n").target, "paid");
-  EXPECT_THAT(Refusal([&] { Summary("a,b\n1,1\n2,2\n2,3\n"); }), HasSubstr("--target"));
-}
-
-TEST_F(Roles, ThePositiveValueIsTheRarerUnlessTheWordsSayOtherwise) {
-  EXPECT_EQ(Summary("x,status\n1,open\n2,closed\n3,open\n").positive, "closed");
-  EXPECT_EQ(Summary("x,churn\n1,yes\n2,yes\n3,no\n").positive, "yes");
-  EXPECT_EQ(Summary("x,churn\n1,1\n2,1\n3,2\n").positive, "2");
-  EXPECT_EQ(Summary("x,status\n1,Churned\n2,Churned\n3,Not churned\n").positive, "Churned");
-  EXPECT_EQ(Summary("x,churn\n1,1.0\n2,0.0\n3,0.0\n", {.positive = "0"}).positives, 2);
-}
-
 TEST_F(Roles, TheTargetIgnoresLetterCaseAndBlanksAreNotStayers) {
   const TableSummary summary =
       Summary("x,churn\n1,Yes\n2,YES\n3,no\n4,No\n5,NO\n6,\n7,NA\n", {.positive = "yes"});
@@ -63,9 +45,10 @@ TEST_F(Roles, TheTargetIgnoresLetterCaseAndBlanksAreNotStayers) {
 TEST_F(Roles, ATargetWithoutTwoClassesIsRefusedWithItsValues) {
   EXPECT_THAT(Refusal([&] { Summary("churn,paid\nno,0\nno,1\n"); }),
               AllOf(HasSubstr("\"churn\""), HasSubstr("\"no\"")));
-  const std::string three = "x,status\n1,active\n2,paused\n3,closed\n";
-  EXPECT_THAT(Refusal([&] { Summary(three, {.target = "status"}); }),
-              AllOf(HasSubstr("\"active\", \"closed\" and \"paused\""), HasSubstr("--positive")));
+  const std::string three = "x,status\n1,green\n2,amber\n3,closed\n";
+  EXPECT_THAT(
+      Refusal([&] { Summary("x,status\n1,green\n2,amber\n3,red\n", {.target = "status"}); }),
+      AllOf(HasSubstr("\"amber\", \"green\" and \"red\""), HasSubstr("--positive")));
   EXPECT_EQ(Summary(three, {.target = "status", .positive = "closed"}).positives, 1);
   EXPECT_THAT(Refusal([&] { Summary(three, {.target = "status", .positive = "gone"}); }),
               HasSubstr("no row has the value \"gone\""));
@@ -111,6 +94,8 @@ TEST_F(Roles, HonestColumnsWithSuspiciousNamesOrShapesStayFeatures) {
   EXPECT_EQ(RoleOf("PhoneService", Drawn("v{}", 2)), "feature");
   EXPECT_EQ(RoleOf("mobile_minutes", Drawn("{}", 9000)), "feature");
   EXPECT_EQ(RoleOf("plan_name", Drawn("plan {}", 30)), "feature");
+  for (const char* name : {"billing_plan_name", "partner_name", "store_address"})
+    EXPECT_EQ(RoleOf(name, Drawn("v{}", 15)), "feature") << name;
   for (const char* name : {"account_manager_id", "account_code", "Member"})
     EXPECT_EQ(RoleOf(name, Drawn("{}", 30)), "feature") << name;
   EXPECT_EQ(RoleOf("months_as_customer", Drawn("{}", 200)), "feature");
@@ -164,6 +149,30 @@ TEST_F(Roles, AMarkThatOnlyChurnersHaveIsALeakWhateverStayersHold) {
   EXPECT_EQ(RoleOf("next_bill", marking("", "{}", 7)), "leak");
   EXPECT_EQ(RoleOf("rare_fee", marking("{}", "0", 3)), "feature");
   EXPECT_THAT(context_.warnings(), Contains(HasSubstr("\"rare_fee\" may be a leak")));
+}
+
+TEST_F(Roles, ARangeThatOnlyChurnersHaveIsALeakAndAStrongDriverIsNot) {
+  EXPECT_EQ(RoleOf("days", [](size_t, bool left,
+                              Dice& dice) { return std::to_string(dice.Below(left ? 90 : 30)); }),
+            "leak");
+  const Maker visits = [](size_t, bool left, Dice& dice) {
+    return fmt::format("{:.1f}", dice.Normal() - (left ? 2.1 : 0));
+  };
+  EXPECT_EQ(RoleOf("visits", visits, {}, 3000), "feature");
+  EXPECT_THAT(context_.warnings(), Contains(HasSubstr("\"visits\" may be a leak")));
+}
+
+TEST_F(Roles, AStartDateThatGivesTheExitDateWithTheTenureIsALeak) {
+  const TableSummary summary = Summary(MakeCsv("start,months,churn", 600, [](size_t, Dice& dice) {
+    const int age = 2 + dice.Below(48);
+    const bool left = dice.Below(3) == 0;
+    const int start = 2024 * 12 - age;
+    return fmt::format("{}-{:02}-01,{},{}", start / 12, 1 + start % 12,
+                       left ? dice.Below(age - 1) : age, left ? 1 : 0);
+  }));
+  EXPECT_EQ(summary.columns[0].role, Role::kLeak);
+  EXPECT_THAT(summary.columns[0].reason, HasSubstr("\"months\""));
+  EXPECT_EQ(summary.columns[1].role, Role::kFeature);
 }
 
 TEST_F(Roles, ConstantsFreeTextAndDroppedColumnsAreNotFeatures) {

@@ -131,6 +131,14 @@ TEST(BlurredNumbers, GiveTheirOwnValuesBackNoMoreOftenThanOtherCustomers) {
   }
 }
 
+TEST(BlurredNumbers, KeepALongPriceListOnItsEndings) {
+  std::vector<double> prices;
+  for (size_t row = 0; row < 1000; ++row)
+    prices.push_back((Dice(row).Below(140) * 100 + 99) / 100.0);
+  for (const double price : BlurredNumbers({.decimals = 2}, prices, AllRows(1000)).Sorted())
+    ASSERT_THAT(fmt::format("{}", price), testing::EndsWith(".99"));
+}
+
 class StandIns : public TableTest {
  protected:
   // A column that three customers in ten fill in, and whose values two or three of them share.

@@ -239,7 +239,7 @@ TEST_F(WhereTest, RefusesWhatNoRowCanHold) {
   EXPECT_THAT(refusal({{"visits", "many"}}), HasSubstr("a number"));
   EXPECT_THAT(refusal({{"visits", "1"}, {"visits", "2"}}), HasSubstr("two different values"));
   EXPECT_THAT(refusal({{"visits", "77"}}), HasSubstr("Only 0 of"));
-  EXPECT_THAT(refusal({{"channel", "founder"}}), HasSubstr("Only 0 of"));
+  EXPECT_THAT(refusal({{"channel", "founder"}}), HasSubstr("no level \"founder\""));
 }
 
 }  // namespace

@@ -123,7 +123,12 @@ void Relations::Mend(std::span<Quantity::Cell> parts, double uniform, std::span<
   const auto step = [&](size_t column, double from, double direction, bool strict) {
     const double unit = std::max(Resolution(specs_[column]),
                                  quantities_[column] ? quantities_[column]->form.grid : 0);
-    double to = direction * unit * std::ceil(direction * from / unit + (strict ? 1e-6 : -1e-6));
+    const double origin = quantities_[column] && quantities_[column]->form.grid > 0
+                              ? quantities_[column]->form.low
+                              : 0;
+    double to =
+        origin +
+        direction * unit * std::ceil(direction * (from - origin) / unit + (strict ? 1e-6 : -1e-6));
     // A date written to the minute or the month may round back to `from`.
     constexpr int kMostUnitsInOne = 60;
     for (int i = 0; strict && i < kMostUnitsInOne && RoundToWrittenForm(specs_[column], to) == from;
