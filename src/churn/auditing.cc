@@ -70,15 +70,16 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
          kFewestAuditRows);
   }
   ScreenedTable screened = Screen(std::move(train), roles, TargetNeed::kWanted, context);
+  // All three tables must count their customers in one way.
+  const RowList owners = OwnersByKey(screened.table, screened.customer_key);
   // An AUC is the same whichever of two values means leaving.
   const std::string positive =
       screened.summary.positive.empty() && screened.target && !screened.labels.empty()
           ? screened.table.columns[*screened.target].spec.levels.front()
           : screened.summary.positive;
-  AuditSummary audit =
-      RunAudit({std::move(screened.table), std::move(screened.owners)},
-               {holdout, OwnersByKey(holdout, screened.customer_key)},
-               {synthetic, OwnersByKey(synthetic, screened.customer_key)}, positive, context);
+  AuditSummary audit = RunAudit(
+      {std::move(screened.table), owners}, {holdout, OwnersByKey(holdout, screened.customer_key)},
+      {synthetic, OwnersByKey(synthetic, screened.customer_key)}, positive, context);
   audit.warnings = context.warnings();
   return audit;
 }

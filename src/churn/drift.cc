@@ -64,7 +64,7 @@ void DriftWatch::RequireUsable(const FeatureProfile& feature, const Seen& seen,
       fmt::format("{}, column {}, which the model relies on", table_name, Quote(feature.name));
   if (!drift.renamed.empty()) {
     Fail(
-        "{}: {} has all but gone, and new levels have come. If those are new names, restore the "
+        "{}: it has all but lost {}, and has new levels. If those are new names, restore the "
         "old ones; otherwise train again.",
         lead, QuoteList(drift.renamed, 5));
   }

@@ -72,7 +72,7 @@ constexpr Entry kVocabulary[] = {
      "disconnect* departed withdrawn discontinu* gone former =loss "
      "baja abandon* fuga fugado inactivo retirado finalizad* renuncia* saiu saida inativo desligad* "
      "desligamento encerrad* perdido resili* parti depart inactif quitte demission* "
-     "*kundig* *kuendig* storn* inaktiv ausgetreten austritt* verlassen "
+     "gekundig* gekuendig* *kundig* *kuendig* storn* inaktiv ausgetreten austritt* verlassen "
      "disdett* abbandon* cessat* inattivo uscito opgezegd opzeg* vertrokken verloop inactief "
      "iptal ayril* ayrıl* terk kayip kayıp pasif *退订* *注销* *销户* *退保* *退職* *失効*"},
     {Term::kStaying,

@@ -195,7 +195,8 @@ TEST_F(AuditTest, ColumnsThatFollowFromOneAreNotMistakenForCopying) {
     }));
   };
   for (uint64_t seed = 3; seed < 7; ++seed)
-    EXPECT_FALSE(Audit(bills(1, 500), bills(2, 150), bills(seed, 500), {}, context_).Leaks())
+    EXPECT_THAT(Audit(bills(1, 500), bills(2, 150), bills(seed, 500), {}, context_).failures,
+                IsEmpty())
         << seed;
 }
 

@@ -14,7 +14,7 @@ namespace {
 using testing::StartsWith;
 using testing::UnorderedElementsAreArray;
 
-const MoneyOptions kMoney = {"monthly_charge", 6, 0.25};
+const MoneyOptions kMoney = {"monthly_charge", 6, 0.25, 1};
 
 class Campaigns : public TableTest {
  protected:
@@ -106,7 +106,7 @@ TEST_F(Campaigns, TheExcludedGiveTheirPlacesToOthersHoweverTheListIsSaved) {
         << form;
   }
   EXPECT_EQ(Called({.top = 12, .exclude = List("customer_id\n")}), first);
-  EXPECT_EQ(Called({.top = 12, .exclude = List("customer_id\nnobody\n")}), first);
+  EXPECT_EQ(Called({.top = 12, .exclude = List("customer_id\nSIM-99999\n")}), first);
   EXPECT_THAT(warnings_, Contains(HasSubstr("Nobody in")));
   Run({.exclude = List("nobody\n")});
   EXPECT_THAT(warnings_, Contains(HasSubstr("Nobody in")));
@@ -176,8 +176,9 @@ TEST_F(Campaigns, ReasonsAreTheLargestPositiveShapValuesThatAreNotHidden) {
             name + " is " + (column.IsMissing(row) ? "missing" : column.Text(row));
         if (!column.IsNumeric() || column.IsMissing(row)) continue;
         const std::vector<double> sorted = SortedNumbers(past.Get(name), AllRows(500));
-        text = fmt::format("{} is {:g} (typical: {:g})", name, column.numbers[row],
-                           sorted[(sorted.size() - 1) / 2]);
+        const double median = sorted[(sorted.size() - 1) / 2];
+        text = fmt::format("{} is {:g}", name, column.numbers[row]);
+        if (column.numbers[row] != median) text += fmt::format(" (typical: {:g})", median);
       }
       auto reason = raising.begin();
       for (int place = 1; place <= 5; ++place)

@@ -53,10 +53,10 @@ TEST_F(Drifts, ARenamedLevelFailsAndIsNamed) {
   }
 }
 
-TEST_F(Drifts, NumbersInOtherUnitsOrGoneBlankFail) {
+TEST_F(Drifts, NumbersInOtherUnitsOrMostlyGoneBlankFail) {
   for (const double factor : {30.0, double{NAN}}) {
     Table batch = Customers(100, 5000);
-    for (double& months : batch.columns[2].numbers) months *= factor;
+    for (double& months : std::span(batch.columns[2].numbers).first(90)) months *= factor;
     EXPECT_THAT(DriftOf(batch).At(ColumnDrift::Level::kDrifted), ElementsAre("months"));
   }
 }

@@ -141,7 +141,8 @@ TEST_F(Jobs, TimeValidatesForwardOnOtherCustomers) {
       ASSERT_EQ(std::count(held_out.begin(), held_out.end(), screened.groups[row]), 0);
   }
   EXPECT_LT(TrainScreened(screened, {}, context_).training.summary.metrics.auc.high, 0.4);
-  EXPECT_GT(Train(Snapshots(), {}, {}, context_).summary.metrics.auc.low, 0.7);
+  EXPECT_EQ(Train(Snapshots(), {}, {}, context_).summary.tested_from, "2023-10");
+  EXPECT_GT(Train(Snapshots(), {.keep = {"month"}}, {}, context_).summary.metrics.auc.low, 0.7);
 }
 
 TEST_F(Jobs, TimeNeedsPeriodsInAKnownOrder) {
@@ -189,10 +190,11 @@ TEST_F(Jobs, ScoresIgnoreOrderAndExtraColumnsAndTreatNewLevelsAsBlank) {
   std::reverse(batch.columns.begin(), batch.columns.end());
   EXPECT_EQ(risks(batch), Take(base, rows));
 
-  table.columns[3].spec.levels = {"new", "newer", ""};
-  const std::vector<double> unseen = risks(table);
-  table.columns[3].spec.levels = {"", "", ""};
-  EXPECT_EQ(risks(table), unseen);
+  Table few = Take(table, AllRows(15));
+  few.columns[3].spec.levels = {"new", "newer", ""};
+  const std::vector<double> unseen = risks(few);
+  few.columns[3].spec.levels = {"", "", ""};
+  EXPECT_EQ(risks(few), unseen);
   EXPECT_THAT(context_.warnings(),
               Contains(AllOf(HasSubstr("\"contract\""), HasSubstr("\"newer\""))));
   EXPECT_THAT(context_.warnings(), Contains(HasSubstr("no usable value")));

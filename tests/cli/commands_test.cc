@@ -80,14 +80,20 @@ TEST_F(Commands, OneSeedGivesTheSameBytesOnAnyThreadCount) {
   }
 }
 
-TEST_F(Commands, CheckExitsThreeOnARenamedLevelAndStillWritesTheScores) {
-  ASSERT_EQ(Run("churnlab train t.csv -o m && sed s/Monthly/M2M/ t.csv >new.csv").status, 0);
+TEST_F(Commands, CheckExitsThreeOnDriftAndStillWritesTheScores) {
+  ASSERT_EQ(Run("churnlab train t.csv -o m && grep -v Monthly t.csv >new.csv").status, 0);
   EXPECT_EQ(Document("score m t.csv -o s.csv --check").at("drift").at("contract"), 0);
-  EXPECT_EQ(Document("score m new.csv -o s.csv").at("renamed").at("contract").at(0), "Monthly");
+  EXPECT_GT(Document("score m new.csv -o s.csv").at("drift").at("contract"), 0.25);
   const Outcome checked = Run("churnlab score m new.csv -o checked.csv --check");
   EXPECT_EQ(checked.status, 3);
-  EXPECT_THAT(checked.err, HasSubstr("\"Monthly\""));
+  EXPECT_THAT(checked.err, HasSubstr("\"contract\" has drifted"));
   EXPECT_EQ(scratch_.Read("checked.csv"), scratch_.Read("s.csv"));
+  EXPECT_EQ(Run("(cat t.csv; sed 1d t.csv) | churnlab score m - -o s.csv --check").status, 3);
+
+  const Outcome renamed = Run("sed s/Monthly/M2M/ t.csv | churnlab score m - -o renamed.csv");
+  EXPECT_EQ(renamed.status, 2);
+  EXPECT_THAT(renamed.err, HasSubstr("\"Monthly\""));
+  EXPECT_THAT(scratch_.List(), Not(Contains("renamed.csv")));
 }
 
 TEST_F(Commands, AnalyzeAndScoreGiveOneCallListAndTheReportRecordsItsRun) {

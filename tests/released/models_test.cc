@@ -19,6 +19,14 @@ Texts ReleasedModels() {
   return models;
 }
 
+// A reason does not set a value beside itself, as in "calls is 1 (typical: 1)".
+std::string AsWordedNow(const std::string& cell) {
+  const size_t typical = cell.find(" (typical: ");
+  if (typical == std::string::npos) return cell;
+  const std::string own = cell.substr(0, typical);
+  return own + " (typical: " + own.substr(own.rfind(' ') + 1) + ')' == cell ? own : cell;
+}
+
 class ReleasedModel : public TableTest, public testing::WithParamInterface<std::string> {
  protected:
   // The share of cells that differ from those expected. Numbers may differ by `slack` of their
@@ -37,7 +45,7 @@ class ReleasedModel : public TableTest, public testing::WithParamInterface<std::
         const bool near = old.spec.type == ColumnType::kNumber &&
                           std::abs(column.numbers.at(row) - old.numbers[row]) <=
                               slack * std::abs(old.numbers[row]);
-        changed += near || column.Text(row) == old.Text(row) ? 0 : 1;
+        changed += near || column.Text(row) == AsWordedNow(old.Text(row)) ? 0 : 1;
       }
     }
     return changed / static_cast<double>(then.rows() * then.columns.size());

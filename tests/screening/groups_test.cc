@@ -115,7 +115,8 @@ TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
       EXPECT_EQ(Found(table), 1) << name << plain;
       const ScreenedTable screened = Screened(table);
       EXPECT_EQ(screened.id, 0);
-      for (const size_t column : {1, 2, 3})
+      EXPECT_EQ(screened.is_panel, plain) << name;
+      for (const size_t column : {1, 3})
         EXPECT_EQ(screened.summary.columns[column].role, Role::kFeature) << name << column;
       EXPECT_EQ(Screened(table, {.drop = {name}}).summary.groups, kCustomers) << name << plain;
     }

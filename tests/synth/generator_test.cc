@@ -210,7 +210,8 @@ TEST_F(Smote, InterpolatesNumbersAndTakesTheNeighboursMajority) {
   // Two far clusters of six points, which five customers share each, so that none is blurred. A
   // row's neighbours are its four twins, and one row at the next point.
   const Table real = ReadText(MakeCsv("x,twice,plan,tiny", 60, [](size_t row, Dice&) {
-    const double x = (row < 30 ? 0.01 : 1000.01) + static_cast<double>(row % 6 * 2);
+    const double x =
+        (row < 30 ? 0.01 : 1000.01) + static_cast<double>(row % 6) * (row < 30 ? 2 : 1.99);
     return fmt::format("{},{},{},0.00{}", x, 2 * x,
                        row % 30 < 3 ? "rare"
                        : row < 30   ? "low"
