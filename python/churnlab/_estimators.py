@@ -4,13 +4,23 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _scikit
+from ._job import run
 from ._model import train
 from ._options import Names
-from ._tables import Path
+from ._results import Result
+from ._tables import Path, Source
+
+
+def _churn_class(target: str, classes: Any) -> str:
+    """The one whose words mean leaving; else the later one, which scikit-learn calls positive."""
+    source = Source(pa.table({target: classes}))
+    found = Result(run(["inspect", source.word], {"target": target}, source, quiet=True))
+    return str(found["positive"] or classes[1])
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):
@@ -36,6 +46,8 @@ class _Classifier(ClassifierMixin, BaseEstimator):
             table, name if name and isinstance(name, str) else "churn", texts[codes]
         )
         options["type"] = {**(options["type"] or {}), target: "category"}
+        if options["positive"] is None:
+            options["positive"] = _churn_class(target, texts)
         self.model_ = train(table, target=target, **options)
         self.classes_ = classes
         self._churn_is_last = self.model_.positive == texts[1]

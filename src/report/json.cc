@@ -333,6 +333,7 @@ Json Describe(const ScoringSummary& scoring) {
                {"campaign", Describe(scoring.campaign)},
                {"as_of", TextOrNull(scoring.as_of)}};
   json.update(Describe(scoring.drift));
+  json["passed"] = scoring.Passes();
   return json;
 }
 
