@@ -13,8 +13,8 @@
 #include <oneapi/dnnl/dnnl.hpp>
 #include <set>
 
-#include "diffusion/cpu/cpu_engine.h"
-#include "random/stream.h"
+#include "base/random/stream.h"
+#include "math/diffusion/cpu/cpu_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

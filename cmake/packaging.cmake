@@ -1,26 +1,33 @@
-# What `cmake --install` and `cpack` give: the command, and one shared library for find_package.
+# What `cmake --install` and `cpack` give: the command, and two shared libraries for find_package.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# The layers that define the public headers' functions; they pull in the rest.
-add_library(churnlab_library SHARED
-  $<TARGET_OBJECTS:churnlab_base> $<TARGET_OBJECTS:churnlab_table>
-  $<TARGET_OBJECTS:churnlab_io> $<TARGET_OBJECTS:churnlab_churn>)
-target_link_libraries(churnlab_library PRIVATE churnlab_churn churnlab_io)
-target_link_options(churnlab_library PRIVATE LINKER:--exclude-libs,ALL)
-target_compile_features(churnlab_library INTERFACE cxx_std_20)
-target_include_directories(churnlab_library INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-# Releases keep the source interface, not the binary one.
-set_target_properties(churnlab_library PROPERTIES OUTPUT_NAME churnlab EXPORT_NAME churnlab
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-set_target_properties(churnlab churnlab_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-add_library(churnlab::churnlab ALIAS churnlab_library)
+# The arguments after `name` are the layers that define its public functions; they pull in the rest.
+function(add_public_library target name)
+  list(TRANSFORM ARGN PREPEND churnlab_ OUTPUT_VARIABLE layers)
+  list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  add_library(${target} SHARED ${objects})
+  target_link_libraries(${target} PRIVATE ${layers})
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  target_compile_features(${target} INTERFACE cxx_std_20)
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # Releases keep the source interface, not the binary one.
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH_USE_LINK_PATH ON
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  add_library(churnlab::${name} ALIAS ${target})
+endfunction()
+
+set(scoring_layers base data_table data_io models_predict analysis_campaign)
+add_public_library(churnlab_scoring scoring ${scoring_layers})
+add_public_library(churnlab_library churnlab ${scoring_layers} models_bayes models_bayes_formats models_synth jobs)
+set_target_properties(churnlab_library PROPERTIES OUTPUT_NAME churnlab)
+set_target_properties(churnlab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/churnlab)
 write_basic_package_version_file(churnlabConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS churnlab)
-install(TARGETS churnlab_library EXPORT churnlab)
+install(TARGETS churnlab_library churnlab_scoring EXPORT churnlab)
 install(EXPORT churnlab NAMESPACE churnlab:: FILE churnlabConfig.cmake DESTINATION ${config_folder})
 install(FILES ${PROJECT_BINARY_DIR}/churnlabConfigVersion.cmake DESTINATION ${config_folder})
 install(DIRECTORY include/churnlab TYPE INCLUDE)

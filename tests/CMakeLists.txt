@@ -5,26 +5,26 @@ add_test(NAME Layers.IncludeOnlyWhatTheyMay
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
 set(tangled ${CMAKE_CURRENT_BINARY_DIR}/tangled)
-file(CONFIGURE OUTPUT ${tangled}/src/table/upward.h CONTENT "#include \"io/rows.h\"\n")
+file(CONFIGURE OUTPUT ${tangled}/src/data/table/upward.h CONTENT "#include \"data/io/rows.h\"\n")
 add_test(NAME Layers.CheckCatchesAnUpwardInclude
   COMMAND ${CMAKE_COMMAND} -DROOT=${tangled} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 set_tests_properties(Layers.CheckCatchesAnUpwardInclude PROPERTIES
-  PASS_REGULAR_EXPRESSION "src/table/upward.h may not")
+  PASS_REGULAR_EXPRESSION "src/data/table/upward.h may not")
 
 # The reference engine and its tests must build with nothing but a compiler and GoogleTest.
-add_subdirectory(${PROJECT_SOURCE_DIR}/src/diffusion/reference reference)
+add_subdirectory(${PROJECT_SOURCE_DIR}/src/math/diffusion/reference reference)
 
 # The program that scripts/check-gpu runs, built here too so that it keeps compiling.
 add_executable(churnlab_gpu_check diffusion/gpu_check.cc)
 target_include_directories(churnlab_gpu_check PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(churnlab_gpu_check PRIVATE churnlab_diffusion)
+target_link_libraries(churnlab_gpu_check PRIVATE churnlab_math_diffusion)
 target_compile_options(churnlab_gpu_check PRIVATE -O0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/(diffusion/reference_test|diffusion/gpu_check|fuzz/main)\\.cc$")
 add_executable(churnlab_tests ${sources})
 target_include_directories(churnlab_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(churnlab_tests PRIVATE churnlab_cli GTest::gmock GTest::gtest_main)
+target_link_libraries(churnlab_tests PRIVATE churnlab_apps_cli GTest::gmock GTest::gtest_main)
 # The tests' own code is not worth optimising: it halves their build.
 target_compile_options(churnlab_tests PRIVATE -O0)
 # This one holds a whole engine.

@@ -3,7 +3,7 @@
 # its toolkit as a wrapper script does.
 set -euo pipefail
 cmake=$1 generator=$2
-engine=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../src/diffusion/cuda
+engine=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../src/math/diffusion/cuda
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

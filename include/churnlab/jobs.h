@@ -1,69 +1,11 @@
 #pragma once
 
-#include <memory>
-#include <string>
-
-#include "churnlab/context.h"
-#include "churnlab/options.h"
-#include "churnlab/results.h"
-#include "churnlab/table.h"
+#include "churnlab/churn_model.h"
+#include "churnlab/synthesizer.h"
 
 // The things that churnlab does. Each throws InputError for bad input, and Interrupted if the
-// context's observer cancels it. Models are immutable, cheap to copy and safe to share by threads.
-// A churn model holds real values, and is as confidential as its table.
+// context's observer cancels it.
 namespace churnlab {
-
-class ChurnModel {
- public:
-  // Defined inside the library only.
-  struct Parts;
-
-  static ChurnModel Load(const std::string& path);
-  static ChurnModel Deserialize(std::string bytes);
-
-  // The bytes of a model file.
-  [[nodiscard]] std::string Serialize() const;
-  // An earlier file at `path` stays whole if this fails.
-  void Save(const std::string& path) const;
-
-  // The target's value for a customer who left.
-  [[nodiscard]] std::string positive() const;
-
-  // Writes one row of `scores` for each row read, in order; and to `calls`, if given, those to
-  // contact, best first. Memory is bounded, unless the customers must be ranked.
-  ScoringSummary Score(TableSource& customers, const CampaignOptions& options, TableSink& scores,
-                       Context& context, TableSink* calls = nullptr) const;
-  [[nodiscard]] Evaluation Evaluate(TableSource& customers, const EvaluateOptions& options,
-                                    Context& context) const;
-
- private:
-  explicit ChurnModel(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
-
-  std::shared_ptr<const Parts> parts_;
-};
-
-class Synthesizer {
- public:
-  // Defined inside the library only.
-  struct Parts;
-
-  static Synthesizer Load(const std::string& path);
-  static Synthesizer Deserialize(std::string bytes);
-
-  [[nodiscard]] std::string Serialize() const;
-  void Save(const std::string& path) const;
-
-  [[nodiscard]] GeneratorSummary summary() const;
-  // Those that it writes.
-  [[nodiscard]] std::vector<std::string> columns() const;
-  // Row i depends on the context's seed, but not on how many rows are asked for.
-  void Sample(const SampleOptions& options, TableSink& sink, Context& context) const;
-
- private:
-  explicit Synthesizer(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
-
-  std::shared_ptr<const Parts> parts_;
-};
 
 struct Training {
   ChurnModel model;

@@ -9,7 +9,7 @@
 #include "churnlab/results.h"
 #include "churnlab/table.h"
 
-// Bayesian networks over a table's columns. What jobs.h says of errors and models holds here too.
+// Bayesian networks over a table's columns. Errors are as in jobs.h, and models as immutable.
 namespace churnlab {
 
 enum class NetworkFormat { kBif, kXmlBif, kHugin };

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "table/columns.h"
+#include "data/table/columns.h"
 
 namespace churnlab {
 namespace {

@@ -5,11 +5,11 @@
 #include <array>
 
 #include "base/text.h"
+#include "data/table/columns.h"
 #include "report/audit_findings.h"
 #include "report/charts.h"
 #include "report/html.h"
 #include "report/page.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "table/cell_format.h"
+#include "data/table/cell_format.h"
 
 namespace churnlab {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/text.h"
+#include "models/bayes/formats/graphviz.h"
 #include "report/charts.h"
 #include "report/findings.h"
-#include "report/graphviz.h"
 #include "report/html.h"
 
 namespace churnlab {

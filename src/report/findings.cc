@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "metrics/metrics.h"
+#include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
 #include "report/study_findings.h"

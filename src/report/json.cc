@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "metrics/metrics.h"
+#include "data/table/cell_format.h"
+#include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
 #include "report/study_findings.h"
-#include "table/cell_format.h"
 
 namespace churnlab {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "churn/model_summary.h"
+#include "jobs/model_summary.h"
 #include "report/run_record.h"
 
 namespace churnlab {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "learn/classifier.h"
-#include "metrics/metrics.h"
+#include "math/metrics/metrics.h"
+#include "models/learn/learner.h"
 
 namespace churnlab {
 namespace {

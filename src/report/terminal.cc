@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "data/table/cell_format.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
 #include "report/study_findings.h"
 #include "report/text_layout.h"
-#include "table/cell_format.h"
 
 namespace churnlab {
 namespace {

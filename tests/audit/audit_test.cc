@@ -284,7 +284,7 @@ TEST_F(AuditTest, TheCommandWritesBothFilesAndChecksCopying) {
   EXPECT_EQ(document.at("outcome"), "fail");
   EXPECT_EQ(document.at("privacy").at("exact_copies"), 400);
   scratch_.Write("few.csv", CustomersCsv({.seed = 3}, 35));
-  const Outcome few = run("few.csv --check --json");
+  const ShellResult few = run("few.csv --check --json");
   EXPECT_EQ(few.status, 3);
   const auto doubt = nlohmann::json::parse(few.out);
   EXPECT_EQ(doubt.at("outcome"), "inconclusive");
@@ -294,7 +294,7 @@ TEST_F(AuditTest, TheCommandWritesBothFilesAndChecksCopying) {
                  MakeCsv("x", 400, [](size_t row, Dice&) { return std::to_string(row); }));
   EXPECT_EQ(run("other.csv").status, 2);
   // A tool may leave columns out.
-  const Outcome narrow = run("narrow.csv");
+  const ShellResult narrow = run("narrow.csv");
   EXPECT_EQ(narrow.status, 0);
   EXPECT_THAT(narrow.err, AllOf(HasSubstr("narrow.csv"), HasSubstr("\"fee\"")));
 }

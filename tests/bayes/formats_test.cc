@@ -1,6 +1,6 @@
-#include "bayes/formats/formats.h"
+#include "models/bayes/formats/formats.h"
 
-#include "bayes/formats/portable.h"
+#include "models/bayes/formats/portable.h"
 #include "support/networks.h"
 
 namespace churnlab {

@@ -1,4 +1,4 @@
-#include "bayes/structure/held_out_score.h"
+#include "models/bayes/learning/structure/held_out_score.h"
 
 #include <cmath>
 

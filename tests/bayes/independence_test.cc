@@ -1,8 +1,8 @@
-#include "bayes/independence.h"
+#include "models/bayes/learning/independence.h"
 
 #include <map>
 
-#include "bayes/structure/family_score.h"
+#include "models/bayes/learning/structure/family_score.h"
 #include "support/networks.h"
 
 namespace churnlab {

@@ -1,8 +1,8 @@
-#include "bayes/inference.h"
+#include "models/bayes/inference.h"
 
 #include <numeric>
 
-#include "bayes/sampling.h"
+#include "models/bayes/sampling.h"
 #include "support/networks.h"
 
 namespace churnlab {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "bayes/sampling.h"
-#include "bayes/structure/pattern.h"
-#include "random/stream.h"
+#include "base/random/stream.h"
+#include "models/bayes/learning/structure/pattern.h"
+#include "models/bayes/sampling.h"
 #include "support/networks.h"
 
 namespace churnlab {

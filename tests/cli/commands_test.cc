@@ -11,10 +11,10 @@ class Commands : public TableTest {
  protected:
   void SetUp() override { WriteTable(SimulateCustomers(400, 1), scratch_.Path("t.csv")); }
 
-  Outcome Run(const std::string& command) { return RunShell(scratch_, command); }
+  ShellResult Run(const std::string& command) { return RunShell(scratch_, command); }
 
   json Document(const std::string& arguments) {
-    const Outcome outcome = Run("churnlab " + arguments + " --json");
+    const ShellResult outcome = Run("churnlab " + arguments + " --json");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     json document = json::parse(outcome.out);
     EXPECT_GT(document.at("seconds").at("total"), 0);
@@ -60,7 +60,7 @@ TEST_F(Commands, EachCommandGivesItsKeys) {
 TEST_F(Commands, CudaWithoutAGpuIsRefusedBeforeAnyWork) {
   ASSERT_EQ(Run("churnlab synth fit t.csv -o g --steps 1").status, 0);
   for (const std::string command : {"synth fit t.csv -o out", "synth sample g --rows 5 -o out"}) {
-    const Outcome outcome =
+    const ShellResult outcome =
         Run("export CUDA_VISIBLE_DEVICES=; churnlab " + command + " --device cuda");
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr("--device cuda needs"));
@@ -84,13 +84,13 @@ TEST_F(Commands, CheckExitsThreeOnDriftAndStillWritesTheScores) {
   ASSERT_EQ(Run("churnlab train t.csv -o m && grep -v Monthly t.csv >new.csv").status, 0);
   EXPECT_EQ(Document("score m t.csv -o s.csv --check").at("drift").at("contract"), 0);
   EXPECT_GT(Document("score m new.csv -o s.csv").at("drift").at("contract"), 0.25);
-  const Outcome checked = Run("churnlab score m new.csv -o checked.csv --check");
+  const ShellResult checked = Run("churnlab score m new.csv -o checked.csv --check");
   EXPECT_EQ(checked.status, 3);
   EXPECT_THAT(checked.err, HasSubstr("\"contract\" has drifted"));
   EXPECT_EQ(scratch_.Read("checked.csv"), scratch_.Read("s.csv"));
   EXPECT_EQ(Run("(cat t.csv; sed 1d t.csv) | churnlab score m - -o s.csv --check").status, 3);
 
-  const Outcome renamed = Run("sed s/Monthly/M2M/ t.csv | churnlab score m - -o renamed.csv");
+  const ShellResult renamed = Run("sed s/Monthly/M2M/ t.csv | churnlab score m - -o renamed.csv");
   EXPECT_EQ(renamed.status, 2);
   EXPECT_THAT(renamed.err, HasSubstr("\"Monthly\""));
   EXPECT_THAT(scratch_.List(), Not(Contains("renamed.csv")));
@@ -144,12 +144,12 @@ TEST_F(Commands, GuessesArePrintedWithTheirOptionsUnlessQuiet) {
   EXPECT_THAT(Run("churnlab inspect t.csv").err,
               AllOf(HasSubstr("\"churned\""), HasSubstr("--target"), HasSubstr("--positive"),
                     HasSubstr("\"customer_id\"")));
-  const Outcome quiet = Run("churnlab train t.csv -o m --quiet --positive no");
+  const ShellResult quiet = Run("churnlab train t.csv -o m --quiet --positive no");
   EXPECT_EQ(quiet.out + quiet.err, "");
 }
 
 TEST_F(Commands, StandardInputAndOutputCarryTables) {
-  const Outcome piped =
+  const ShellResult piped =
       Run("gzip <t.csv | churnlab train - -o m --quiet && churnlab score m t.csv -o s.csv --quiet "
           "&& churnlab score m - -o - <t.csv");
   EXPECT_EQ(piped.out, scratch_.Read("s.csv"));
@@ -187,7 +187,7 @@ TEST_F(Commands, BadInputExitsTwoSaysWhatToDoAndLeavesEarlierOutputs) {
       {"synth sample out/model.churn --rows -5 -o out/synthetic.csv", "--rows", "whole number"},
       {"synth", "Name a command", "synth --help"}};
   for (const auto& [arguments, where, remedy] : cases) {
-    const Outcome outcome = Run(std::string("churnlab ") + arguments);
+    const ShellResult outcome = Run(std::string("churnlab ") + arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_THAT(outcome.err, AllOf(HasSubstr(where), HasSubstr(remedy))) << arguments;
     EXPECT_EQ(outcome.out + Run("diff -r before out").out, "") << arguments;

@@ -16,14 +16,14 @@ class Destinations : public TableTest {
 
 TEST_F(Destinations, AFileThatComesAsStandardInputIsNotReplaced) {
   const std::string before = scratch_.Read("t.csv");
-  const Outcome outcome = RunShell(scratch_, "churnlab score m - -o t.csv <t.csv");
+  const ShellResult outcome = RunShell(scratch_, "churnlab score m - -o t.csv <t.csv");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("also an input"));
   EXPECT_EQ(scratch_.Read("t.csv"), before);
 }
 
 TEST_F(Destinations, AWriteProtectedFileIsNotReplaced) {
-  const Outcome outcome =
+  const ShellResult outcome =
       RunShell(scratch_, "echo kept >s.csv; chmod a-w s.csv; churnlab score m t.csv -o s.csv");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("write-protected"));
@@ -33,7 +33,7 @@ TEST_F(Destinations, AWriteProtectedFileIsNotReplaced) {
 TEST_F(Destinations, ALostSummaryIsOnlyAWarningOnceTheFilesAreWritten) {
   ASSERT_EQ(RunShell(scratch_, "churnlab score m t.csv -o whole.csv").status, 0);
   for (const std::string output : {">&-", ">/dev/full", "--json >&- <&-"}) {
-    const Outcome outcome =
+    const ShellResult outcome =
         RunShell(scratch_, "rm -f s.csv; churnlab score m t.csv -o s.csv " + output);
     EXPECT_EQ(outcome.status, 0) << output;
     EXPECT_THAT(outcome.err, HasSubstr("the files are written"));
@@ -44,7 +44,7 @@ TEST_F(Destinations, ALostSummaryIsOnlyAWarningOnceTheFilesAreWritten) {
 
 TEST_F(Destinations, NothingIsRenamedWhileAnotherRunHoldsTheFolder) {
   // The shell holds the lock until the command has the folder open to wait for it.
-  const Outcome outcome = RunShell(scratch_, R"(mkdir out; exec 9<out; flock 9
+  const ShellResult outcome = RunShell(scratch_, R"(mkdir out; exec 9<out; flock 9
       churnlab score m t.csv -o out/s.csv --calls out/c.csv --quiet 9<&- &
       until ls -l /proc/$!/fd | grep -q '[3-8] -> .*/out$' || ! kill -0 $!; do sleep 0.01; done
       ls out; echo released; flock -u 9; wait $! && ls out)");

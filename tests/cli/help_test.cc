@@ -5,11 +5,11 @@ namespace {
 
 class Help : public TableTest {
  protected:
-  Outcome Run(const std::string& command) { return RunShell(scratch_, command); }
+  ShellResult Run(const std::string& command) { return RunShell(scratch_, command); }
 };
 
 TEST_F(Help, EachCommandHasAnExample) {
-  const Outcome outcome = Run(R"(
+  const ShellResult outcome = Run(R"(
     for first in $(churnlab __complete ''); do
       for second in '' $(churnlab __complete $first ''); do
         churnlab $first $second --help | grep -q "^Example: churnlab $first $second" && echo -n + || echo "$first $second"
@@ -35,7 +35,7 @@ TEST_F(Help, AMistypedNameGetsASuggestion) {
       {"inspect t.csv --target Chruned", "churned"},
       {"inspect t.csv --type age=categorical", "category"}};
   for (const auto& [words, meant] : slips) {
-    const Outcome outcome = Run("churnlab " + words);
+    const ShellResult outcome = Run("churnlab " + words);
     EXPECT_EQ(outcome.status, 2) << words;
     EXPECT_THAT(outcome.err, HasSubstr("Did you mean \"" + meant + "\"?")) << words;
   }

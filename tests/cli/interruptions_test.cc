@@ -49,11 +49,11 @@ TEST_F(Interruptions, AKillLeavesOnlyAHiddenTemporary) {
 }
 
 TEST_F(Interruptions, AFullDiskIsNamedAndLeavesNoTemporary) {
-  const Outcome capped = RunShell(scratch_, "ulimit -f 100; " + endless_ + "out/rows.csv");
+  const ShellResult capped = RunShell(scratch_, "ulimit -f 100; " + endless_ + "out/rows.csv");
   EXPECT_EQ(capped.status, 2);
   EXPECT_THAT(capped.err, HasSubstr("Cannot write out/rows.csv"));
   // The scores are ready, but must not replace the earlier ones without their call list.
-  const Outcome full =
+  const ShellResult full =
       RunShell(scratch_, "churnlab score m t.csv -o out/rows.csv --calls /dev/full");
   EXPECT_EQ(full.status, 2);
   EXPECT_THAT(full.err, HasSubstr("No space left"));
@@ -61,7 +61,7 @@ TEST_F(Interruptions, AFullDiskIsNamedAndLeavesNoTemporary) {
 }
 
 TEST_F(Interruptions, AClosedPipeEndsTheCommandWithAnError) {
-  const Outcome outcome = RunShell(scratch_, endless_ + "- | head -n 1; exit ${PIPESTATUS[0]}");
+  const ShellResult outcome = RunShell(scratch_, endless_ + "- | head -n 1; exit ${PIPESTATUS[0]}");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("Cannot write standard output"));
 }
@@ -69,7 +69,7 @@ TEST_F(Interruptions, AClosedPipeEndsTheCommandWithAnError) {
 TEST_F(Interruptions, ADroppedConnectionIsNotTakenForTheEndOfTheTable) {
   const PostgresServer server;
   server.Run(ToSql(SimulateCustomers(300, 2)));
-  const Outcome outcome = RunShell(
+  const ShellResult outcome = RunShell(
       scratch_,
       "churnlab score m '" + server.Url() +
           "' -o out/rows.csv --query 'SELECT *, n < 200 OR pg_terminate_backend(pg_backend_pid()) "

@@ -1,4 +1,4 @@
-#include "store/zip.h"
+#include "base/store/zip.h"
 #include "support/support.h"
 
 namespace churnlab {
@@ -8,7 +8,7 @@ class Limits : public TableTest {
  protected:
   // Under 300 MB, and two minutes of processor time.
   std::string Refused(const std::string& making, const std::string& arguments) {
-    const Outcome outcome = RunShell(
+    const ShellResult outcome = RunShell(
         scratch_,
         making + "\nulimit -d 300000 -t 120; OMP_NUM_THREADS=1 churnlab --threads 1 " + arguments);
     EXPECT_EQ(outcome.status, 2) << outcome.err;

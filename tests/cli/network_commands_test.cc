@@ -11,12 +11,12 @@ class NetworkCommands : public NetworkTest {
  protected:
   void SetUp() override { WriteTable(TwoCauses(), scratch_.Path("t.csv")); }
 
-  Outcome Run(const std::string& arguments) {
+  ShellResult Run(const std::string& arguments) {
     return RunShell(scratch_, "churnlab network " + arguments);
   }
 
   json Document(const std::string& arguments) {
-    const Outcome outcome = Run(arguments + " --json");
+    const ShellResult outcome = Run(arguments + " --json");
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return json::parse(outcome.out);
   }
@@ -58,7 +58,7 @@ TEST_F(NetworkCommands, ImpossibleEvidenceIsRefused) {
     variable b { type discrete [2] { p, q }; } variable c { type discrete [2] { p, q }; }
     probability (a) { table 0.5, 0.5; } probability (b | a) { (p) 1, 0; (q) 0, 1; }
     probability (c) { table 0.5, 0.5; })");
-  const Outcome outcome = Run("query x.bif --of c --given a=p --given b=q");
+  const ShellResult outcome = Run("query x.bif --of c --given a=p --given b=q");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("impossible"), HasSubstr("b=q")));
   EXPECT_EQ(outcome.out, "");

@@ -2,10 +2,10 @@
 // tests skip unless they lie in ../shared/data beside the repository.
 
 #include "churnlab/network.h"
-#include "metrics/metrics.h"
+#include "math/metrics/metrics.h"
 
+#include "data/dataset/splits.h"
 #include "support/support.h"
-#include "table/splits.h"
 
 namespace churnlab {
 namespace {

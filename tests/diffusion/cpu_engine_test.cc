@@ -1,11 +1,11 @@
-#include "diffusion/cpu/cpu_engine.h"
+#include "math/diffusion/cpu/cpu_engine.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "diffusion/cpu/folding.h"
 #include "diffusion/engine_fixtures.h"
-#include "diffusion/reference/reference_engine.h"
+#include "math/diffusion/cpu/folding.h"
+#include "math/diffusion/reference/reference_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -1,14 +1,14 @@
-#include "diffusion/cuda/cuda_engine.h"
+#include "math/diffusion/cuda/cuda_engine.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <stdexcept>
 
-#include "diffusion/cuda/gaussian.h"
+#include "base/random/normal.h"
 #include "diffusion/engine_fixtures.h"
 #include "diffusion/host_device.h"
-#include "random/normal.h"
+#include "math/diffusion/cuda/gaussian.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -13,10 +13,10 @@
 #include <stdexcept>
 #include <string>
 
-#include "diffusion/draws.h"
 #include "diffusion/engine_fixtures.h"
-#include "diffusion/reference/reference_engine.h"
-#include "diffusion/schedule.h"
+#include "math/diffusion/draws.h"
+#include "math/diffusion/reference/reference_engine.h"
+#include "math/diffusion/schedule.h"
 
 namespace churnlab::diffusion::checks {
 

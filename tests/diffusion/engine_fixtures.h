@@ -3,8 +3,8 @@
 #include <cmath>
 #include <string>
 
-#include "diffusion/engine.h"
-#include "random/stream.h"
+#include "base/random/stream.h"
+#include "math/diffusion/engine.h"
 
 namespace churnlab::diffusion {
 

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "diffusion/cpu/cpu_engine.h"
-#include "diffusion/cuda/cuda_engine.h"
 #include "diffusion/engine_checks.h"
 #include "diffusion/host_device.h"
+#include "math/diffusion/cpu/cpu_engine.h"
+#include "math/diffusion/cuda/cuda_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <exception>
 
-#include "diffusion/cuda/cuda_engine.h"
 #include "diffusion/engine_checks.h"
+#include "math/diffusion/cuda/cuda_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "diffusion/cuda/device_engine.h"
+#include "math/diffusion/cuda/device_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "diffusion/engine.h"
+#include "math/diffusion/engine.h"
 
 namespace churnlab::diffusion {
 

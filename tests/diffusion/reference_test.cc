@@ -4,11 +4,11 @@
 #include <numbers>
 #include <set>
 
-#include "diffusion/draws.h"
+#include "base/random/normal.h"
 #include "diffusion/engine_fixtures.h"
-#include "diffusion/reference/categorical.h"
-#include "diffusion/reference/reference_engine.h"
-#include "random/normal.h"
+#include "math/diffusion/draws.h"
+#include "math/diffusion/reference/categorical.h"
+#include "math/diffusion/reference/reference_engine.h"
 
 namespace churnlab::diffusion {
 namespace {

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "base/store/zip.h"
 #include "base/text.h"
 #include "churnlab/error.h"
-#include "store/zip.h"
 
 namespace churnlab::fuzz {
 namespace {

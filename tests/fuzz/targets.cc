@@ -4,18 +4,18 @@
 #include <cmath>
 #include <sstream>
 
+#include "base/store/zip.h"
 #include "base/text.h"
-#include "bayes/formats/formats.h"
 #include "churnlab/error.h"
 #include "churnlab/jobs.h"
 #include "churnlab/network.h"
-#include "io/formats/readers.h"
-#include "io/typing/date_parser.h"
-#include "io/typing/duration_parser.h"
-#include "store/zip.h"
-#include "table/cell_format.h"
-#include "table/collector.h"
-#include "table/number_parser.h"
+#include "data/io/formats/readers.h"
+#include "data/io/typing/date_parser.h"
+#include "data/io/typing/duration_parser.h"
+#include "data/table/cell_format.h"
+#include "data/table/collector.h"
+#include "data/table/number_parser.h"
+#include "models/bayes/formats/formats.h"
 
 namespace churnlab::fuzz {
 namespace {

@@ -1,7 +1,7 @@
-#include "io/typing/date_parser.h"
+#include "data/io/typing/date_parser.h"
+#include "data/table/cell_format.h"
+#include "data/table/number_parser.h"
 #include "support/support.h"
-#include "table/cell_format.h"
-#include "table/number_parser.h"
 
 namespace churnlab {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/limits.h"
-#include "io/typing/duration_parser.h"
-#include "io/typing/time_zone.h"
+#include "data/io/typing/duration_parser.h"
+#include "data/io/typing/time_zone.h"
+#include "data/table/cell_format.h"
+#include "data/table/columns.h"
 #include "support/support.h"
-#include "table/cell_format.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {

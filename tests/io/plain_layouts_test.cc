@@ -2,7 +2,7 @@
 #include <archive_entry.h>
 
 #include "base/owned.h"
-#include "store/zip.h"
+#include "base/store/zip.h"
 #include "support/support.h"
 
 namespace churnlab {

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/owned.h"
-#include "io/formats/stat_calendar.h"
-#include "table/cell_format.h"
+#include "data/io/formats/stat_calendar.h"
+#include "data/table/cell_format.h"
 
 namespace churnlab {
 namespace {
@@ -189,7 +189,7 @@ TEST_F(Sources, SqliteReadsAWriteAheadLogInAReadOnlyFolder) {
   const Owned<sqlite3, sqlite3_close> writer(database);
   sqlite3_exec(database, "INSERT INTO t VALUES (2)", nullptr, nullptr, nullptr);
   // Root could write there all the same.
-  const Outcome outcome = RunShell(
+  const ShellResult outcome = RunShell(
       scratch_,
       fmt::format("cp t.db t.db-wal open; chmod a-w closed open; for d in closed open; do {} {} "
                   "inspect $d/t.db --json | grep '\"rows\"'; done; chmod u+w closed open",
@@ -255,7 +255,7 @@ TEST_F(Sources, PostgresReadsOnlyAndFailsCleanly) {
 TEST_F(Sources, APasswordReachesNoMessageReportOrModel) {
   const PostgresServer server;
   server.Run(ToSql(SimulateCustomers(300, 1)));
-  const Outcome done =
+  const ShellResult done =
       RunShell(scratch_,
                fmt::format("churnlab analyze '{}' --steps 5 --out out && cat out/*", server.Url()));
   EXPECT_EQ(done.status, 0) << done.err;
@@ -269,7 +269,7 @@ TEST_F(Sources, APasswordReachesNoMessageReportOrModel) {
         fmt::format("inspect '{}' --query nonsense", url),
         fmt::format("inspect '{}' --target nope", url), fmt::format("inspect a.csv '{}'", url),
         fmt::format("inspect 'x{}'", url), fmt::format("evaluate '{}' model", url)}) {
-    const Outcome failed = RunShell(scratch_, "churnlab " + arguments);
+    const ShellResult failed = RunShell(scratch_, "churnlab " + arguments);
     EXPECT_EQ(failed.status, 2) << arguments;
     EXPECT_THAT(failed.out + failed.err, Not(HasSubstr("lily"))) << arguments;
   }

@@ -1,4 +1,4 @@
-#include "store/zip.h"
+#include "base/store/zip.h"
 #include "support/support.h"
 
 namespace churnlab {

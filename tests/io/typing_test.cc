@@ -4,9 +4,9 @@
 
 #include "base/limits.h"
 #include "churnlab/error.h"
+#include "data/table/cell_format.h"
+#include "data/table/columns.h"
 #include "support/support.h"
-#include "table/cell_format.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "store/zip.h"
+#include "base/store/zip.h"
 #include "support/support.h"
 
 namespace churnlab {

@@ -1,16 +1,16 @@
-#include "learn/classifier.h"
+#include "models/learn/learner.h"
 
 #include <fmt/format.h>
 
 #include <numeric>
 
 #include "base/text.h"
-#include "learn/booster.h"
-#include "learn/linear_solver.h"
-#include "learn/shap.h"
-#include "learn/stack.h"
-#include "metrics/logistic.h"
-#include "metrics/metrics.h"
+#include "math/metrics/logistic.h"
+#include "math/metrics/metrics.h"
+#include "models/learn/booster.h"
+#include "models/learn/linear_solver.h"
+#include "models/predict/shap.h"
+#include "models/predict/stack.h"
 #include "support/support.h"
 
 namespace churnlab {
@@ -123,7 +123,7 @@ TEST_F(DecisionTree, FindsAThresholdALevelAndTheBlanks) {
   }));
   const RowList rows = AllRows(1200);
   const FittedClassifier fitted =
-      FitClassifier("tree", {table, labels, {rows, {}}, context_, [](double) {}});
+      FitClassifier("tree", {{table, {}, {labels}}, {rows, {}}, context_, [](double) {}});
   EXPECT_EQ(Auc(fitted.classifier->Logits(table, rows), labels), 1);
   EXPECT_EQ(dynamic_cast<const Stack&>(*fitted.classifier).forest.nodes.size(), 7);
 }
@@ -166,14 +166,15 @@ class ClassifierTest : public TableTest, public testing::WithParamInterface<std:
   }
 
   FittedClassifier Fit(double churner_weight = 1) {
-    LearningTask task{table_, labels_, split_, context_, [](double) {}};
+    LearningTask task{dataset_, split_, context_, [](double) {}};
     task.churner_weight = churner_weight;
     task.shift = -std::log(churner_weight);
     return FitClassifier(GetParam(), task);
   }
 
-  Table table_;
-  Labels labels_;
+  Dataset dataset_;
+  Table& table_ = dataset_.table;
+  Labels& labels_ = dataset_.outcome.labels;
   std::vector<double> truth_;
   Split split_;
   RowList unseen_;

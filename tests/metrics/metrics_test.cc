@@ -1,8 +1,8 @@
-#include "metrics/metrics.h"
+#include "math/metrics/metrics.h"
 
-#include "metrics/calibration.h"
+#include "data/dataset/splits.h"
+#include "math/metrics/calibration.h"
 #include "support/support.h"
-#include "table/splits.h"
 
 namespace churnlab {
 namespace {

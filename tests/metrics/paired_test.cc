@@ -1,8 +1,8 @@
-#include "metrics/paired.h"
+#include "math/metrics/paired.h"
 
-#include "metrics/metrics.h"
+#include "data/table/columns.h"
+#include "math/metrics/metrics.h"
 #include "support/support.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {

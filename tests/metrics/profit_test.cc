@@ -1,11 +1,11 @@
-#include "metrics/profit.h"
+#include "math/metrics/profit.h"
 
 #include <numeric>
 
-#include "metrics/metrics.h"
-#include "metrics/shift.h"
+#include "data/table/columns.h"
+#include "math/metrics/metrics.h"
+#include "math/metrics/shift.h"
 #include "support/support.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {

@@ -1,4 +1,4 @@
-#include "nn/batch_network.h"
+#include "math/nn/batch_network.h"
 
 #include "support/support.h"
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <thread>
 
-#include "nn/matmul.h"
+#include "math/nn/matmul.h"
 
 namespace churnlab::nn {
 namespace {

@@ -103,7 +103,7 @@ TEST_F(ReleasedCommands, KeepTheirJsonKeys) {
       {"network test", "t.csv churned age"}};
   std::map<std::string, Names> keys;
   for (const auto& [command, words] : runs) {
-    const Outcome outcome = RunShell(scratch_, "churnlab " + command + ' ' + words + " --json");
+    const ShellResult outcome = RunShell(scratch_, "churnlab " + command + ' ' + words + " --json");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     CollectKeys(json::parse(outcome.out), "", keys[command]);
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "bayes/formats/formats.h"
+#include "models/bayes/formats/formats.h"
 #include "support/support.h"
 
 namespace churnlab {
@@ -32,7 +32,7 @@ class ReleasedModel : public TableTest, public testing::WithParamInterface<std::
   // The share of cells that differ from those expected. Numbers may differ by `slack` of their
   // size.
   double Changed(const std::string& command, double slack) {
-    const Outcome outcome =
+    const ShellResult outcome =
         RunShell(scratch_, fmt::format("ONEDNN_MAX_CPU_ISA=AVX2 churnlab {} -o now.csv", command));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     const Table then = ReadTable(Expected(".csv"), {}, context_);

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "data/table/columns.h"
 #include "support/support.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {
@@ -48,7 +48,7 @@ class Browser : public TableTest {
   Visit Open(const std::string& page) {
     scratch_.Write("harness.html", fmt::format(kHarness, page));
     // Chromium does not start its sandbox as root.
-    const Outcome outcome = RunShell(
+    const ShellResult outcome = RunShell(
         scratch_,
         fmt::format(
             "timeout 120 chromium --headless {} --disable-gpu --no-first-run "
@@ -86,7 +86,7 @@ TEST_F(Browser, EachPageFitsADesktopAndAPhoneAndLoadsNothing) {
   const RowList rows = AllRows(900);
   WriteTable(Take(table, std::span(rows).first(600)), scratch_.Path("past.csv"));
   WriteTable(Take(table, std::span(rows).last(300)), scratch_.Path("today.csv"));
-  const Outcome made = RunShell(
+  const ShellResult made = RunShell(
       scratch_,
       "churnlab analyze past.csv --score today.csv --value monthly_charge --cost 5 --steps 5 "
       "--layers 8 -o o &&"

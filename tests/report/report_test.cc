@@ -1,5 +1,5 @@
+#include "apps/cli/console.h"
 #include "base/text.h"
-#include "cli/console.h"
 #include "report/analysis_page.h"
 #include "report/audit_page.h"
 #include "report/drivers_section.h"

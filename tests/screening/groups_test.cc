@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "metrics/logistic.h"
-#include "screening/screening.h"
+#include "analysis/screening/screening.h"
+#include "math/metrics/logistic.h"
 #include "support/support.h"
 
 namespace churnlab {
@@ -28,13 +28,13 @@ class Grouping : public TableTest {
         }));
   }
 
-  ScreenedTable Screened(const Table& table, const RoleOptions& options = {}) {
+  Dataset Screened(const Table& table, const RoleOptions& options = {}) {
     return Screen(table, options, TargetNeed::kRequired, context_);
   }
 
   // The share of rows whose group starts at their own customer's first row.
   double Found(const Table& table) {
-    const Groups groups = Screened(table).groups;
+    const Groups groups = Screened(table).customers.groups;
     double found = 0;
     for (size_t row = 0; row < groups.size(); ++row)
       found += groups[row] == row % kCustomers ? 1 : 0;
@@ -97,9 +97,9 @@ TEST_F(Grouping, RowsThatRepeatBecauseColumnsAgreeAreNotCopies) {
           line += fmt::format("v{},", dice.Below(8) == 0 ? dice.Below(3) : kind);
         return line + (dice.Below(2 + kind) == 0 ? "1" : "0");
       }));
-  const ScreenedTable screened = Screened(table);
-  EXPECT_GT(screened.summary.duplicate_rows, 2000);
-  EXPECT_EQ(screened.summary.groups, 5000);
+  const Dataset dataset = Screened(table);
+  EXPECT_GT(dataset.summary.duplicate_rows, 2000);
+  EXPECT_EQ(dataset.summary.groups, 5000);
 }
 
 TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
@@ -113,11 +113,11 @@ TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
                                plain ? 1 : 1 + customer % 28, dice.Below(900), dice.Below(9) == 0);
           }));
       EXPECT_EQ(Found(table), 1) << name << plain;
-      const ScreenedTable screened = Screened(table);
-      EXPECT_EQ(screened.id, 0);
-      EXPECT_EQ(screened.is_panel, plain) << name;
+      const Dataset dataset = Screened(table);
+      EXPECT_EQ(dataset.customers.id, 0);
+      EXPECT_EQ(dataset.as_of.is_panel, plain) << name;
       for (const size_t column : {1, 3})
-        EXPECT_EQ(screened.summary.columns[column].role, Role::kFeature) << name << column;
+        EXPECT_EQ(dataset.summary.columns[column].role, Role::kFeature) << name << column;
       EXPECT_EQ(Screened(table, {.drop = {name}}).summary.groups, kCustomers) << name << plain;
     }
   }
@@ -125,7 +125,7 @@ TEST_F(Grouping, MonthlySnapshotsAreGroupedWhateverTheKeyIsCalledOrTheDayIs) {
 
 TEST_F(Grouping, ANamedColumnGroupsAndIsAFeatureOnlyIfKept) {
   const Table table = Copied(1, [](auto&, size_t, Dice&) {});
-  const ScreenedTable grouped = Screened(table, {.group = "d"});
+  const Dataset grouped = Screened(table, {.group = "d"});
   EXPECT_EQ(grouped.summary.groups, 12);
   EXPECT_EQ(grouped.table.Get("d").spec.role, Role::kId);
   EXPECT_EQ(Screened(table, {.group = "d", .keep = {"d"}}).table.Get("d").spec.role,

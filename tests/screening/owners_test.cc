@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "screening/screening.h"
+#include "analysis/screening/screening.h"
+#include "data/dataset/owners.h"
 #include "support/support.h"
-#include "table/owners.h"
 
 namespace churnlab {
 namespace {
@@ -26,7 +26,7 @@ class WhoseRows : public TableTest {
                          std::round(1e6 * own.Uniform()) / 100, amount, 1 + row / keys) +
              fmt::format(",{},{},{:.4f}", a, b, dice.Normal());
     }));
-    return CountCustomers(Screen(table, {}, TargetNeed::kOnlyIfNamed, context_).owners);
+    return CountCustomers(Screen(table, {}, TargetNeed::kOnlyIfNamed, context_).customers.owners);
   }
 };
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "screening/screening.h"
+#include "analysis/screening/screening.h"
 #include "support/support.h"
 
 namespace churnlab {

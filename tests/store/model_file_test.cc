@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "base/store/zip.h"
 #include "churnlab/error.h"
 #include "churnlab/network.h"
-#include "store/zip.h"
 #include "support/support.h"
 
 namespace churnlab {

@@ -3,12 +3,12 @@
 #include <atomic>
 #include <nlohmann/json.hpp>
 
+#include "base/random/stream.h"
 #include "churnlab/error.h"
-#include "random/stream.h"
+#include "data/table/columns.h"
 #include "report/json.h"
 #include "report/study_page.h"
 #include "support/support.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {
@@ -155,7 +155,7 @@ TEST_F(Studies, EveryStrategyShipsAsAModelThatScoresTheSameWhenLoaded) {
 
 TEST_F(Studies, TheCommandWritesItsKeysAndRefusesWhatItLacks) {
   WriteTable(customers_, scratch_.Path("t.csv"));
-  const Outcome done = RunShell(
+  const ShellResult done = RunShell(
       scratch_, "churnlab study t.csv --paper --generators smote --scales 1 --out o --json");
   ASSERT_EQ(done.status, 0) << done.err;
   EXPECT_THAT(done.err, AllOf(HasSubstr("Expected time"), HasSubstr("CatBoost")));
@@ -175,7 +175,7 @@ TEST_F(Studies, TheCommandWritesItsKeysAndRefusesWhatItLacks) {
                                           {"--strategies reel", "--strategies"},
                                           {"--scales 0", "--scales"},
                                           {"--scales 100000", "500,000,000 cells"}}) {
-    const Outcome refused = RunShell(scratch_, "churnlab study t.csv --out none " + options);
+    const ShellResult refused = RunShell(scratch_, "churnlab study t.csv --out none " + options);
     EXPECT_EQ(refused.status, 2) << options;
     EXPECT_THAT(refused.err, HasSubstr(words));
   }

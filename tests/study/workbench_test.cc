@@ -1,4 +1,4 @@
-#include "study/workbench.h"
+#include "analysis/study/workbench.h"
 
 #include <fmt/format.h>
 
@@ -24,7 +24,7 @@ class Bench : public TableTest {
     for (size_t row = 500; row < 700; ++row) tested_.push_back(row);
   }
 
-  TrainingFold MakeFold() { return {{table_, labels_, groups_, groups_}, AllRows(500), 0}; }
+  TrainingFold MakeFold() { return {dataset_, AllRows(500), 0}; }
 
   Workbench Make(const Workbench::Settings& settings = {
                      {.steps = 6, .batch = 64, .layers = {16}}, {}, {2}, 2}) {
@@ -39,9 +39,9 @@ class Bench : public TableTest {
     }
   }
 
-  Table table_;
-  Labels labels_;
-  Groups groups_ = AllRows(700);
+  Dataset dataset_{{}, {AllRows(700), AllRows(700)}};
+  Table& table_ = dataset_.table;
+  Labels& labels_ = dataset_.outcome.labels;
   RowList tested_;
 };
 
@@ -80,7 +80,7 @@ TEST_P(EachGenerator, DoesNotSeeTheRowsThatCalibrate) {
   const auto synthetic = [&] {
     Workbench bench = Make();
     bench.Run({{GetParam(), "fake", 1, "logistic"}}, false);
-    return Lines(Take(bench.pool().table, bench.pool().mixed));
+    return Lines(Take(bench.pool().dataset.table, bench.pool().mixed));
   };
   const Texts before = synthetic();
   Spoil(MakeFold().inner.held_out);
@@ -101,7 +101,8 @@ TEST_F(Bench, EachStrategyTrainsOnTheRowsThatItNames) {
   };
   const auto counts = [&](const char* strategy) {
     Counts found{};
-    for (const size_t row : rows_of(strategy)) ++found.at((row < 500 ? 0 : 2) + pool.labels[row]);
+    for (const size_t row : rows_of(strategy))
+      ++found.at((row < 500 ? 0 : 2) + pool.dataset.outcome.labels[row]);
     return found;
   };
   const size_t churners = std::count(labels_.begin(), labels_.begin() + 500, 1);
@@ -116,11 +117,12 @@ TEST_F(Bench, EachStrategyTrainsOnTheRowsThatItNames) {
   RowList hard = rows_of("real-plus-hard");
   hard.erase(hard.begin(), hard.begin() + 500);
   EXPECT_THAT(hard.size(), AllOf(testing::Gt(50), testing::Lt(300)));
-  LearningTask task{pool.table, pool.labels, pool.inner, context_, [](double) {}};
+  LearningTask task{pool.dataset, pool.inner, context_, [](double) {}};
   task.final_rows = pool.inner.train;
   const std::vector<double> logits =
-      FitClassifier("xgboost", task).classifier->Logits(pool.table, hard);
-  for (size_t i = 0; i < hard.size(); ++i) EXPECT_NE(logits[i] >= 0, pool.labels[hard[i]] == 1);
+      FitClassifier("xgboost", task).classifier->Logits(pool.dataset.table, hard);
+  for (size_t i = 0; i < hard.size(); ++i)
+    EXPECT_NE(logits[i] >= 0, pool.dataset.outcome.labels[hard[i]] == 1);
 }
 
 TEST_F(Bench, BalancingMovesRawRisksAndCalibrationMovesThemBack) {
@@ -153,7 +155,7 @@ TEST_F(Bench, AGeneratorIsFittedOnceForAllStrategies) {
 }
 
 TEST_F(Bench, AutoLeavesRealOnlyForAClearGain) {
-  const TrainingFold fold({table_, labels_, groups_, groups_}, AllRows(700), 0);
+  const TrainingFold fold(dataset_, AllRows(700), 0);
   const auto with_skill = [&](double skill, const char* name) {
     Candidate candidate{nullptr, {}, {}, {}, name};
     for (const size_t row : fold.inner.held_out)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bayes/network.h"
 #include "churnlab/network.h"
+#include "models/bayes/network.h"
 #include "support/support.h"
 
 namespace churnlab {

@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "base/owned.h"
-#include "table/cell_format.h"
+#include "data/table/cell_format.h"
 
 namespace churnlab {
 namespace {
@@ -129,10 +129,10 @@ void RunSqlite(const std::string& path, const std::string& sql) {
 PostgresServer::PostgresServer() {
   folder_.Write("password", kPassword);
   if (geteuid() == 0) RunShell(folder_, "chown -R nobody .");
-  const Outcome made = Control(
+  const ShellResult made = Control(
       "initdb -D data -U analyst --pwfile=password -A scram-sha-256 -E UTF8 --no-locale --no-sync");
   if (made.status != 0) throw std::runtime_error("initdb failed: " + made.err);
-  const Outcome started =
+  const ShellResult started =
       Control(fmt::format("pg_ctl start -w -D data -l log -o \"-F -p 5432 -k {} -c "
                           "listen_addresses= -c DateStyle=German\"",
                           folder_.Path()));
@@ -144,7 +144,7 @@ PostgresServer::~PostgresServer() {
   EXPECT_EQ(Control("pg_ctl stop -w -D data -m immediate").status, 0);
 }
 
-Outcome PostgresServer::Control(const std::string& command) const {
+ShellResult PostgresServer::Control(const std::string& command) const {
   // Debian keeps the server's programs off the PATH, and the server refuses to run as root.
   return RunShell(
       folder_,

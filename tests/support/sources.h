@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/formats/readers.h"
+#include "data/io/formats/readers.h"
 #include "support/support.h"
 
 // Puts a table into the formats that churnlab reads and does not write.
@@ -29,7 +29,7 @@ class PostgresServer {
   void Run(const std::string& sql) const;
 
  private:
-  [[nodiscard]] Outcome Control(const std::string& command) const;
+  [[nodiscard]] ShellResult Control(const std::string& command) const;
 
   Scratch folder_;
 };

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/random/normal.h"
+#include "base/random/stream.h"
 #include "churnlab/error.h"
-#include "random/normal.h"
-#include "random/stream.h"
-#include "table/collector.h"
+#include "data/table/collector.h"
 
 namespace churnlab {
 
@@ -118,7 +118,7 @@ Table TableTest::Scores(const ChurnModel& model, const std::string& path,
   return scores.table;
 }
 
-Outcome RunShell(const Scratch& folder, const std::string& command) {
+ShellResult RunShell(const Scratch& folder, const std::string& command) {
   Scratch capture;
   const std::string binaries = std::filesystem::path(CHURNLAB_BINARY).parent_path();
   const std::string script = capture.Write(

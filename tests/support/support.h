@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "churn/simulated.h"
 #include "churnlab/io.h"
 #include "churnlab/jobs.h"
+#include "jobs/simulated_customers.h"
 
 namespace churnlab {
 
@@ -84,13 +84,13 @@ class TableTest : public testing::Test {
   Context context_{0, 2};
 };
 
-struct Outcome {
+struct ShellResult {
   int status;
   std::string out;
   std::string err;
 };
 
 // Runs a shell command in the folder, with `churnlab` naming the binary under test.
-Outcome RunShell(const Scratch& folder, const std::string& command);
+ShellResult RunShell(const Scratch& folder, const std::string& command);
 
 }  // namespace churnlab

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "models/synth/gan/trainer.h"
 #include "support/support.h"
-#include "synth/gan/trainer.h"
 
 namespace churnlab {
 namespace {

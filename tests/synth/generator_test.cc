@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "data/table/collector.h"
+#include "data/table/columns.h"
+#include "models/synth/generator.h"
 #include "support/support.h"
-#include "synth/generator.h"
-#include "table/collector.h"
-#include "table/columns.h"
 
 namespace churnlab {
 namespace {
@@ -177,7 +177,7 @@ TEST_P(GeneratorTest, DrawsTheClassAskedForAndReadsOnlyItsOwnRows) {
   const Groups groups = AllRows(400);
   const GeneratorOptions options{GetParam(), 5, 64, {16}};
   const auto draw = [&] {
-    return FitGenerator({table, rows, groups, groups, options, context_})
+    return FitGenerator({{table, {groups, groups}}, rows, options, context_})
         ->Sample({0, 200, table.columns[2].codes[0]}, {}, context_);
   };
   const Table before = draw();

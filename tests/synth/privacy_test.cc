@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
+#include "data/table/collector.h"
+#include "models/synth/blurred_numbers.h"
+#include "models/synth/generator.h"
 #include "support/support.h"
-#include "synth/blurred_numbers.h"
-#include "synth/generator.h"
-#include "table/collector.h"
 
 namespace churnlab {
 namespace {
@@ -260,7 +260,7 @@ TEST_F(Sharing, AnalyzeWithholdsACopyThatLeaksAndRemovesAnOlderOne) {
   WriteRarePlan(scratch_);
   std::filesystem::create_directory(scratch_.Path("o"));
   scratch_.Write("o/synthetic.csv", "older");
-  const Outcome outcome =
+  const ShellResult outcome =
       RunShell(scratch_,
                "churnlab analyze t.csv -o o --classifier logistic --generator smote --bootstrap 0");
   EXPECT_EQ(outcome.status, 0);

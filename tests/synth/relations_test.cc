@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/dataset/splits.h"
+#include "data/table/collector.h"
 #include "support/support.h"
-#include "table/collector.h"
-#include "table/splits.h"
 
 namespace churnlab {
 namespace {

@@ -1,4 +1,4 @@
-#include "table/splits.h"
+#include "data/dataset/splits.h"
 
 #include <map>
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "analysis/audit/compared.h"
+#include "analysis/audit/evidence.h"
+#include "churnlab/results.h"
+#include "models/encode/similarity/neighbours.h"
+
+namespace churnlab {
+
+// What nearest neighbours show of some `drawn` rows. `control` holds real rows from which they were
+// not learnt. Every row can be a neighbour, but only a sample of rows is asked for theirs.
+class Nearness {
+ public:
+  Nearness(const Compared& compared, const Context& context);
+
+  [[nodiscard]] size_t sample() const { return sample_; }
+  // By row; equal for equal rows.
+  [[nodiscard]] std::span<const uint64_t> hashes() const { return hashes_; }
+
+  struct Distances {
+    Evidence closer_to_train;
+    Evidence near_copy_risk;
+  };
+  // Also fills in the distances themselves.
+  Distances MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
+  // The share of training rows that equal another.
+  [[nodiscard]] double RepeatedShare() const;
+  [[nodiscard]] size_t CountCopies(Part drawn) const;
+
+  struct Attacks {
+    Evidence membership_auc;
+    Evidence inference_risk;
+    // The customers who are nearer than 99% of the control customers.
+    Hits most_exposed;
+  };
+  [[nodiscard]] Attacks Attack(Part drawn, Part control) const;
+
+ private:
+  struct Found;
+
+  [[nodiscard]] Found Search(size_t point, Part among, size_t secret) const;
+  [[nodiscard]] bool Agree(size_t column, size_t a, size_t b) const;
+
+  const Compared& compared_;
+  const Context& context_;
+  Points points_;
+  std::vector<uint64_t> hashes_;
+  // Sorted.
+  std::vector<uint64_t> train_hashes_;
+  size_t sample_;
+};
+
+}  // namespace churnlab

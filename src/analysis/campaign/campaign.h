@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/campaign/exclusions.h"
+#include "analysis/campaign/latest_rows.h"
+#include "analysis/campaign/money.h"
+#include "analysis/campaign/reasons.h"
+#include "analysis/campaign/sheet.h"
+#include "data/table/spool.h"
+
+namespace churnlab {
+
+// Refuses what is wrong whatever the table.
+void CheckCampaignOptions(const CampaignOptions& options);
+
+// Decides whom to contact among scored batches, and writes the scores and the call list.
+class Campaign {
+ public:
+  struct Outputs {
+    // Either may be null.
+    TableSink* scores = nullptr;
+    TableSink* calls = nullptr;
+    // If not, and nothing else needs ranks, each customer is judged alone, in bounded memory.
+    bool compare_all = false;
+  };
+
+  Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,
+           Context& context);
+
+  // The model's, and what else the options need.
+  [[nodiscard]] Schema BatchSchema() const;
+  [[nodiscard]] const Exclusions& exclusions() const { return exclusions_; }
+  [[nodiscard]] const ReasonWriter& reason_writer() const { return reason_writer_; }
+
+  // Those labelled 1 have left.
+  void Add(const Table& batch, std::vector<double> risks, Reasons reasons, const Labels& labels);
+  CampaignSummary Finish();
+
+ private:
+  [[nodiscard]] Column Identifiers(const Table& batch) const;
+  [[nodiscard]] std::vector<Column> Carried(const Table& batch) const;
+  void Identify(const Table& batch, const Column& ids, std::vector<Prospect>& prospects) const;
+  [[nodiscard]] double LeastPriority() const;
+  // Every row's prospect, with its place on the list.
+  std::vector<Prospect> Rank();
+  void Settle(std::span<Prospect> prospects, size_t first_row);
+  void Tally(const Prospect& prospect, double risk);
+  void Emit(Table draft, std::span<const Prospect> prospects);
+  void WriteCalls();
+
+  const ChurnModel::Parts& model_;
+  const CampaignOptions& options_;
+  Outputs outputs_;
+  Context& context_;
+  Money money_;
+  Exclusions exclusions_;
+  ReasonWriter reason_writer_;
+  SheetLayout layout_;
+  bool ranked_;
+
+  std::string table_name_;
+  size_t rows_ = 0;
+  bool valued_ = false;
+  LatestRows latest_rows_;
+  // Nothing is written until every row is in, since a later one may say that its customer has left.
+  Spool drafts_;
+  Spool prospects_;
+  // Of those on the list.
+  Table listed_draft_;
+  std::vector<Prospect> listed_;
+
+  CampaignSummary summary_;
+  double gain_variance_ = 0;
+  std::map<int32_t, size_t> main_reasons_;
+};
+
+}  // namespace churnlab

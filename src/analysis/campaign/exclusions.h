@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+
+#include "analysis/campaign/id_set.h"
+#include "churnlab/context.h"
+#include "churnlab/table.h"
+
+namespace churnlab {
+
+// A do-not-contact list. In doubt it matches, since a wrong call does more harm than a missed one.
+class Exclusions {
+ public:
+  // `list` has no columns if there is none. `id` is the customers' identifier, or empty.
+  Exclusions(const Table& list, std::string id);
+
+  // The list's first lines. One may name the column to match, in place of the identifier.
+  [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
+  // By row.
+  std::vector<bool> Match(const Table& batch);
+  // Says how much of the list was found. Refuses one that matches nobody and looks like nobody.
+  void Report(const std::string& customers, Context& context) const;
+
+ private:
+  const Column& ColumnToMatch(const Table& batch);
+
+  std::string name_;
+  std::string id_;
+  std::vector<std::string> headings_;
+  IdSet listed_;
+  // Of the entries, and whether any customer has one of them.
+  std::set<std::string> shapes_;
+  bool alike_ = false;
+  size_t entries_ = 0;
+  size_t blanks_ = 0;
+  size_t matches_ = 0;
+  bool headed_ = false;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "data/dataset/owners.h"
+
+// Columns that point to a person. Evidence completes "..., because".
+namespace churnlab {
+
+// Names, phone numbers, addresses, passwords and the like, by the column's name and its values.
+std::optional<std::string> FindPersonal(const Column& column, const DistinctValues& values);
+
+// Of a personal column: whether it holds e-mail addresses or long numbers, and not names, which
+// strangers share.
+bool ReachesOnePerson(const Column& column, const DistinctValues& values);
+
+// Whether the column holds names or codes that repeat, and go one for one with `key`: a customer's
+// rows, or the values of a personal column. `key` is by row, and negative where it is blank.
+bool LabelsEach(const Column& column, const DistinctValues& values, std::span<const int32_t> key);
+
+}  // namespace churnlab

@@ -1,0 +1,109 @@
+#include "analysis/screening/screening.h"
+
+#include <cmath>
+
+#include "analysis/screening/dating.h"
+#include "analysis/screening/steps.h"
+#include "base/fail.h"
+#include "base/parallel.h"
+#include "base/stage.h"
+#include "data/dataset/as_of.h"
+
+namespace churnlab {
+namespace {
+
+ColumnSummary Summarize(const Column& column, const DistinctValues& values) {
+  ColumnSummary summary{.name = column.spec.name,
+                        .type = column.spec.type,
+                        .role = column.spec.role,
+                        .missing = values.missing,
+                        .distinct = values.size()};
+  if (!column.IsNumeric() || values.size() == 0) return summary;
+  summary.min = column.numbers[values.first_rows.front()];
+  summary.max = column.numbers[values.first_rows.back()];
+  long double total = 0;
+  for (size_t code = 0; code < values.size(); ++code) {
+    total +=
+        static_cast<long double>(column.numbers[values.first_rows[code]]) * values.counts[code];
+  }
+  summary.mean = static_cast<double>(total / values.present());
+  return summary;
+}
+
+Dataset Finish(Screening& work) {
+  TableSummary& summary = work.dataset.summary;
+  for (size_t i = 0; i < work.width(); ++i) {
+    const Role role = work.column(i).spec.role;
+    if (role == Role::kId || role == Role::kPersonal || role == Role::kFreeText) {
+      work.column(i) = ToText(std::move(work.column(i)));
+    } else if (work.column(i).spec.type == ColumnType::kText && role != Role::kLeak &&
+               role != Role::kDropped) {
+      work.column(i) = ToCategory(work.column(i));
+    }
+    summary.columns.push_back(Summarize(work.column(i), work.values[i]));
+    summary.columns.back().reason = work.reasons[i];
+  }
+  work.dataset.customers.groups = work.groups.Build();
+  if (!work.dataset.customers.group || GroupIsCustomer(work)) {
+    for (size_t row = 0; row < work.dataset.customers.groups.size(); ++row)
+      work.owners.Join(row, work.dataset.customers.groups[row]);
+  }
+  work.dataset.customers.owners = work.owners.Build();
+  for (size_t row = 0; row < work.dataset.customers.groups.size(); ++row)
+    summary.groups += work.dataset.customers.groups[row] == row ? 1 : 0;
+  double labelled = 0;
+  double positives = 0;
+  for (const size_t row :
+       summary.positive.empty() ? RowList() : LabelledRows(work.dataset.outcome.labels)) {
+    const double weight =
+        work.dataset.weights.column ? work.column(*work.dataset.weights.column).numbers[row] : 1;
+    labelled += weight;
+    positives += weight * work.dataset.outcome.labels[row];
+  }
+  summary.labelled = std::llround(labelled);
+  summary.positives = std::llround(positives);
+  summary.name = work.dataset.table.name;
+  summary.rows = work.dataset.table.rows();
+  if (work.dataset.outcome.column)
+    summary.target = work.column(*work.dataset.outcome.column).spec.name;
+  summary.warnings = work.context.warnings();
+  return std::move(work.dataset);
+}
+
+}  // namespace
+
+void Screening::SetAside(size_t i, Role role, std::string_view verdict,
+                         const std::string& evidence) {
+  Assign(i, role, evidence);
+  const std::string text =
+      fmt::format("Column {} {}, because {}. --keep overrules this.", name(i), verdict, evidence);
+  if (role == Role::kLeak) return context.Warn(text);
+  context.Note(text);
+}
+
+Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context) {
+  const Stage stage(context, "screen");
+  if (table.rows() == 0) Fail("{} has no rows.", table.name);
+  Screening work{{std::move(table)}, options, context, ParseAsOf(options.as_of)};
+  ParallelFor(context, work.width(), [&](size_t i) {
+    work.column(i).spec.role = Role::kFeature;
+    work.values[i] = FindDistinct(work.column(i));
+  });
+  const Outcome& outcome = work.dataset.outcome;
+  ApplyOptions(work);
+  if (!outcome.column && need != TargetNeed::kOnlyIfNamed) GuessTheTarget(work, need);
+  if (outcome.column) Label(work, *outcome.column, need);
+  if (!outcome.column && !options.positive.empty())
+    Fail("--positive needs a target. Name it with --target.");
+  FindNames(work);
+  TidyLevels(work);
+  if (need != TargetNeed::kOnlyIfNamed && !work.dataset.summary.positive.empty()) FindPanel(work);
+  if (need == TargetNeed::kRequired) ApplyTime(work);
+  if (!outcome.labels.empty()) FindLeaks(work);
+  FindUnusable(work);
+  FindCopies(work);
+  if (need == TargetNeed::kRequired) SetDating(work.dataset, work.as_of, context);
+  return Finish(work);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/screening/identifiers.h"
+#include "analysis/screening/screening.h"
+#include "base/text.h"
+
+// The steps of Screen, in its order. A column keeps the first role that one of them gives it.
+namespace churnlab {
+
+// A dataset in the making, and what is known of its columns so far.
+struct Screening {
+  Dataset dataset;
+  const RoleOptions& options;
+  Context& context;
+  std::optional<double> as_of;
+  // By column: its profile, why it has its role, and whether --keep names it.
+  std::vector<DistinctValues> values{width()};
+  std::vector<std::string> reasons{width()};
+  std::vector<bool> kept = std::vector<bool>(width());
+  // The rows that are joined so far, for the dataset's Customers.
+  GroupBuilder groups{dataset.table.rows()}, owners{dataset.table.rows()};
+  // The rank and the number of values of the best identifier so far.
+  std::pair<Identifier::Rank, size_t> id_standing{};
+
+  [[nodiscard]] size_t width() const { return dataset.table.columns.size(); }
+  Column& column(size_t i) { return dataset.table.columns[i]; }
+  std::string name(size_t i) { return Quote(column(i).spec.name); }
+  // Whether a step may still give it another role.
+  bool IsOpen(size_t i) { return column(i).spec.role == Role::kFeature && !kept[i]; }
+  void Assign(size_t i, Role role, std::string reason) {
+    column(i).spec.role = role;
+    reasons[i] = std::move(reason);
+  }
+  // Assigns a guessed role, and tells the user.
+  void SetAside(size_t i, Role role, std::string_view verdict, const std::string& evidence);
+};
+
+void ApplyOptions(Screening& work);
+void GuessTheTarget(Screening& work, TargetNeed need);
+// Reads column `i` as the outcome.
+void Label(Screening& work, size_t i, TargetNeed need);
+// Finds identifiers and personal columns, and with them each customer's rows.
+void FindNames(Screening& work);
+void TidyLevels(Screening& work);
+void FindPanel(Screening& work);
+// Forgets what was not known on the as-of date.
+void ApplyTime(Screening& work);
+void FindLeaks(Screening& work);
+void FindUnusable(Screening& work);
+void FindCopies(Screening& work);
+
+// Whether --group names single customers, and not a region or a branch that many share.
+bool GroupIsCustomer(Screening& work);
+// Takes rows with one value of `key`, which those columns make, for one customer's.
+void TakeAsKey(Screening& work, const RowList& columns, const DistinctValues& key);
+
+}  // namespace churnlab

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "models/learn/fold.h"
+#include "models/synth/generator.h"
+
+namespace churnlab {
+
+// A copy of a fold's features and labels, to which one generator's rows are added. No other real
+// row is in it, so whatever is trained on it cannot see one.
+struct Pool {
+  explicit Pool(const TrainingFold& fold);
+
+  // Draws until `mixed`, or `churners`, has so many rows.
+  void DrawMixed(size_t count, const Context& context, const std::function<void(double)>& progress);
+  void DrawChurners(size_t count, const Context& context,
+                    const std::function<void(double)>& progress);
+
+  // The label is its last column. Only its real rows have owners.
+  Dataset dataset;
+  // The fold's.
+  Split inner;
+  RowList final_rows;
+
+  std::unique_ptr<Generator> generator;
+  // Synthetic rows with labels as the generator draws them, and synthetic churners.
+  RowList mixed;
+  RowList churners;
+  // By row of `mixed`, the logit from a strong classifier trained on real rows.
+  std::vector<double> verdicts;
+};
+
+}  // namespace churnlab

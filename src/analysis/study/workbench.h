@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "analysis/study/checkpoints.h"
+#include "analysis/study/strategies.h"
+#include "models/learn/candidate.h"
+
+namespace churnlab {
+
+// Runs trials on one fold. Each is fitted once, and a generator serves all of its trials that are
+// asked for in a row.
+class Workbench {
+ public:
+  enum class Phase { kGenerator, kDrawing, kClassifiers };
+
+  struct Settings {
+    GeneratorOptions generator;
+    NetworkOptions network;
+    // Those at which `auto` tries the other strategies.
+    std::vector<int> scales;
+    // For a generator.
+    int threads;
+    std::function<void(Phase, double)> progress = [](Phase, double) {};
+    Checkpoints* checkpoints = nullptr;
+    ClassifierFactories factories{};
+  };
+
+  // The `tested` rows are only ever scored.
+  Workbench(TrainingFold fold, RowList tested, Settings settings, const Context& context);
+
+  // Takes a model that was trained on the same fold elsewhere.
+  void Adopt(const Trial& trial, Candidate candidate);
+  // Fits the trials that it lacks, and those that they are made of. They have one generator, or
+  // none. Their classifiers are kept only if asked for.
+  void Run(const std::vector<Trial>& trials, bool keep_classifiers);
+
+  [[nodiscard]] const Candidate& Get(const Trial& trial) const { return candidates_.at(trial); }
+  [[nodiscard]] const TrainingFold& fold() const { return fold_; }
+  [[nodiscard]] const RowList& tested() const { return tested_; }
+  // That of the last generator which had to draw.
+  [[nodiscard]] const Pool& pool() const { return pool_.value(); }
+  // Trials that came from checkpoints.
+  [[nodiscard]] size_t resumed() const { return resumed_; }
+
+ private:
+  [[nodiscard]] std::vector<Trial> PartsOf(const Trial& trial) const;
+  // Adds the trial after its parts, unless it is there.
+  void Expand(const Trial& trial, std::vector<Trial>& order) const;
+  [[nodiscard]] GeneratorOptions OptionsFor(const std::string& generator) const;
+  [[nodiscard]] std::string KeyFor(const Trial& trial) const;
+  [[nodiscard]] FittedClassifier FitNamed(const std::string& name, const LearningTask& task) const;
+  bool Resume(const Trial& trial);
+  void FitGeneratorFor(const std::string& name);
+  void FillPool(const std::vector<Trial>& trials);
+  void FitAll(std::vector<Trial> trials, bool keep_classifiers);
+  [[nodiscard]] Candidate Fit(const Trial& trial,
+                              const std::function<void(double)>& progress) const;
+  [[nodiscard]] Candidate Combine(const Trial& trial) const;
+
+  TrainingFold fold_;
+  RowList tested_;
+  Settings settings_;
+  const Context& context_;
+  std::string key_;
+  std::optional<Pool> pool_;
+  std::map<Trial, Candidate> candidates_;
+  size_t resumed_ = 0;
+};
+
+}  // namespace churnlab

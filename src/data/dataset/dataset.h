@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "churnlab/results.h"
+#include "data/dataset/splits.h"
+#include "data/dataset/weights.h"
+
+// What a table means: who, as of when, and what happened next. Screening makes a Dataset, and
+// everything after it takes one. Columns are given by their place in its table.
+namespace churnlab {
+
+// Whose each row is.
+struct Customers {
+  // What stays on one side of every split.
+  Groups groups{};
+  // For counting the customers who have a value. It differs from `groups` in taking any unlikely
+  // repeat for one customer, and a broad --group for many.
+  Groups owners{};
+  // The identifier that names a customer in the scores, and the column of --group.
+  std::optional<size_t> id{}, group{};
+  // The columns whose values together tell one customer's rows, if customers have several.
+  std::vector<std::string> key{};
+};
+
+// A date feature is learnt as the time before `as_of`. Times are in seconds, since 1970.
+struct Dating {
+  double as_of = 0;
+  // The features whose dates have passed. The latest of them is `lag` before `as_of`.
+  std::vector<std::string> past_columns{};
+  double lag = 0;
+};
+
+// When each row was true.
+struct AsOf {
+  std::optional<size_t> periods{};
+  // Whether there is one row for each customer and period.
+  bool is_panel = false;
+  // Set if a feature is a date.
+  std::optional<Dating> dating{};
+  // In a panel, how far each row's dates were moved on, as if its period were the as-of date.
+  std::vector<double> shifts{};
+};
+
+// The two levels that stand for a column of exit dates.
+inline constexpr const char* kExitDateLevel = "a date";
+inline constexpr const char* kNoExitDateLevel = "no date";
+// A named target with more numbers than this is a quantity, and stays numeric.
+inline constexpr size_t kMostLabels = 64;
+
+// Who left.
+struct Outcome {
+  // By row, what to learn. Empty if there is no outcome. Where no churn model is wanted, the rarer
+  // of two values may stand in for leaving; the summary's `positive` is then empty.
+  Labels labels{};
+  std::optional<size_t> column{};
+  // By row, what the column says, before a panel's labels are mended; and by its level.
+  Labels written_labels{}, level_labels{};
+  bool exit_dates = false;
+};
+
+// How many customers each row stands for.
+struct Weights {
+  std::optional<size_t> column{};
+  // From RepeatsFor; empty if each row counts once.
+  std::vector<uint32_t> repeats{};
+};
+
+struct Dataset {
+  // Every column, with its role. A target of labels is a category; identifiers, personal columns
+  // and free text are text.
+  Table table;
+  Customers customers{};
+  Outcome outcome{};
+  AsOf as_of{};
+  Weights weights{};
+  TableSummary summary{};
+
+  // Each row as often as its weight says.
+  [[nodiscard]] RowList Weighted(const RowList& rows) const {
+    return Repeat(rows, weights.repeats);
+  }
+  // Empty for no column.
+  [[nodiscard]] std::string NameOf(std::optional<size_t> column) const {
+    return column ? table.columns[*column].spec.name : "";
+  }
+};
+
+}  // namespace churnlab

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "data/io/formats/record.h"
+
+// Recognises what people put around a table: titles, totals and notes.
+namespace churnlab {
+
+// Which of a file's first records holds the column names. Nothing if all are blank.
+std::optional<size_t> FindHeader(std::span<const Record> records);
+
+// The names that a header of two rows gives, if these are one: the upper names groups of columns,
+// or columns that the lower leaves blank. A group's name is added only where names would repeat.
+std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
+                                                       std::span<const Record> below);
+
+// A second header line, such as ",months,(EUR)": words above columns of values, and no others. Or
+// a rule of dashes.
+bool IsUnitsRow(const Record& record, std::span<const Record> below);
+
+std::string_view FirstText(std::span<const Cell> cells);
+bool IsTotalsLabel(std::string_view text);
+
+// A label such as "Total", and nothing else but numbers.
+bool IsTotalsRow(std::span<const Cell> cells);
+
+// One cell of prose, such as "Source: CRM" or "(60 rows)".
+bool IsNote(std::span<const Cell> cells);
+
+// Whether the text is a number in any notation, or a date.
+bool IsValue(std::string_view text);
+
+}  // namespace churnlab

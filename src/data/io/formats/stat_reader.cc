@@ -1,0 +1,175 @@
+#include <readstat.h>
+
+#include <cmath>
+#include <exception>
+#include <filesystem>
+
+#include "base/fail.h"
+#include "base/owned.h"
+#include "base/text.h"
+#include "data/io/formats/readers.h"
+#include "data/io/formats/record.h"
+#include "data/io/formats/sas.h"
+#include "data/io/formats/stat_calendar.h"
+#include "data/table/cell_format.h"
+
+namespace churnlab {
+namespace {
+
+using ParseFunction = readstat_error_t (*)(readstat_parser_t*, const char*, void*);
+
+bool IsString(readstat_value_t value) {
+  return readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING;
+}
+
+std::string ValueText(readstat_value_t value) {
+  if (IsString(value)) {
+    const char* text = readstat_string_value(value);
+    return std::string(Trim(text == nullptr ? "" : text));
+  }
+  // As a double, the float 29.85 is 29.850000381469727.
+  if (readstat_value_type(value) == READSTAT_TYPE_FLOAT)
+    return fmt::format("{}", readstat_float_value(value));
+  return FormatNumber(readstat_double_value(value));
+}
+
+class StatReader {
+ public:
+  StatReader(StatFormat format, const ReadJob& job) : format_(format), job_(job) {}
+
+  void Read() {
+    constexpr std::array<ParseFunction, 5> kParsers = {readstat_parse_sav, readstat_parse_por,
+                                                       readstat_parse_dta, readstat_parse_sas7bdat,
+                                                       readstat_parse_xport};
+    const ParseFunction parse = kParsers.at(static_cast<size_t>(format_));
+    // Stata keeps its labels after its rows, so the header takes a pass of its own.
+    Run(parse, job_.location, /*rows=*/false);
+    if (format_ == StatFormat::kSasTransport) RequireOneWholeMember(job_.location);
+    if (format_ == StatFormat::kSas) {
+      RefuseDeletedRows(job_.location, rows_);
+      ReadCatalogue();
+    }
+    for (const std::string& set : label_set_names_) header_.labels.push_back(label_sets_[set]);
+    header_.origin.name = job_.location;
+    record_.Reset(header_.names.size());
+    job_.handler.OnHeader(header_);
+    Run(parse, job_.location, /*rows=*/true);
+  }
+
+ private:
+  // SAS keeps value labels in a file of their own, beside the table.
+  void ReadCatalogue() {
+    const std::filesystem::path table = job_.location;
+    for (const auto& path : {table.parent_path() / (table.stem().string() + ".sas7bcat"),
+                             table.parent_path() / "formats.sas7bcat"}) {
+      if (!std::filesystem::exists(path)) continue;
+      try {
+        return Run(readstat_parse_sas7bcat, path, /*rows=*/false);
+      } catch (const InputError& error) {
+        label_sets_.clear();
+        job_.context.Warn(
+            fmt::format("{} The table's codes are read without their labels.", error.what()));
+      }
+    }
+  }
+
+  // An exception must not cross ReadStat's C frames.
+  template <auto kMethod, typename... Args>
+  static int Guarded(Args... args, void* self) {
+    auto& reader = *static_cast<StatReader*>(self);
+    try {
+      (reader.*kMethod)(args...);
+      return READSTAT_HANDLER_OK;
+    } catch (...) {
+      reader.failure_ = std::current_exception();
+      return READSTAT_HANDLER_ABORT;
+    }
+  }
+
+  void Run(ParseFunction parse, const std::string& path, bool rows) {
+    const Owned<readstat_parser_t, readstat_parser_free> parser(readstat_parser_init());
+    if (!job_.options.encoding.empty()) {
+      readstat_set_file_character_encoding(parser.get(), job_.options.encoding.c_str());
+    }
+    readstat_set_variable_handler(
+        parser.get(), Guarded<&StatReader::OnVariable, int, readstat_variable_t*, const char*>);
+    if (rows) {
+      readstat_set_value_handler(
+          parser.get(), Guarded<&StatReader::OnValue, int, readstat_variable_t*, readstat_value_t>);
+    } else {
+      readstat_set_metadata_handler(parser.get(),
+                                    Guarded<&StatReader::OnMetadata, readstat_metadata_t*>);
+      readstat_set_fweight_handler(parser.get(),
+                                   Guarded<&StatReader::OnWeight, readstat_variable_t*>);
+      readstat_set_value_label_handler(
+          parser.get(), Guarded<&StatReader::OnLabel, const char*, readstat_value_t, const char*>);
+    }
+    const readstat_error_t status = parse(parser.get(), path.c_str(), this);
+    if (failure_) std::rethrow_exception(failure_);
+    if (status != READSTAT_OK) {
+      Fail("Cannot read {}: {}. Save it again or, if its text is the cause, pass --encoding.", path,
+           readstat_error_message(status));
+    }
+  }
+
+  void OnMetadata(readstat_metadata_t* metadata) { rows_ = readstat_get_row_count(metadata); }
+
+  void OnVariable(int index, readstat_variable_t* variable, const char* label_set) {
+    if (index < std::ssize(header_.names)) return;
+    const char* name = readstat_variable_get_name(variable);
+    const char* format = readstat_variable_get_format(variable);
+    header_.names.emplace_back(name == nullptr ? "" : name);
+    calendars_.push_back(CalendarOf(format_, format == nullptr ? "" : format));
+    const std::string_view set = label_set == nullptr ? "" : label_set;
+    label_set_names_.emplace_back(format_ == StatFormat::kSas ? WithoutSasWidth(set) : set);
+  }
+
+  void OnWeight(readstat_variable_t* variable) {
+    if (const char* name = readstat_variable_get_name(variable)) header_.weight = name;
+  }
+
+  void OnLabel(const char* set, readstat_value_t value, const char* label) {
+    if (set == nullptr || *set == '\0' || label == nullptr || Trim(label).empty()) return;
+    label_sets_[set][ValueText(value)] = Trim(label);
+  }
+
+  void OnValue(int row, readstat_variable_t* variable, readstat_value_t value) {
+    const auto column = static_cast<size_t>(readstat_variable_get_index(variable));
+    if (readstat_value_is_missing(value, variable) != 0) {
+      record_.Set(column, "", false);
+    } else if (const auto& calendar = calendars_.at(column); calendar && !IsString(value)) {
+      const double seconds = calendar->ToSeconds(readstat_double_value(value));
+      record_.Set(column, std::isfinite(seconds) ? FormatIsoDate(seconds) : "", false);
+    } else {
+      record_.Set(column, ValueText(value), !IsString(value));
+    }
+    if (column + 1 == calendars_.size()) job_.handler.OnRow(record_.Cells(), row + 1);
+  }
+
+  StatFormat format_;
+  const ReadJob& job_;
+  Header header_;
+  int64_t rows_ = 0;
+  std::vector<std::optional<Calendar>> calendars_;
+  std::vector<std::string> label_set_names_;
+  std::map<std::string, ValueLabels> label_sets_;
+  Record record_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+std::optional<StatFormat> FindStatFormat(std::string_view first_bytes, std::string_view extension) {
+  if (first_bytes.starts_with("$FL2") || first_bytes.starts_with("$FL3")) return StatFormat::kSpss;
+  if (first_bytes.starts_with("<stata_dta>")) return StatFormat::kStata;
+  if (first_bytes.starts_with("HEADER RECORD***")) return StatFormat::kSasTransport;
+  if (first_bytes.empty()) return std::nullopt;
+  if (extension == ".dta") return StatFormat::kStata;
+  if (extension == ".por") return StatFormat::kSpssPortable;
+  if (extension == ".sas7bdat") return StatFormat::kSas;
+  return std::nullopt;
+}
+
+void ReadStatFile(StatFormat format, const ReadJob& job) { StatReader(format, job).Read(); }
+
+}  // namespace churnlab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text_input.h"
+#include "data/io/rows.h"
+
+namespace churnlab {
+
+// A table's text, whose start can be looked at before it is read in chunks or in lines.
+class TextStream {
+ public:
+  TextStream(ByteSource bytes, const ReadJob& job);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  // About a megabyte, until anything is read.
+  [[nodiscard]] std::string_view start() const { return text_; }
+
+  // Returns false at the end.
+  bool Append(std::string& text);
+  // Without its ending, and valid until the next call. Nothing at the end.
+  std::optional<std::string_view> NextLine();
+  // Of the last line given, from 1.
+  [[nodiscard]] size_t line() const { return line_; }
+
+ private:
+  std::string name_;
+  const Context& context_;
+  TextInput input_;
+  std::string text_;
+  size_t position_ = 0;
+  size_t line_ = 0;
+};
+
+// Refuses a line of so many bytes if that is too long.
+void RequireLineLength(size_t bytes, const Origin& origin, size_t line);
+
+}  // namespace churnlab

@@ -1,0 +1,103 @@
+#include "data/io/sums_filter.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+#include "data/table/column_name.h"
+#include "data/table/number_parser.h"
+
+namespace churnlab {
+namespace {
+
+// Totals are added by hand or by a report, to tables no longer than this.
+constexpr size_t kMostSummedRows = 50'000;
+constexpr std::array kDecimalMarks = {'.', ','};
+
+std::optional<ParsedNumber> FigureIn(const Cell& cell, char mark) {
+  return ParseNumber(cell.text, cell.stored_number ? '.' : mark);
+}
+
+bool IsWords(const Cell& cell) {
+  return !cell.text.empty() && !FigureIn(cell, '.') && !FigureIn(cell, ',');
+}
+
+}  // namespace
+
+void SumsFilter::OnHeader(Header header) {
+  origin_ = header.origin;
+  subtotals_ = totals_ = std::vector<Sum>(header.names.size());
+  next_.OnHeader(std::move(header));
+}
+
+bool SumsFilter::Matches(std::span<const Cell> cells, std::span<const Sum> sums,
+                         size_t fewest_terms) {
+  for (size_t i = 0; i < cells.size(); ++i) {
+    for (size_t mark = 0; mark < kDecimalMarks.size() && sums[i].terms >= fewest_terms; ++mark) {
+      const std::optional<ParsedNumber> figure = FigureIn(cells[i], kDecimalMarks.at(mark));
+      const double sum = sums[i].by_mark.at(mark);
+      if (figure && sum != 0 &&
+          std::abs(figure->value - sum) <= 0.5 * std::pow(10.0, -figure->written_decimals))
+        return true;
+    }
+  }
+  return false;
+}
+
+void SumsFilter::OnRow(std::span<const Cell> cells, size_t position) {
+  if (const std::optional<Record> earlier = std::exchange(held_, std::nullopt))
+    PassOn(earlier->Cells(), earlier->position);
+  if (rows_ > kMostSummedRows) return next_.OnRow(cells, position);
+  const auto says_total = [](const Cell& cell) {
+    return IsWords(cell) && ColumnName(cell.text).Mentions(Term::kTotal);
+  };
+  const bool has_blank = CountFilled(cells) < cells.size();
+  // In a full row, "Total Care" may be a plan, and a small number equal a short sum by luck.
+  const size_t fewest_terms = has_blank ? 2 : 4;
+  if ((Matches(cells, totals_, fewest_terms) || Matches(cells, subtotals_, fewest_terms)) &&
+      std::ranges::any_of(cells, says_total) && std::ranges::count_if(cells, IsWords) <= 2) {
+    if (only_last_) {
+      held_.emplace(cells, position);
+      return;
+    }
+    subtotals_.assign(cells.size(), {});
+    return WarnSkipped(position);
+  }
+  if (has_blank && Matches(cells, totals_, 4) && std::ranges::none_of(cells, IsWords)) {
+    held_.emplace(cells, position);
+    return;
+  }
+  PassOn(cells, position);
+}
+
+void SumsFilter::PassOn(std::span<const Cell> cells, size_t position) {
+  ++rows_;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (!HasDigit(cells[i].text)) continue;
+    bool counts = false;
+    for (size_t mark = 0; mark < kDecimalMarks.size(); ++mark) {
+      const double value =
+          FigureIn(cells[i], kDecimalMarks.at(mark)).value_or(ParsedNumber()).value;
+      totals_[i].by_mark.at(mark) += value;
+      subtotals_[i].by_mark.at(mark) += value;
+      counts = counts || value != 0;
+    }
+    totals_[i].terms += counts ? 1 : 0;
+    subtotals_[i].terms += counts ? 1 : 0;
+  }
+  next_.OnRow(cells, position);
+}
+
+void SumsFilter::Finish() {
+  if (held_) WarnSkipped(held_->position);
+}
+
+void SumsFilter::WarnSkipped(size_t position) {
+  context_.Warn(
+      fmt::format("{} is a Totals row, holding the sums of the rows above, and was skipped.",
+                  origin_.At(position)));
+}
+
+}  // namespace churnlab

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "data/io/formats/record.h"
+
+namespace churnlab {
+
+// Passes rows on, less those that hold the sums of the rows above: a subtotal or total that is
+// labelled as one, such as "North Total", and a last row that has only figures and blanks.
+class SumsFilter final : public RowHandler {
+ public:
+  // With `only_last`, the rows keep their places, so that results can be set beside a caller's own.
+  SumsFilter(RowHandler& next, Context& context, bool only_last)
+      : next_(next), context_(context), only_last_(only_last) {}
+
+  void OnHeader(Header header) override;
+  void OnRow(std::span<const Cell> cells, size_t position) override;
+  void OnProgress(double fraction) override { next_.OnProgress(fraction); }
+  // After the last row.
+  void Finish();
+
+ private:
+  // Of one column. Its notation is not known yet, so it is summed by either decimal mark.
+  struct Sum {
+    std::array<double, 2> by_mark{};
+    size_t terms = 0;
+  };
+
+  [[nodiscard]] static bool Matches(std::span<const Cell> cells, std::span<const Sum> sums,
+                                    size_t fewest_terms);
+  void PassOn(std::span<const Cell> cells, size_t position);
+  void WarnSkipped(size_t position);
+
+  RowHandler& next_;
+  Context& context_;
+  bool only_last_;
+  Origin origin_;
+  size_t rows_ = 0;
+  // By column: from the top, and since the last subtotal.
+  std::vector<Sum> totals_;
+  std::vector<Sum> subtotals_;
+  // A row that is the total if no other follows.
+  std::optional<Record> held_;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/io/rows.h"
+
+namespace churnlab {
+
+// A cell text, and the number of rows that have it.
+struct Entry {
+  // Empty if it is declared to mean "missing".
+  std::string_view text;
+  uint32_t count = 0;
+  bool stored_number = false;
+};
+
+// A column before it has a type. Equal cells share an entry, so each is parsed only once.
+class RawColumn {
+ public:
+  void Add(Cell cell);
+
+  // By row, the entry's index, or kMissingCode for a blank.
+  [[nodiscard]] const std::vector<int32_t>& codes() const { return codes_; }
+  [[nodiscard]] std::vector<Entry> Entries(std::span<const std::string> missing) const;
+  // Past kMostIndexed entries, new texts are no longer looked up, so entries may repeat.
+  [[nodiscard]] bool overflowed() const { return stored_numbers_.size() > kMostIndexed; }
+
+  // Spreads one value for each entry over the rows.
+  template <typename T>
+  [[nodiscard]] std::vector<T> Expand(const std::vector<T>& by_entry, const T& blank) const {
+    std::vector<T> by_row;
+    by_row.reserve(codes_.size());
+    for (const int32_t code : codes_)
+      by_row.push_back(code == kMissingCode ? blank : by_entry[code]);
+    return by_row;
+  }
+
+ private:
+  // An index of every identifier in a large table would miss the cache on each row.
+  static constexpr size_t kMostIndexed = size_t{1} << 17;
+
+  struct Slot {
+    uint32_t hash = 0;
+    int32_t code = kMissingCode;
+  };
+
+  [[nodiscard]] std::string_view Text(size_t entry) const {
+    return {bytes_.data() + starts_[entry], starts_[entry + 1] - starts_[entry]};
+  }
+  int32_t Append(Cell cell);
+  void Grow();
+
+  std::string bytes_;
+  std::vector<size_t> starts_ = {0};
+  std::vector<uint8_t> stored_numbers_;
+  // Open addressing, at most half full.
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::vector<int32_t> codes_;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,141 @@
+#include "data/table/number_parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <string>
+
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+using Affixes = std::initializer_list<std::string_view>;
+
+// Longer spellings come before those that they start or end with.
+const Affixes kCurrencies = {"US$", "R$",  "A$",  "C$",  "HK$", "$",   "€",   "£",   "¥",
+                             "￥",  "₹",   "₩",   "₽", "₺",   "元",  "zł",  "Kč",  "USD",
+                             "EUR", "GBP", "CHF", "CNY", "RMB", "JPY", "INR", "CAD", "AUD",
+                             "BRL", "SEK", "NOK", "DKK", "PLN", "kr.", "kr"};
+const Affixes kMinuses = {"-", "−", "–"};
+const Affixes kNeutralMarks = {" ", "\u00a0", "\u202f", "\u2009", "'", "’"};
+
+bool TakeFront(std::string_view& text, Affixes affixes) {
+  for (const std::string_view affix : affixes) {
+    if (!text.starts_with(affix)) continue;
+    text.remove_prefix(affix.size());
+    return true;
+  }
+  return false;
+}
+
+bool TakeBack(std::string_view& text, Affixes affixes) {
+  for (const std::string_view affix : affixes) {
+    if (!text.ends_with(affix)) continue;
+    text.remove_suffix(affix.size());
+    return true;
+  }
+  return false;
+}
+
+struct Dress {
+  int minuses = 0;
+  int currencies = 0;
+  int percents = 0;
+};
+
+// Removes what surrounds the digits, in whichever order it comes: -$5, $-5, ($5), 5 €, 5-.
+Dress Undress(std::string_view& text) {
+  Dress dress;
+  while (!text.empty() && !(IsDigit(text.front()) && IsDigit(text.back()))) {
+    if (text.size() > 1 && text.front() == '(' && text.back() == ')') {
+      text = text.substr(1, text.size() - 2);
+      ++dress.minuses;
+    } else if (TakeFront(text, kMinuses) || TakeBack(text, {"-"})) {
+      ++dress.minuses;
+    } else if (TakeFront(text, kCurrencies) || TakeBack(text, kCurrencies)) {
+      ++dress.currencies;
+    } else if (TakeBack(text, {"%"})) {
+      ++dress.percents;
+    } else if (!TakeFront(text, {"+"})) {
+      break;
+    }
+    text = Trim(text);
+  }
+  return dress;
+}
+
+// The digits before the decimal mark. Groups have three digits, or two in India's 12,34,567.
+std::optional<std::string> TakeWholePart(std::string_view& text, std::string_view thousands_mark) {
+  std::string whole(TakeWhile(text, IsDigit));
+  const bool may_group = !whole.empty() && whole.size() <= 3 && whole[0] != '0';
+  size_t last_group = 3;
+  while (!text.empty() && (TakeFront(text, {thousands_mark}) || TakeFront(text, kNeutralMarks))) {
+    const std::string_view group = TakeWhile(text, IsDigit);
+    last_group = group.size();
+    if (!may_group || (last_group != 3 && (last_group != 2 || thousands_mark != ",")))
+      return std::nullopt;
+    whole += group;
+  }
+  return last_group == 3 ? std::optional(whole) : std::nullopt;
+}
+
+std::optional<int> TakeExponent(std::string_view& text) {
+  if (text.empty() || !TakeFront(text, {"e", "E"})) return 0;
+  const bool negative = TakeFront(text, {"-"});
+  if (!negative) TakeFront(text, {"+"});
+  const std::string_view digits = TakeWhile(text, IsDigit);
+  if (digits.empty() || digits.size() > 3) return std::nullopt;
+  return std::stoi(std::string(digits)) * (negative ? -1 : 1);
+}
+
+}  // namespace
+
+std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark) {
+  constexpr size_t kLongestNumber = 400;
+  if (text.size() > kLongestNumber) return std::nullopt;
+  // Chinese keyboards type full-width digits and signs, which all start with these bytes.
+  if (text.find("\xEF\xBC") != std::string_view::npos) {
+    const std::string narrow = Fold(text);
+    if (narrow != text) return ParseNumber(narrow, decimal_mark);
+  }
+  // No affix is longer than three letters, which spares most text the search for one.
+  if (std::count_if(text.begin(), text.end(), IsAsciiLetter) > 3) return std::nullopt;
+  const bool dashed = text.find('-') != std::string_view::npos;
+  const Dress dress = Undress(text);
+  if (dress.minuses > 1 || dress.currencies + dress.percents > 1) return std::nullopt;
+  // An accounting format shows zero as "$ -".
+  if (text.empty() && dress.currencies == 1 && dashed) return ParsedNumber{};
+
+  std::optional<std::string> digits = TakeWholePart(text, decimal_mark == '.' ? "," : ".");
+  std::string_view fraction;
+  if (TakeFront(text, {{&decimal_mark, 1}})) fraction = TakeWhile(text, IsDigit);
+  std::optional<int> exponent = TakeExponent(text);
+  if (!digits || !exponent || !text.empty() || digits->size() + fraction.size() == 0)
+    return std::nullopt;
+
+  // One conversion of all the digits rounds once, so 17.5% is exactly the double 0.175.
+  *digits += fraction;
+  const int decimals = static_cast<int>(fraction.size()) - *exponent + 2 * dress.percents;
+  const auto trailing_zeros =
+      static_cast<int>(digits->size() - (digits->find_last_not_of('0') + 1));
+  *digits += 'e' + std::to_string(-decimals);
+  ParsedNumber number;
+  if (std::from_chars(digits->data(), digits->data() + digits->size(), number.value).ec !=
+      std::errc()) {
+    return std::nullopt;
+  }
+  if (dress.minuses == 1 && number.value != 0) number.value = -number.value;
+  number.written_decimals = std::max(decimals, 0);
+  number.needed_decimals = number.value == 0 ? 0 : std::max(decimals - trailing_zeros, 0);
+  return number;
+}
+
+bool IsCode(std::string_view text) {
+  constexpr size_t kExactDigits = 15;
+  constexpr size_t kShortestPhoneNumber = 9;
+  if (text.starts_with('+'))
+    return text.size() > kShortestPhoneNumber && IsAllDigits(text.substr(1));
+  return IsAllDigits(text) && (text.size() > kExactDigits || (text.size() > 1 && text[0] == '0'));
+}
+
+}  // namespace churnlab

@@ -1,0 +1,96 @@
+#include "data/table/spool.h"
+
+#include "base/temporary_file.h"
+#include "data/table/columns.h"
+
+namespace churnlab {
+namespace {
+
+void Require(bool done) {
+  if (!done) FailTemporaryFile();
+}
+
+}  // namespace
+
+void Spool::Put(const void* bytes, size_t count) {
+  Require(std::fwrite(bytes, 1, count, file_.get()) == count);
+}
+
+void Spool::Get(void* bytes, size_t count) {
+  Require(std::fread(bytes, 1, count, file_.get()) == count);
+}
+
+void Spool::PutTexts(const std::vector<std::string>& texts) {
+  const size_t count = texts.size();
+  Put(&count, sizeof(count));
+  for (const std::string& text : texts) {
+    const auto size = static_cast<uint32_t>(text.size());
+    Put(&size, sizeof(size));
+    Put(text.data(), size);
+  }
+}
+
+void Spool::GetTexts(std::vector<std::string>& texts) {
+  size_t count = 0;
+  Get(&count, sizeof(count));
+  texts.resize(count);
+  for (std::string& text : texts) {
+    uint32_t size = 0;
+    Get(&size, sizeof(size));
+    text.resize(size);
+    Get(text.data(), size);
+  }
+}
+
+void Spool::Add(Table batch) {
+  if (first_.columns.empty()) {
+    first_ = std::move(batch);
+    return;
+  }
+  if (!file_) file_ = OpenTemporaryFile();
+  row_counts_.push_back(batch.rows());
+  for (const Column& column : batch.columns) {
+    Put(&column.unread, sizeof(column.unread));
+    if (column.spec.role == Role::kTarget) PutTexts(column.spec.levels);
+    if (column.IsNumeric()) {
+      Put(column.numbers.data(), column.size() * sizeof(double));
+    } else if (column.spec.type == ColumnType::kCategory) {
+      Put(column.codes.data(), column.size() * sizeof(int32_t));
+    } else {
+      PutTexts(column.texts);
+    }
+  }
+}
+
+void Spool::Replay(const std::function<void(const Table&)>& consume) {
+  Rewind();
+  while (const Table* batch = Next()) consume(*batch);
+}
+
+void Spool::Rewind() {
+  handed_back_ = 0;
+  later_ = Take(first_, {});
+  if (file_) Require(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+}
+
+const Table* Spool::Next() {
+  if (first_.columns.empty() || handed_back_ > row_counts_.size()) return nullptr;
+  if (handed_back_++ == 0) return &first_;
+  const size_t rows = row_counts_[handed_back_ - 2];
+  for (Column& column : later_.columns) {
+    Get(&column.unread, sizeof(column.unread));
+    if (column.spec.role == Role::kTarget) GetTexts(column.spec.levels);
+    if (column.IsNumeric()) {
+      column.numbers.resize(rows);
+      Get(column.numbers.data(), rows * sizeof(double));
+    } else if (column.spec.type == ColumnType::kCategory) {
+      column.codes.resize(rows);
+      Get(column.codes.data(), rows * sizeof(int32_t));
+    } else {
+      GetTexts(column.texts);
+    }
+  }
+  return &later_;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,149 @@
+#include "data/table/vocabulary.h"
+
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "base/text.h"
+
+namespace churnlab {
+namespace {
+
+struct Entry {
+  Term term;
+  // A word; a start*; a *part*; or the =whole. Turkish has both its forms of i.
+  std::string_view wordings;
+};
+
+// clang-format off
+constexpr Entry kVocabulary[] = {
+    {Term::kCustomer,
+     "customer cust client account acct user member subscriber subscription contract household "
+     "employee emp policy patient "
+     "cliente usuario socio abonado cuenta empleado poliza assinante conta funcionario "
+     "utilisateur abonne adherent compte employe "
+     "kunde kunden mitglied mitglieds nutzer benutzer konto vertrag vertrags mitarbeiter "
+     "utente abbonato dipendente klant klanten lid gebruiker abonnee "
+     "musteri abone uye kullanici kullanıcı hesap "
+     "客户 用户 会员 账户 账号 员工 顧客 会員 ユーザー 契約 社員"},
+    {Term::kKey,
+     "id uuid no nr num number key ref numero nummer numara numarasi numarası codigo codice "
+     "号 编号 番号"},
+    {Term::kPersonName,
+     "*surname* *firstname* *lastname* *fullname* *forename* *givenname* *familyname* *middlename* "
+     "*maidenname* *nickname* *cardholder* =contact =username =login =fname =lname =mname "
+     "apellido* *nombrecompleto* sobrenome* *nomecompleto* *primeironome* "
+     "prenom* *nomdefamille* *nomcomplet* *nachname* *vorname* *familienname* *geburtsname* "
+     "cognome *achternaam* *voornaam* *familienaam* *soyad* *soyisim* "
+     "*姓名* =姓 =姓氏 *氏名* *名前* *名字* *苗字* *フリガナ*"},
+    {Term::kName, "name holder nombre nome nom naam isim adi adı *名称* =名"},
+    {Term::kPerson,
+     "contact payer payee owner holder spouse partner parent guardian recipient billing person "
+     "titular pagador contacto contato titulaire payeur inhaber zahler kontakt intestatario "
+     "houder betaler *联系人* *名義*"},
+    {Term::kPhone,
+     "phone telephone mobile cell cellphone landline tel fax msisdn whatsapp *phonenum* *phoneno* "
+     "*mobilenum* *mobileno* telefon* movil celular telemovel portable handy* *rufnummer* mobil "
+     "festnetz cellulare telefoon* mobiel gsm cep =手机 *电话* *手机号* *電話* *携帯*"},
+    {Term::kDocument,
+     "ssn iban passport imei =card =creditcard *cardnum* *cardno* *socialsecurity* *nationalid* "
+     "*bankaccount* *taxid* dni nif nie curp pasaporte cpf cnpj passaporte passeport nir "
+     "*kontonummer* *steuerid* *ausweis* *codicefiscale* bsn *rekeningnummer* tckn *kimlik* "
+     "*身份证* *护照* *银行卡* *マイナンバー* *口座*"},
+    {Term::kAddress,
+     "address addr street email ip *addressline* direccion domicilio calle correo endereco morada "
+     "rua adresse rue courriel anschrift strasse indirizzo adres adresi straat eposta "
+     "*地址* *住址* *邮箱* *住所* *メール*"},
+    {Term::kPassword,
+     "*password* =passwd =pwd =passcode contrasena senha *motdepasse* *passwort* *kennwort* "
+     "*wachtwoord* sifre parola *密码* *パスワード*"},
+    {Term::kStreet,
+     "street st road rd avenue ave lane ln drive dr way blvd boulevard close court ct place pl "
+     "crescent terrace square calle avenida paseo plaza rua travessa rue chemin impasse allee "
+     "*strasse* str *gasse* platz weg viale piazza corso *straat* *laan* *gracht* "
+     "sokak caddesi cad mah *街* *路* *丁目* *番地*"},
+
+    {Term::kChurn,
+     "*churn* *attrit* *exited* desercion evasao rotatividade *abwander* *abgewandert* *fluktuation* "
+     "rotacion *流失* *离网* *离职* *解約* *退会* *離脱* *離職* *チャーン*"},
+    {Term::kLeaving,
+     "left leaver =leave =leaveornot exit cancel* lapse* terminat* termd deleted closed inactive "
+     "resign* quit unsubscrib* dropout defected lost surrender* turnover expired deactivat* "
+     "disconnect* departed withdrawn discontinu* gone former =loss "
+     "baja abandon* fuga fugado inactivo retirado finalizad* renuncia* saiu saida inativo desligad* "
+     "desligamento encerrad* perdido resili* parti depart inactif quitte demission* "
+     "gekundig* gekuendig* *kundig* *kuendig* storn* inaktiv ausgetreten austritt* verlassen "
+     "disdett* abbandon* cessat* inattivo uscito opgezegd opzeg* vertrokken verloop inactief "
+     "iptal ayril* ayrıl* terk kayip kayıp pasif *退订* *注销* *销户* *退保* *退職* *失効*"},
+    {Term::kStaying,
+     "retain* retention stay* active subscriber subscribed renew* existing current inforce employed "
+     "*stillemployed* activo activa retenido renov* permanec* vigente ativo ativa retido "
+     "actif renouvel* aktiv geblieben attivo rinnov* actief gebleven verlengd aktif "
+     "*留存* *在网* *在职* *续费* *継続* *在籍* *在職*"},
+    {Term::kJoining,
+     "joined =new =newcustomer =futurestart =nuevo =novo =nouveau =neu =neukunde =nuovo =nieuw =yeni "
+     "=新增 =新客户 =新規"},
+    {Term::kLabel, "y class target label outcome objetivo alvo classe cible ziel hedef *标签* *ラベル*"},
+    {Term::kStatus, "status state estado estatus situacao situacion statut etat stato durum durumu *状态* *状態* *ステータス*"},
+    {Term::kFiller,
+     "is has was did will flag flg ind indicator yn yes or not value label target status binary "
+     "bool voluntar* d m w days months es ha se ist hat a mi mı 是否 已 标志 标记 有無 フラグ"},
+    {Term::kLeftThing,
+     "company bank job service plan membership employment the servicio empresa servico plano "
+     "assinatura entreprise abonnement relacion laboral la de del do da"},
+    {Term::kAboutOutcome,
+     "risk score *pred* prob* prev* prior last past reason category rate count segment "
+     "riesgo risco risque risiko rischio motivo motif grund neden *风险* *概率* *原因* *理由* *予測*"},
+    {Term::kNotYet, "risk pending likely potential about soon riesgo risco risque gefahrdet *准* *预* *风险* *予備* *予定*"},
+    {Term::kNegation,
+     "not no non never nonchurn* notchurn* nochurn* sin nao pas nicht kein niet geen degil "
+     "*未* *非* *不* *没* *なし*"},
+    {Term::kYes, "yes y t 1 si sim verdadero verdadeiro oui vrai ja wahr vero waar evet 是 はい あり 有"},
+    {Term::kNo, "no n f 0 nao falso non faux nein falsch nee onwaar hayir hayır 否 いいえ なし 無"},
+
+    {Term::kDate,
+     "date dt day time timestamp at on of key fecha data datum tarih tarihi de del da *日期* *时间* *日*"},
+    {Term::kEnd, "end ended term lastworking lastwork fin fim ende fine einde eind bitis"},
+    {Term::kFuture,
+     "expir* renew* due next end until maturity venc* proxim* fin fim echeance prochain* ablauf* "
+     "fallig* scadenza verval* bitis *到期* *満了* *期限*"},
+    {Term::kPeriod,
+     "period month quarter week year snapshot yearmonth yyyymm ym wave fiscal report reporting "
+     "calendar periodo mes trimestre semana ano anio safra periode mois semaine annee monat quartal "
+     "woche jahr mese settimana anno maand kwartaal jaar donem ay hafta yil yıl "
+     "月份 年月 月 年 年度 账期 期間"},
+    {Term::kMonthly,
+     "*monthly* *permonth* mrr arpu mensual* mensal* mensuel* monatlich* monats* mensil* maandelijks* "
+     "maandbedrag aylik aylık *月费* *月租* *每月* *月額*"},
+
+    {Term::kTotal,
+     "total totals subtotal subtotals sum totales totaux summe gesamt* zwischensumme ergebnis "
+     "totale totaal subtotaal toplam *合计* *总计* *總計* *合計* *小计* *小計* *総計* *汇总*"},
+};
+// clang-format on
+
+Wording ParseWording(std::string_view text) {
+  using Match = Wording::Match;
+  const Match match = text.starts_with('=')   ? Match::kWhole
+                      : text.starts_with('*') ? Match::kPart
+                      : text.ends_with('*')   ? Match::kStart
+                                              : Match::kWord;
+  const size_t first = text.find_first_not_of("=*");
+  return {match, Fold(WithoutAccents(text.substr(first, text.find_last_not_of('*') + 1 - first)))};
+}
+
+}  // namespace
+
+std::span<const Wording> WordingsOf(Term term) {
+  static const std::map<Term, std::vector<Wording>> kParsed = [] {
+    std::map<Term, std::vector<Wording>> parsed;
+    for (const Entry& entry : kVocabulary) {
+      std::istringstream words{std::string(entry.wordings)};
+      for (std::string word; words >> word;) parsed[entry.term].push_back(ParseWording(word));
+    }
+    return parsed;
+  }();
+  return kParsed.at(term);
+}
+
+}  // namespace churnlab

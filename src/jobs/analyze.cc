@@ -1,0 +1,110 @@
+#include "analysis/campaign/campaign.h"
+#include "analysis/screening/screening.h"
+#include "base/fail.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "data/dataset/as_of.h"
+#include "data/table/collector.h"
+#include "jobs/analyze_campaign.h"
+#include "jobs/network_learn.h"
+#include "jobs/study.h"
+#include "jobs/synth_audit.h"
+#include "jobs/train.h"
+#include "models/synth/synthesizer.h"
+
+namespace churnlab {
+namespace {
+
+// The positive value against the rest, as the churn model sees it.
+Column TwoLevelTarget(const Dataset& dataset) {
+  const Column& target = dataset.table.Get(dataset.summary.target);
+  if (target.spec.levels.size() == 2 && dataset.outcome.labels == dataset.outcome.written_labels)
+    return target;
+  Column labels = LabelColumn(dataset.table, dataset.outcome.labels);
+  labels.spec.levels = {dataset.summary.positive, "not " + dataset.summary.positive};
+  return labels;
+}
+
+// The `blanket` classifier, on the churn model's folds.
+Metrics ValidateBlanket(const Dataset& dataset, ValidationPlan plan, const NetworkOptions& options,
+                        Context& context) {
+  const Stage stage(context, "blanket", "Validating the blanket");
+  // Two folds of so many rows already give the AUC to a few thousandths.
+  constexpr size_t kManyRows = 200'000;
+  if (plan.tested.size() > kManyRows && plan.splits.size() > 2) {
+    plan.splits.resize(2);
+    std::vector<bool> held_out(dataset.table.rows());
+    for (const Split& split : plan.splits) {
+      for (const size_t row : split.held_out) held_out[row] = true;
+    }
+    std::erase_if(plan.tested, [&](size_t row) { return !held_out[row]; });
+  }
+  const FoldLearner learn = OnRealRows("blanket", /*weighted=*/false, options, context);
+  return MeasureRows(
+      dataset, plan.tested,
+      CrossValidate(dataset, plan, learn, /*with_whole=*/false, stage, context).risks, context);
+}
+
+// The copy has no columns if it gives customers away.
+Table DrawAuditedCopy(const Dataset& dataset, const Split& split, const GeneratorOptions& options,
+                      AnalysisSummary& summary, Context& context) {
+  const Synthesizer synthesizer = FitDatasetSynthesizer(dataset, split.train, options, context);
+  TableCollector copy;
+  synthesizer.Sample({.rows = dataset.table.rows()}, copy, context);
+  summary.synthetic = synthesizer.summary();
+  summary.audit = AuditDataset(dataset, split, copy.table, context);
+  return summary.audit.Leaks() ? Table() : std::move(copy.table);
+}
+
+Table MakeCopy(const Dataset& dataset, GeneratorOptions options, AnalysisSummary& summary,
+               Context& context) {
+  constexpr size_t kShortening = 4;
+  const Split split = SplitForAudit(dataset, context.seed());
+  Table copy = DrawAuditedCopy(dataset, split, options, summary, context);
+  if (summary.audit.Leaks() && summary.synthetic.steps >= kShortening) {
+    options.steps = static_cast<int>(summary.synthetic.steps / kShortening);
+    context.Note(
+        fmt::format("The synthetic copy gave customers away, so the generator is trained again, "
+                    "for {} in place of {}.",
+                    Counted(options.steps, "step"), Grouped(summary.synthetic.steps)));
+    copy = DrawAuditedCopy(dataset, split, options, summary, context);
+  }
+  if (summary.audit.Leaks())
+    context.Warn("There is no synthetic copy, because it failed its audit for privacy.");
+  return copy;
+}
+
+}  // namespace
+
+Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, TableSource* score) {
+  CheckTrainOptions(options.train);
+  if (options.train.stayer_weight != 1)
+    Fail("Analyze needs all the customers. Only Train takes a stayer_weight.");
+  CheckCampaignOptions(options.campaign);
+
+  const Dataset dataset = Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  std::optional<Dataset> unshifted;
+  if (!dataset.as_of.shifts.empty())
+    ShiftDates(unshifted.emplace(dataset).table, dataset.as_of.shifts, -1);
+  const Dataset& as_written = unshifted ? *unshifted : dataset;
+  CheckArcRules(dataset, options.train.network);
+  CheckRetention(dataset, options.campaign, score != nullptr);
+  const ValidatedTraining trained = TrainDataset(dataset, options.train, context);
+  Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
+  AnalysisSummary& summary = analysis.summary;
+  PlanRetention(dataset, as_written.table, trained, options, score, context, analysis);
+
+  const Column target = TwoLevelTarget(dataset);
+  summary.network = LearnDatasetNetwork(dataset, &target, options.train.network, context).summary;
+  summary.blanket_metrics =
+      options.train.classifier == "blanket"
+          ? summary.training.metrics
+          : ValidateBlanket(dataset, trained.validation.plan, options.train.network, context);
+
+  analysis.synthetic = MakeCopy(as_written, options.train.generator, summary, context);
+  summary.study = StudyBriefly(dataset, options.train, trained.validation.models.front(), context);
+  summary.training.table.warnings = context.warnings();
+  return analysis;
+}
+
+}  // namespace churnlab

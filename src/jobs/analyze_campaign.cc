@@ -1,0 +1,126 @@
+#include "jobs/analyze_campaign.h"
+
+#include <unordered_set>
+
+#include "analysis/campaign/scoring.h"
+#include "base/fail.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "data/table/collector.h"
+#include "data/table/column_name.h"
+
+namespace churnlab {
+namespace {
+
+// A column that merely counts the rows starts again in each file.
+bool CountsRows(const Column& id) {
+  const ColumnName name(id.spec.name);
+  return id.IsNumeric() && !name.NamesCustomerKey() && !name.NamesId() &&
+         std::any_of(id.numbers.begin(), id.numbers.end(), [](double n) { return n <= 1; });
+}
+
+HasLeft WhoLeft(const Dataset& dataset, const RoleOptions& roles, Context& context) {
+  if (!dataset.customers.id ||
+      (roles.id.empty() && CountsRows(dataset.table.columns[*dataset.customers.id]))) {
+    context.Warn(
+        fmt::format("{} has no customer identifier, so those who left in it cannot be kept off the "
+                    "list. Name one with --id.",
+                    dataset.table.name));
+    return nullptr;
+  }
+  const Column& id = dataset.table.columns[*dataset.customers.id];
+  std::unordered_set<std::string> as_written;
+  IdSet loosely;
+  // In a panel, only a customer's latest row says whether they are gone.
+  const DistinctValues periods = dataset.as_of.is_panel && dataset.as_of.periods
+                                     ? FindDistinct(dataset.table.columns[*dataset.as_of.periods])
+                                     : DistinctValues();
+  std::vector<int32_t> stayed_until(id.size(), kMissingCode);
+  for (size_t row = 0; row < periods.codes.size(); ++row) {
+    int32_t& until = stayed_until[dataset.customers.owners[row]];
+    if (dataset.outcome.written_labels[row] == 0) until = std::max(until, periods.codes[row]);
+  }
+  for (size_t row = 0; row < id.size(); ++row) {
+    if (dataset.outcome.written_labels[row] != 1 || id.IsMissing(row)) continue;
+    if (dataset.as_of.is_panel && stayed_until[dataset.customers.owners[row]] > periods.codes[row])
+      continue;
+    as_written.insert(id.Text(row));
+    loosely.Add(id.Text(row));
+  }
+  // Some systems tell customers apart by case alone.
+  for (size_t row = 0; row < id.size(); ++row) {
+    if (!as_written.contains(id.Text(row)) && loosely.Contains(id.Text(row)))
+      return [as_written](const std::string& text) { return as_written.contains(text); };
+  }
+  return [loosely](const std::string& text) { return loosely.Contains(text); };
+}
+
+// Beside current customers, the past ones need not have the campaign's columns.
+CampaignOptions ForThePast(const Dataset& dataset, CampaignOptions options, Context& context) {
+  const Table& table = dataset.table;
+  options.control = 0;
+  if (!dataset.customers.id && options.exclude.columns.size() == 1 &&
+      !table.Find(options.exclude.columns[0].spec.name))
+    options.exclude = {};
+  std::erase_if(options.carry, [&](const std::string& name) { return !table.Find(name); });
+  const std::string value = Money(options.money).column();
+  if (!value.empty() && FindColumn(table, value, ColumnType::kNumber) == nullptr) {
+    context.Warn(
+        fmt::format("{} has no column of numbers named {}, so the campaign's profit cannot "
+                    "be tested on past customers.",
+                    table.name, Quote(value)));
+    options.money = {};
+  }
+  return options;
+}
+
+}  // namespace
+
+void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool has_current) {
+  const std::vector<std::string> names = ColumnNames(dataset.table);
+  CheckReasonOptions(options, names);
+  if (has_current) return;
+  for (const std::string& name : options.carry)
+    RequireName(names, name, dataset.table.name, "--carry");
+  const std::string value = Money(options.money).column();
+  if (!value.empty()) RequireName(names, value, dataset.table.name, "--value");
+}
+
+void PlanRetention(const Dataset& dataset, const Table& as_written,
+                   const ValidatedTraining& trained, const AnalyzeOptions& options,
+                   TableSource* current, Context& context, Analysis& analysis) {
+  CampaignOptions past = options.campaign;
+  if (current != nullptr) {
+    TableCollector calls;
+    analysis.summary.score =
+        ScoreCustomers(*trained.parts, *current, options.campaign, {.calls = &calls}, context,
+                       WhoLeft(dataset, options.roles, context));
+    analysis.calls = std::move(calls.table);
+    past = ForThePast(dataset, past, context);
+  }
+
+  const Stage stage(context, "reasons", "Finding reasons");
+  TableCollector scores;
+  Campaign campaign(*trained.parts, past, {.scores = &scores, .compare_all = true}, context);
+  Reasons reasons = campaign.reason_writer().Blank(dataset.table.rows());
+  const std::vector<Split>& splits = trained.validation.plan.splits;
+  for (size_t i = 0; i < splits.size(); ++i) {
+    stage.Advance(static_cast<double>(i) / static_cast<double>(splits.size()));
+    campaign.reason_writer().Fill(*trained.validation.models[i].classifier, dataset.table,
+                                  splits[i].held_out, context, reasons);
+  }
+  campaign.Add(as_written, trained.validation.risks, std::move(reasons),
+               dataset.outcome.written_labels);
+  if (current == nullptr) campaign.exclusions().Report(dataset.table.name, context);
+  analysis.summary.campaign = campaign.Finish();
+  analysis.scores = std::move(scores.table);
+
+  const Money money(past.money);
+  const RowList& tested = trained.validation.plan.tested;
+  analysis.summary.earnings =
+      money.LookBack(Take(trained.validation.risks, tested), Take(dataset.outcome.labels, tested),
+                     Take(money.Values(dataset.table), tested),
+                     Take(dataset.customers.groups, tested), past.top, context);
+}
+
+}  // namespace churnlab

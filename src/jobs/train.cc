@@ -1,0 +1,134 @@
+#include "jobs/train.h"
+
+#include "analysis/screening/screening.h"
+#include "analysis/study/design.h"
+#include "analysis/study/workbench.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "models/bayes/learning/settings.h"
+#include "models/learn/near_perfection.h"
+
+namespace churnlab {
+namespace {
+
+// The trees' classifiers learn any number of levels.
+void WarnOfPooledLevels(const Dataset& dataset, const std::string& classifier, Context& context) {
+  if (IsOneOf(classifier, {"stack", "xgboost"})) return;
+  for (const ColumnSummary& column : dataset.summary.columns) {
+    if (column.role != Role::kFeature || column.type != ColumnType::kCategory ||
+        column.distinct <= kMostFeatureLevels)
+      continue;
+    context.Warn(
+        fmt::format("Column {} has {} levels, and {} pools all but the commonest. The default "
+                    "classifier learns them all.",
+                    Quote(column.name), Grouped(column.distinct), Quote(classifier)));
+  }
+}
+
+// Synthetic rows need the study's workbench, which fits a generator first.
+FoldLearner LearnerFor(const TrainOptions& options, const Context& context) {
+  const Trial trial =
+      MakeTrial(options.generator.generator, options.strategy, options.scale, options.classifier);
+  if (trial.generator.empty())
+    return OnRealRows(trial.classifier, trial.strategy == "weighted", options.network, context);
+  return [&, trial](const TrainingFold& fold, int threads, const auto& progress) {
+    const auto in_phases = [&](Workbench::Phase phase, double share) {
+      constexpr std::array kStarts = {0.0, 0.5, 0.6, 1.0};
+      const auto index = static_cast<size_t>(phase);
+      progress(std::lerp(kStarts.at(index), kStarts.at(index + 1), share));
+    };
+    Workbench bench(fold, {},
+                    {options.generator, options.network, {options.scale}, threads, in_phases},
+                    context);
+    bench.Run({trial}, /*keep_classifiers=*/true);
+    return bench.Get(trial);
+  };
+}
+
+}  // namespace
+
+void CheckTrainOptions(const TrainOptions& options) {
+  CheckClassifier("--classifier", options.classifier);
+  FindStrategy(options.strategy);
+  CheckScale("--scale", options.scale, 0);
+  if (!(options.stayer_weight > 0 && std::isfinite(options.stayer_weight)))
+    Fail("--stayer-weight must be above 0, not {}.", options.stayer_weight);
+  CheckGeneratorOptions(options.generator);
+  ResolveSettings(options.network, /*has_target=*/true);
+}
+
+void CheckTable(const Dataset& dataset, Context& context) {
+  if (std::ranges::count(dataset.summary.columns, Role::kFeature, &ColumnSummary::role) == 0)
+    Fail("{} has no column left to predict from. `inspect` shows why; --keep restores one.",
+         dataset.table.name);
+  if (dataset.summary.positives >= kFewChurners) return;
+  context.Warn(fmt::format(
+      "Only {} customers left. With fewer than {} the model is rough: go by the intervals.",
+      dataset.summary.positives, kFewChurners));
+}
+
+void NoteStrongClassifier(const std::vector<std::string>& strategies, Context& context) {
+  if (std::count(strategies.begin(), strategies.end(), "real-plus-hard") == 0) return;
+  context.Note(
+      "real-plus-hard picks its rows with xgboost. The paper uses CatBoost, which `study` in the "
+      "Python package takes among its --classifiers.");
+}
+
+ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& options,
+                               Context& context) {
+  ValidationPlan plan = PlanValidation(dataset, context.seed());
+  CheckTable(dataset, context);
+  WarnOfPooledLevels(dataset, options.classifier, context);
+  if (FindStrategy(options.strategy).needs >= Strategy::Needs::kMixed)
+    CheckScale("--scale", options.scale, dataset.table.rows() * dataset.table.columns.size());
+  NoteStrongClassifier({options.strategy}, context);
+
+  const Stage stage(context, "model", "Training the churn model");
+  CrossValidation validation = CrossValidate(dataset, std::move(plan), LearnerFor(options, context),
+                                             /*with_whole=*/true, stage, context);
+  const Candidate& whole = validation.whole;
+  const Trial trial =
+      MakeTrial(options.generator.generator, whole.strategy, options.scale, options.classifier);
+  const auto parts =
+      MakeFinalModel(dataset, validation, {trial, context.seed(), options.stayer_weight}, context);
+  TrainingSummary summary{dataset.summary,
+                          options.classifier,
+                          options.strategy,
+                          whole.strategy,
+                          ColumnsUsed(dataset.table, *whole.classifier),
+                          parts->metrics,
+                          validation.plan.tested_from,
+                          ExplainNearPerfection(dataset, parts->metrics, parts->profile, context)};
+  if (summary.columns_used.empty())
+    context.Warn(
+        "No column is clearly related to the target, so the model gives everyone one risk.");
+  summary.table.warnings = context.warnings();
+  return {{ChurnModel::Parts::Wrap(parts), std::move(summary)}, parts, std::move(validation)};
+}
+
+Training Train(Table table, const RoleOptions& roles, const TrainOptions& options,
+               Context& context) {
+  CheckTrainOptions(options);
+  if (IsOneOf(options.classifier, {"tan", "naive-bayes"}) && !options.network.structure.empty()) {
+    context.Warn(
+        fmt::format("--structure is ignored: {} has its own. --classifier blanket uses it.",
+                    Quote(options.classifier)));
+  }
+  if (!IsNetworkClassifier(options.classifier) && options.network != NetworkOptions()) {
+    context.Warn(fmt::format(
+        "The network options are ignored: {} is not a network. --classifier blanket uses them.",
+        Quote(options.classifier)));
+  }
+  if (FindStrategy(options.strategy).needs == Strategy::Needs::kNone &&
+      (options.generator != GeneratorOptions() || options.scale != TrainOptions().scale)) {
+    context.Warn(
+        fmt::format("The generator's options are ignored: --strategy {} uses only real rows.",
+                    options.strategy));
+  }
+  const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
+  return TrainDataset(dataset, options, context).training;
+}
+
+}  // namespace churnlab

@@ -1,0 +1,35 @@
+# The folders under src/, in the order of the tiers. Each is one CMake target, and may include base/
+# and, transitively, what it USES. src/CMakeLists.txt builds from this list, and tests/layers.cmake
+# checks the includes against it. COLD code takes little of a run's time, so it is optimised less.
+layer(base LIBRARIES fmt::fmt ext::archive ext::magic ext::utf8proc Iconv::Iconv ICU::i18n ICU::uc
+  OpenSSL::Crypto Threads::Threads ZLIB::ZLIB)
+layer(base/random)
+layer(base/store COLD LIBRARIES ext::zip nlohmann_json::nlohmann_json)
+
+layer(data/table USES base/random base/store)
+layer(data/io USES data/table LIBRARIES ext::pugixml ext::readstat ext::sqlite3 ext::pq)
+layer(data/dataset USES data/table)
+
+layer(math/nn USES base/random LIBRARIES ext::dnnl ext::hwy OpenMP::OpenMP_CXX)
+layer(math/diffusion USES math/nn)
+layer(math/metrics USES base/random LIBRARIES Boost::headers)
+
+layer(models/encode USES data/dataset)
+layer(models/encode/similarity USES models/encode math/nn)
+layer(models/bayes USES models/encode)
+layer(models/bayes/formats COLD USES models/bayes LIBRARIES ext::pugixml)
+layer(models/bayes/learning USES models/bayes LIBRARIES Boost::headers)
+layer(models/predict USES models/bayes math/metrics LIBRARIES ext::hwy OpenMP::OpenMP_CXX)
+layer(models/learn USES models/predict models/bayes/learning LIBRARIES ext::xgboost Eigen3::Eigen)
+layer(models/synth USES models/encode/similarity math/diffusion LIBRARIES Boost::headers)
+
+layer(analysis/screening USES models/encode/similarity math/metrics)
+layer(analysis/audit USES models/learn models/encode/similarity)
+layer(analysis/study COLD USES models/learn models/synth)
+layer(analysis/campaign USES models/predict)
+
+layer(jobs COLD USES data/io models/bayes/formats analysis/screening analysis/audit analysis/study
+  analysis/campaign)
+layer(report COLD USES jobs)
+layer(apps/cli COLD USES report LIBRARIES CLI11::CLI11)
+layer(apps/python USES report)

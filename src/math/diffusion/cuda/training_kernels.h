@@ -1,0 +1,134 @@
+#pragma once
+
+#include "math/diffusion/cuda/categorical.h"
+#include "math/diffusion/cuda/gaussian.h"
+#include "math/diffusion/cuda/resident_rows.h"
+#include "math/diffusion/cuda/row_layout.h"
+
+namespace churnlab::diffusion::cuda {
+
+// What changes from one batch to the next, apart from its noise levels.
+struct TrainingStep {
+  Batch batch;
+  RowsView rows;
+};
+
+// A batch in device memory: what AddNoise leaves for TakeLoss.
+struct NoisedBatch {
+  RowLayout layout;
+  const TrainingStep* step;
+  // One for each TimeSlot.
+  const NoiseLevel* levels;
+  // Positions x numbers.
+  float* targets;
+  // Positions x categories.
+  int32_t* clean_codes;
+  int32_t* noisy_codes;
+};
+
+// Over positions x (columns + 1), the last being the label. Gathers and noises the batch's rows.
+struct AddNoise {
+  NoisedBatch noised;
+  int labels;
+  float* inputs;
+  float* label_one_hots;
+
+  CHURNLAB_HOST_DEVICE void operator()(size_t position, size_t column) const {
+    const RowsView& rows = noised.step->rows;
+    const size_t row = BatchRow(noised.step->batch, position, rows.count);
+    if (column < noised.layout.numbers()) {
+      NoiseNumber(position, row, column);
+    } else if (column < noised.layout.columns()) {
+      NoiseCategory(position, row, column - noised.layout.numbers());
+    } else {
+      WriteOneHot(rows.labels[row], labels, label_one_hots + position * labels);
+    }
+  }
+
+  CHURNLAB_HOST_DEVICE void NoiseNumber(size_t position, size_t row, size_t number) const {
+    const RowLayout& layout = noised.layout;
+    const NoiseLevel& level = noised.levels[TimeSlot(position)];
+    const RandomStream stream = TrainingNoise(noised.step->batch);
+    const double lower = noised.step->rows.lower[row * layout.numbers() + number];
+    const double upper = noised.step->rows.upper[row * layout.numbers() + number];
+    const double u = lower + (upper - lower) * stream.Uniform(position, layout.index.Tie(number));
+    constexpr double kMargin = kProbabilityMargin;
+    const float clean = FloatNormalQuantile(std::fmin(std::fmax(u, kMargin), 1 - kMargin));
+    const float noise =
+        FloatNormalQuantile(stream.Uniform(position, DrawIndex::NumberNoise(number)));
+    inputs[position * layout.width + number] = level.signal * clean + level.noise * noise;
+    noised.targets[position * layout.numbers() + number] =
+        layout.paper ? noise : level.signal * noise - level.noise * clean;
+  }
+
+  CHURNLAB_HOST_DEVICE void NoiseCategory(size_t position, size_t row, size_t category) const {
+    const RowLayout& layout = noised.layout;
+    const Mix now = noised.levels[TimeSlot(position)].now;
+    const int levels = layout.Levels(category);
+    const int clean = noised.step->rows.codes[row * layout.categories() + category];
+    const float draw =
+        TrainingNoise(noised.step->batch).Uniform(position, layout.index.CategoryNoise(category));
+    int noisy = kMasked;
+    if (layout.paper) {
+      noisy = DrawLevel(Noised<OneHot>{{clean}, now, levels}, levels, draw);
+    } else if (draw < now.keep) {
+      noisy = clean;
+    }
+    noised.clean_codes[position * layout.categories() + category] = clean;
+    noised.noisy_codes[position * layout.categories() + category] = noisy;
+    WriteOneHot(noisy, levels, inputs + layout.FirstLevel(position, category));
+  }
+};
+
+// Over positions x columns. Sets each cell's share of the loss, and the gradient by output.
+struct TakeLoss {
+  NoisedBatch noised;
+  const float* outputs;
+  float* by_output;
+  float* losses;
+
+  CHURNLAB_HOST_DEVICE void operator()(size_t position, size_t column) const {
+    const size_t numbers = noised.layout.numbers();
+    losses[position * noised.layout.columns() + column] =
+        column < numbers ? NumberLoss(position, column) : CategoryLoss(position, column - numbers);
+  }
+
+  [[nodiscard]] CHURNLAB_HOST_DEVICE float NumberLoss(size_t position, size_t number) const {
+    const RowLayout& layout = noised.layout;
+    const float weight = 1 / static_cast<float>(noised.step->batch.size * layout.numbers());
+    const size_t at = position * layout.width + number;
+    const float error = outputs[at] - noised.targets[position * layout.numbers() + number];
+    by_output[at] = 2 * weight * error;
+    return weight * error * error;
+  }
+
+  [[nodiscard]] CHURNLAB_HOST_DEVICE float CategoryLoss(size_t position, size_t category) const {
+    const RowLayout& layout = noised.layout;
+    const int clean = noised.clean_codes[position * layout.categories() + category];
+    const int noisy = noised.noisy_codes[position * layout.categories() + category];
+    // A level that is shown leaves nothing to learn.
+    const float scale = layout.paper ? kPaperTimeSteps : noisy == kMasked ? 1 : 0;
+    const size_t at = layout.FirstLevel(position, category);
+    const Prediction column{
+        outputs + at, layout.Levels(category),
+        scale / static_cast<float>(noised.step->batch.size * layout.categories()), by_output + at};
+    return layout.paper
+               ? PosteriorDivergence(column, clean, noisy, noised.levels[TimeSlot(position)])
+               : CrossEntropy(column, clean);
+  }
+};
+
+// Over rows x 1.
+struct SumEachRow {
+  size_t columns;
+  const float* cells;
+  double* sums;
+
+  CHURNLAB_HOST_DEVICE void operator()(size_t row, size_t /*column*/) const {
+    double sum = 0;
+    for (size_t i = 0; i < columns; ++i) sum += cells[row * columns + i];
+    sums[row] = sum;
+  }
+};
+
+}  // namespace churnlab::diffusion::cuda

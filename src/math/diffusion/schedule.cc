@@ -1,0 +1,89 @@
+#include "math/diffusion/schedule.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace churnlab::diffusion {
+namespace {
+
+constexpr double kQuarterTurn = std::numbers::pi / 2;
+
+double Square(double x) { return x * x; }
+
+Mix ToMix(double keep) { return {static_cast<float>(keep), static_cast<float>(1 - keep)}; }
+
+NoiseLevel MakeLevel(double time, double alpha_bar, double kept, double earlier_kept) {
+  return {.time = static_cast<float>(time),
+          .signal = static_cast<float>(std::sqrt(alpha_bar)),
+          .noise = static_cast<float>(std::sqrt(1 - alpha_bar)),
+          .now = ToMix(kept),
+          .earlier = ToMix(earlier_kept),
+          .step = ToMix(kept / earlier_kept)};
+}
+
+// The cosine schedule of Nichol and Dhariwal (2021). Time -1 is the clean row.
+double PaperAlphaBar(int time) {
+  static const auto kProducts = [] {
+    const auto curve = [](double t) {
+      return Square(std::cos((t / kPaperTimeSteps + 0.008) / 1.008 * kQuarterTurn));
+    };
+    std::array<double, kPaperTimeSteps + 1> products{1};
+    for (int t = 0; t < kPaperTimeSteps; ++t) {
+      const double beta = std::min(1 - curve(t + 1) / curve(t), 0.999);
+      products.at(t + 1) = products.at(t) * (1 - beta);
+    }
+    return products;
+  }();
+  return kProducts.at(time + 1);
+}
+
+// An ancestral step with variance beta: Ho, Jain and Abbeel (2020), algorithm 2.
+NoiseLevel PaperLevel(int time, int earlier_time) {
+  const double alpha_bar = PaperAlphaBar(time);
+  const double alpha = alpha_bar / PaperAlphaBar(earlier_time);
+  NoiseLevel level = MakeLevel(time, alpha_bar, alpha_bar, PaperAlphaBar(earlier_time));
+  level.carry = static_cast<float>(1 / std::sqrt(alpha));
+  level.pull = static_cast<float>(-(1 - alpha) / std::sqrt(alpha * (1 - alpha_bar)));
+  level.jitter = earlier_time < 0 ? 0 : static_cast<float>(std::sqrt(1 - alpha));
+  return level;
+}
+
+// A step along v = dz/dtheta: Salimans and Ho (2022), appendix D. The first is Euler's; the rest
+// follow the two-step Adams-Bashforth rule, since Euler's shrinks tight relations.
+NoiseLevel AngleLevel(double position, double earlier_position) {
+  NoiseLevel level =
+      MakeLevel(position * kPaperTimeSteps, Square(std::cos(position * kQuarterTurn)), 1 - position,
+                1 - earlier_position);
+  const double angle = (earlier_position - position) * kQuarterTurn;
+  const double lag = position < 1 ? -angle / 2 : 0;
+  level.pull = static_cast<float>(angle - lag);
+  level.lag = static_cast<float>(lag);
+  return level;
+}
+
+}  // namespace
+
+NoiseLevel TrainingLevel(Recipe recipe, double position) {
+  if (recipe == Recipe::kDiffusion) return AngleLevel(position, position);
+  const int time = std::min(static_cast<int>(position * kPaperTimeSteps), kPaperTimeSteps - 1);
+  return PaperLevel(time, time - 1);
+}
+
+std::vector<NoiseLevel> SamplingLevels(Recipe recipe, int steps) {
+  const auto paper_time = [&](int step) { return step * kPaperTimeSteps / steps - 1; };
+  std::vector<NoiseLevel> levels;
+  for (int step = steps; step > 0; --step) {
+    levels.push_back(recipe == Recipe::kTabDdpm
+                         ? PaperLevel(paper_time(step), paper_time(step - 1))
+                         : AngleLevel(1.0 * step / steps, (step - 1.0) / steps));
+  }
+  return levels;
+}
+
+float SinusoidFrequency(size_t index) {
+  return static_cast<float>(std::pow(10000.0, -2.0 * static_cast<double>(index) / kSinusoids));
+}
+
+}  // namespace churnlab::diffusion

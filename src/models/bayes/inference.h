@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "churnlab/context.h"
+#include "models/bayes/network.h"
+
+namespace churnlab {
+
+// Exact posteriors of one node. Evidence is a state for every node, or kNoState to sum it out.
+// Safe to use from several threads. The network must outlive it.
+class Inference {
+ public:
+  Inference(const Network& network, size_t node);
+
+  [[nodiscard]] const NodeList& blanket() const { return blanket_; }
+
+  // By state, the logarithm of its probability; nothing if the evidence is impossible.
+  [[nodiscard]] std::optional<std::vector<double>> LogPosterior(std::span<const State> evidence,
+                                                                const Context& context) const;
+
+  // The same from the blanket's evidence alone, in a network without zeros.
+  [[nodiscard]] std::vector<double> Predict(std::span<const State> blanket_states,
+                                            const Context& context) const;
+
+ private:
+  const Network& network_;
+  size_t node_;
+  Dag dag_;
+  NodeList blanket_;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,130 @@
+#include "models/bayes/learning/structure/held_out_score.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace churnlab {
+
+// By pattern and state of the target, the rows where the variable `known` is not blank.
+class HeldOutScore::Tally {
+ public:
+  Tally(const HeldOutScore& score, Observations::Patterns patterns, size_t known)
+      : score_(score),
+        patterns_(std::move(patterns)),
+        known_(known),
+        counts_(patterns_.count * score.states_) {
+    const std::vector<uint32_t>& weights = score.data_.weights();
+    for (size_t row = 0; row < weights.size(); ++row) Add(row, weights[row]);
+  }
+
+  void Add(size_t row, double weight) {
+    const State state = score_.data_.At(score_.target_, row);
+    if (state != kNoState && score_.data_.At(known_, row) != kNoState)
+      counts_[patterns_.of_row[row] * score_.states_ + state] += weight;
+  }
+
+  // By state of the target, the rows with this row's pattern.
+  [[nodiscard]] const double* Like(size_t row) const {
+    return &counts_[patterns_.of_row[row] * score_.states_];
+  }
+  [[nodiscard]] double size() const { return static_cast<double>(counts_.size()); }
+
+ private:
+  const HeldOutScore& score_;
+  Observations::Patterns patterns_;
+  size_t known_;
+  std::vector<double> counts_;
+};
+
+HeldOutScore::HeldOutScore(const Search& search)
+    : search_(search),
+      data_(search.data),
+      target_(search.target.value_or(0)),
+      states_(data_[target_].states) {
+  // All rows are counted, and about this many scored.
+  constexpr size_t kMostRows = 20'000;
+  const size_t rows = std::accumulate(data_.weights().begin(), data_.weights().end(), size_t{0});
+  for (size_t customer = 0; customer < data_.customers(); customer += rows / kMostRows + 1) {
+    const std::span<const Observations::Entry> own = data_.RowsOf(customer);
+    customers_.push_back(customer);
+    scored_.insert(scored_.end(), own.begin(), own.end());
+  }
+}
+
+HeldOutScore::Factor HeldOutScore::Of(size_t child, const NodeList& parents) const {
+  // It costs about as much as this many tests.
+  search_.tests += 10;
+  Observations::Patterns settings = data_.OnePattern();
+  for (const size_t parent : Without(parents, target_)) data_.Split(settings, parent);
+  return child == target_ ? OfTarget(std::move(settings)) : OfChild(child, std::move(settings));
+}
+
+double HeldOutScore::Score(const Factor& first, const Factor& second) const {
+  // In nats. The search picks the best of many families, which leaving out does not allow for.
+  constexpr double kParameterCharge = 0.25;
+  double sum = 0;
+  for (size_t i = 0; i < scored_.size(); ++i) {
+    const State own = data_.At(target_, scored_[i].row);
+    if (own == kNoState) continue;
+    const double* a = &first.values[i * states_];
+    const double* b = &second.values[i * states_];
+    sum +=
+        scored_[i].weight * std::log(a[own] * b[own] / std::inner_product(a, a + states_, b, 0.0));
+  }
+  return sum - kParameterCharge * (first.parameters + second.parameters);
+}
+
+template <typename Fill>
+HeldOutScore::Factor HeldOutScore::LeavingOut(Tally& first, Tally& second, const Fill& fill) const {
+  Factor factor = Nothing();
+  double* values = factor.values.data();
+  for (const size_t customer : customers_) {
+    const auto add = [&](double sign) {
+      for (const auto& [row, weight] : data_.RowsOf(customer)) {
+        first.Add(row, sign * weight);
+        second.Add(row, sign * weight);
+      }
+    };
+    add(-1);
+    for (const Observations::Entry& entry : data_.RowsOf(customer)) {
+      fill(entry.row, values);
+      values += states_;
+    }
+    add(1);
+  }
+  return factor;
+}
+
+HeldOutScore::Factor HeldOutScore::OfTarget(Observations::Patterns settings) const {
+  const size_t parameters = settings.count * (states_ - 1);
+  Tally by_setting(*this, std::move(settings), target_);
+  Tally marginal(*this, data_.OnePattern(), target_);
+  const double prior = search_.settings.prior / by_setting.size();
+  Factor factor = LeavingOut(by_setting, marginal, [&](size_t row, double* values) {
+    const double* seen = by_setting.Like(row);
+    if (std::accumulate(seen, seen + states_, 0.0) == 0) seen = marginal.Like(row);
+    for (size_t state = 0; state < states_; ++state) values[state] = seen[state] + prior;
+  });
+  factor.parameters = static_cast<double>(parameters);
+  return factor;
+}
+
+HeldOutScore::Factor HeldOutScore::OfChild(size_t child, Observations::Patterns settings) const {
+  Observations::Patterns cells = settings;
+  data_.Split(cells, child);
+  const size_t parameters = (cells.count - settings.count) * (states_ - 1);
+  Tally by_setting(*this, std::move(settings), child);
+  Tally by_cell(*this, std::move(cells), child);
+  const double prior = search_.settings.prior / by_setting.size();
+  const double cell_prior = prior / static_cast<double>(data_[child].states);
+  Factor factor = LeavingOut(by_setting, by_cell, [&](size_t row, double* values) {
+    if (data_.At(child, row) == kNoState) return;
+    for (size_t state = 0; state < states_; ++state)
+      values[state] =
+          (by_cell.Like(row)[state] + cell_prior) / (by_setting.Like(row)[state] + prior);
+  });
+  factor.parameters = static_cast<double>(parameters);
+  return factor;
+}
+
+}  // namespace churnlab

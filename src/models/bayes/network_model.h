@@ -1,0 +1,18 @@
+#pragma once
+
+#include "churnlab/network.h"
+#include "models/bayes/network.h"
+
+namespace churnlab {
+
+struct BayesianNetwork::Parts {
+  // What messages call it.
+  std::string name;
+  Network network;
+  // As ResolveSettings named it; empty for another program's file.
+  std::string structure;
+
+  BayesianNetwork Wrap() && { return BayesianNetwork(std::make_shared<Parts>(std::move(*this))); }
+};
+
+}  // namespace churnlab

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/owned.h"
+#include "models/predict/forest.h"
+
+namespace churnlab {
+
+struct Boosting {
+  // Settings that suit so many training rows.
+  static Boosting For(size_t rows, double churner_weight);
+
+  double churner_weight = 1;
+  double rate = 0.05;
+  // Gives XGBoost a blank as the lowest number, or as one more level. One NaN would make it store
+  // the whole table sparsely, and search each row at each split.
+  bool dense = false;
+};
+
+// Grows trees with XGBoost, on the calling thread alone. It must stay on that thread, where
+// XGBoost keeps its random state.
+class Booster {
+ public:
+  // `watched`, if given, holds rows whose logits are wanted as the trees grow.
+  Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
+          const FeatureMatrix* watched, uint64_t seed, Boosting boosting = {});
+
+  void AddTree();
+  [[nodiscard]] int trees() const { return trees_; }
+  // Valid until the next call.
+  [[nodiscard]] std::span<const float> WatchedLogits() const;
+  // By row, XGBoost's own SHAP value for each feature, and then the base logit.
+  [[nodiscard]] std::span<const float> WatchedContributions() const;
+  // The first `count` trees.
+  [[nodiscard]] Forest ToForest(int count) const;
+
+ private:
+  [[nodiscard]] std::span<const float> Predict(int type) const;
+  static void FreeMatrix(void* handle);
+  static void FreeBooster(void* handle);
+
+  Owned<void, FreeMatrix> training_;
+  Owned<void, FreeMatrix> watched_;
+  Owned<void, FreeBooster> booster_;
+  std::vector<int> levels_;
+  bool dense_;
+  float base_rate_;
+  int trees_ = 0;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <limits>
+
+#include "math/metrics/logistic.h"
+#include "math/metrics/mixing.h"
+#include "models/learn/booster.h"
+#include "models/learn/learner.h"
+#include "models/learn/linear_solver.h"
+#include "models/predict/stack.h"
+
+namespace churnlab {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct Examples {
+  FeatureMatrix features;
+  Labels labels;
+};
+
+// The same for the refit, which takes over the number of trees.
+Boosting BoostingFor(const LearningTask& task) {
+  return Boosting::For(task.split.train.size(), task.churner_weight);
+}
+
+// Grows trees until the held-out loss stops falling, and keeps those up to its lowest point.
+Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const LearningTask& task) {
+  constexpr int kMostTrees = 2000;
+  constexpr int kPatience = 50;
+  Booster booster(train.features, train.labels, &held_out.features, task.context.seed(),
+                  BoostingFor(task));
+  double best_loss = kInfinity;
+  int best_count = 0;
+  while (booster.trees() < std::min(kMostTrees, best_count + kPatience)) {
+    booster.AddTree();
+    // The end is unknown, so this only approaches the half-way mark.
+    task.progress(0.5 * booster.trees() / (booster.trees() + 150));
+    // Gains too small to matter would otherwise go on for ever on a separable table.
+    if (const double loss = MeanLossAtLogits(booster.WatchedLogits(), held_out.labels, task.shift);
+        loss < best_loss - 1e-5) {
+      best_loss = loss;
+      best_count = booster.trees();
+    }
+  }
+  return booster.ToForest(best_count);
+}
+
+Forest Grow(const Examples& train, int trees, const LearningTask& task) {
+  Booster booster(train.features, train.labels, nullptr, task.context.seed(), BoostingFor(task));
+  while (booster.trees() < trees) {
+    booster.AddTree();
+    task.progress(0.65 + 0.35 * booster.trees() / trees);
+  }
+  return booster.ToForest(trees);
+}
+
+// Starts from the model's present weights, so a series of strengths is quick.
+void FitSplines(const SparseRows& design, const Labels& labels, double strength,
+                const LearningTask& task, SplineModel& model) {
+  std::vector<double> weights = model.weights();
+  SolveLinear(design, labels, model.Penalty(), strength, weights, task.context,
+              {task.churner_weight});
+  model.SetWeights(std::move(weights), design);
+}
+
+struct TunedSplines {
+  SplineModel model;
+  double strength;
+};
+
+// Weakens the penalty for as long as that helps the held-out rows.
+TunedSplines TuneSplines(const Examples& train, const Examples& held_out,
+                         const LearningTask& task) {
+  SplineModel model(train.features);
+  const SparseRows design = model.Design(train.features);
+  TunedSplines best{model, 0};
+  double best_loss = kInfinity;
+  for (const double strength : {100.0, 20.0, 4.0, 1.0, 0.2}) {
+    FitSplines(design, train.labels, strength, task, model);
+    const double loss =
+        MeanLossAtLogits<double>(model.Logits(held_out.features), held_out.labels, task.shift);
+    if (loss >= best_loss) break;
+    best_loss = loss;
+    best = {model, strength};
+  }
+  return best;
+}
+
+FittedClassifier FitTrees(const LearningTask& task, bool with_splines) {
+  const RowList rows = task.Rows();
+  auto stack = std::make_unique<Stack>(FeatureEncoder(task.dataset.table, rows));
+  const auto learn = [&](const RowList& some) {
+    return Examples{
+        stack->encoder.LearnManyLevels(task.dataset.table, some, task.dataset.outcome.labels,
+                                       task.dataset.customers.groups),
+        Take(task.dataset.outcome.labels, some)};
+  };
+
+  Examples train = learn(task.split.train);
+  const Examples held_out{stack->encoder.Encode(task.dataset.table, task.split.held_out),
+                          Take(task.dataset.outcome.labels, task.split.held_out)};
+  stack->forest = GrowUntilNoGain(train, held_out, task);
+  std::vector<double> logits = stack->forest.Logits(held_out.features);
+  double strength = 0;
+  if (with_splines) {
+    constexpr MixPrior kPrior{.centre = 0.5, .pull = 4};
+    TunedSplines tuned = TuneSplines(train, held_out, task);
+    const std::vector<double> spline_logits = tuned.model.Logits(held_out.features);
+    stack->spline_weight =
+        ChooseMixWeight(logits, spline_logits, held_out.labels, task.shift, kPrior);
+    logits = Mix(std::move(logits), spline_logits, stack->spline_weight);
+    if (stack->spline_weight > 0) stack->splines = std::move(tuned.model);
+    strength = tuned.strength;
+  }
+  if (!task.Refits()) return {std::move(stack), std::move(logits)};
+
+  train = learn(rows);
+  if (stack->splines) {
+    FitSplines(stack->splines->Design(train.features), train.labels, strength, task,
+               *stack->splines);
+  }
+  stack->forest = Grow(train, static_cast<int>(stack->forest.roots.size()), task);
+  return {std::move(stack), std::move(logits)};
+}
+
+}  // namespace
+
+// The held-out rows choose the number of trees, the splines' penalty and the mix.
+FittedClassifier FitStack(const LearningTask& task) {
+  return FitTrees(task, /*with_splines=*/true);
+}
+FittedClassifier FitTreesAlone(const LearningTask& task) {
+  return FitTrees(task, /*with_splines=*/false);
+}
+
+}  // namespace churnlab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "churnlab/context.h"
+#include "models/predict/shap.h"
+
+namespace churnlab {
+
+// SHAP values by feature's name, and then by row.
+using Explanations = std::map<std::string, std::vector<double>>;
+
+// Adds `weight` times the values of the named features.
+void AddExplanations(std::span<const std::string> features, const ShapValues& values, double weight,
+                     Explanations& total);
+
+// A trained, immutable model of churn. Tables are coded as its training table was.
+class Classifier {
+ public:
+  virtual ~Classifier() = default;
+  // The log-odds of churn, before calibration. Safe to call from several threads.
+  [[nodiscard]] virtual std::vector<double> Logits(const Table& table,
+                                                   std::span<const size_t> rows) const = 0;
+  // What each feature adds to the average logit.
+  [[nodiscard]] virtual Explanations Explain(const Table& table,
+                                             std::span<const size_t> rows) const = 0;
+  virtual void Save(ModelWriter out) const = 0;
+  // Whether Logits needs that feature.
+  [[nodiscard]] virtual bool Reads(const std::string& /*feature*/) const { return true; }
+};
+
+// Its logits, in bounded memory and on the context's threads.
+std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& table,
+                                   std::span<const size_t> rows, const Context& context);
+
+// The three forms in which classifiers are saved.
+using ClassifierLoad = std::unique_ptr<Classifier>(const ModelReader& in, const Schema& schema);
+ClassifierLoad LoadStack, LoadLinear, LoadNetworkClassifier;
+
+// `name` is that of the learner that made it.
+std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,
+                                           const Schema& schema);
+
+}  // namespace churnlab

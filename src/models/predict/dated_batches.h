@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/predict/churn_model.h"
+
+namespace churnlab {
+
+// As TableSource::ForEachBatch, with the date features moved so that each lies as long before the
+// model's as-of date as it does before the batch's own. That is its row's period in a panel; or
+// else `as_of`; or else it follows from the latest date of all the batches, which wait in a
+// temporary file until it is known. Returns it, if one date served all the rows.
+std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSource& source,
+                                        const Schema& schema, const std::string& as_of,
+                                        Context& context,
+                                        const std::function<void(const Table&)>& consume);
+
+}  // namespace churnlab

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "churnlab/results.h"
+#include "models/predict/profile.h"
+
+namespace churnlab {
+
+// Compares batches with the training table.
+class DriftWatch {
+ public:
+  explicit DriftWatch(const Profile& profile) : profile_(profile), seen_(profile.size()) {}
+
+  void Add(const Table& batch);
+  // Warns of each column that has drifted. Refuses the table if much of a column that the model
+  // relies on could not be used.
+  [[nodiscard]] Drift Finish(const std::string& table_name, Context& context) const;
+
+ private:
+  struct Seen {
+    std::vector<double> counts;
+    double unread = 0;
+    // Of the profile's common levels.
+    std::vector<std::string> levels;
+  };
+
+  [[nodiscard]] ColumnDrift Judge(const FeatureProfile& feature, const Seen& seen) const;
+  void RequireUsable(const FeatureProfile& feature, const Seen& seen, const ColumnDrift& drift,
+                     const std::string& table_name) const;
+
+  const Profile& profile_;
+  std::vector<Seen> seen_;
+  double rows_ = 0;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/bayes/network.h"
+#include "models/predict/classifier.h"
+
+namespace churnlab {
+
+// Predicts from the blanket of the network's target, whose first state is "left". `offset` is added
+// to each logit.
+std::unique_ptr<Classifier> MakeNetworkClassifier(Network network, double offset);
+
+}  // namespace churnlab

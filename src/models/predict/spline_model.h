@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/encode/features.h"
+#include "models/encode/quantile_map.h"
+#include "models/predict/shap.h"
+
+namespace churnlab {
+
+// Logistic regression with a weight for each level, and a piecewise-linear curve in each number's
+// rank. Ranks make it deaf to outliers and to the scale.
+class SplineModel {
+ public:
+  // Places the knots; all weights start at 0.
+  explicit SplineModel(const FeatureMatrix& features);
+  SplineModel(const ModelReader& in, const std::vector<int>& levels);
+  void Save(ModelWriter out) const;
+
+  [[nodiscard]] SparseRows Design(const FeatureMatrix& features) const;
+  // Rows whose product with the weights should be small.
+  [[nodiscard]] SparseRows Penalty() const;
+  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
+  // `design` is that of the training rows, from whose mean explanations start.
+  void SetWeights(std::vector<double> weights, const SparseRows& design);
+  [[nodiscard]] std::vector<double> Logits(const FeatureMatrix& features) const;
+  [[nodiscard]] ShapValues Explain(const FeatureMatrix& features) const;
+
+ private:
+  // A feature's weights: one for each knot or level, and then one for a blank.
+  struct Term {
+    size_t first;
+    size_t count;
+    std::optional<QuantileMap> ranks;
+  };
+
+  // Returns the number of weights so far.
+  size_t AddTerm(int levels, std::optional<QuantileMap> ranks);
+  template <typename Visit>
+  void ForEachBasis(const float* row, const Visit& visit) const;
+
+  std::vector<Term> terms_;
+  // The intercept comes first.
+  std::vector<double> weights_;
+  std::vector<double> design_means_;
+};
+
+}  // namespace churnlab

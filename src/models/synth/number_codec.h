@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "churnlab/table.h"
+#include "data/dataset/owners.h"
+#include "math/diffusion/network.h"
+#include "models/encode/quantile_map.h"
+#include "models/synth/number_form.h"
+
+namespace churnlab {
+
+// Maps a column of numbers or dates to its CDF, and a normal score back to a value.
+class NumberCodec {
+ public:
+  struct Interval {
+    float lower;
+    float upper;
+  };
+
+  // Also gives each value's interval of the CDF, for training.
+  NumberCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners,
+              diffusion::Recipe recipe, std::vector<Interval>& intervals);
+  explicit NumberCodec(const ModelReader& in);
+  void Save(ModelWriter out) const;
+
+  [[nodiscard]] double Decode(const ColumnSpec& spec, float normal_score) const;
+
+ private:
+  QuantileMap quantiles_;
+  NumberForm form_;
+};
+
+}  // namespace churnlab

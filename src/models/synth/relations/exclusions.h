@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/store/model_file.h"
+#include "churnlab/context.h"
+
+namespace churnlab {
+
+// Pairs of slots, of two columns, that no real row has together though chance would give many.
+// A column has at most 64 slots.
+class Exclusions {
+ public:
+  // Where one column has that slot, the other always has this one.
+  struct Implication {
+    size_t column;
+    int32_t slot;
+    size_t then_column;
+    int32_t then_slot;
+  };
+
+  Exclusions() = default;
+  // `slots` is by column and row; a negative one is unknown. Also lists the implications.
+  Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span<const int> counts,
+             const Context& context, std::vector<Implication>& implications);
+  Exclusions(const ModelReader& in, std::span<const int> counts);
+  void Save(ModelWriter out) const;
+
+  // Gives each column but the `fixed` one its commonest slot that those before it allow, if its own
+  // is not. False if the row had to change.
+  bool Mend(std::span<int32_t> row, std::span<const int> counts, size_t fixed) const;
+
+ private:
+  struct Pair {
+    size_t first;
+    size_t second;
+    // By slot of the first, a bit for each slot of the second that it excludes.
+    std::vector<uint64_t> excluded;
+  };
+
+  // In rising order of `second`, which is the later column.
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace churnlab

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "churnlab/context.h"
+#include "models/synth/relations/cells.h"
+#include "models/synth/relations/formula.h"
+
+namespace churnlab {
+
+// A way to get one column from others.
+struct Link {
+  // From the strongest.
+  enum class Kind { kAlways, kOften, kPlusRest, kTimesRest };
+
+  size_t result;
+  Kind kind;
+  Formula formula;
+  // The nats that it saves in describing a cell, on average.
+  double gain;
+};
+
+// Exact links first, and otherwise the greatest gain. They may contradict each other or form
+// cycles.
+std::vector<Link> FindLinks(const Cells& cells, const Context& context);
+
+}  // namespace churnlab

@@ -1,0 +1,223 @@
+#include "models/synth/synthesizer.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/output_file.h"
+#include "base/stage.h"
+#include "base/text.h"
+#include "data/table/schema_store.h"
+#include "models/synth/engines.h"
+#include "models/synth/level_codec.h"
+#include "models/synth/row_filter.h"
+#include "models/synth/stand_in.h"
+
+namespace churnlab {
+namespace {
+
+constexpr const char* kKind = "generator";
+static_assert(kMostLabels <= LevelCodec::kMostSlots);
+
+bool NeedsStandIn(const ColumnSpec& spec) {
+  return spec.role == Role::kId || spec.role == Role::kPersonal;
+}
+
+// The columns that a generator learns, with no rare level's name left in them.
+Table LearntColumns(const Dataset& dataset, const RowList& rows, bool trains, Context& context) {
+  Table table{.name = dataset.table.name};
+  for (const Column* source : GeneratedColumns(dataset.table)) {
+    Column& column = table.columns.emplace_back(*source);
+    column.spec.usual.reset();
+    if (column.spec.type != ColumnType::kCategory) continue;
+    const size_t rare = RenameRareLevels(column, rows, dataset.customers.owners, context.seed());
+    if (rare > 0) {
+      context.Note(fmt::format(
+          "Column {} has {} that fewer than {} customers have, which the copy will not name.",
+          Quote(column.spec.name), Counted(rare, "level"), kFewestCustomers));
+    }
+    if (const size_t common = column.spec.levels.size() - rare;
+        trains && common > LevelCodec::kMostSlots) {
+      context.Warn(fmt::format(
+          "Column {} has {} levels. The generator learns the {} commonest, and pools the rest to "
+          "draw them by frequency.",
+          Quote(column.spec.name), Grouped(common + rare), LevelCodec::kMostSlots - 1));
+    }
+  }
+  return table;
+}
+
+// For --where, which keeps the rows that match.
+void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
+                      std::chrono::duration<double> spent) {
+  constexpr double kPatience = 20;
+  constexpr double kLongestWait = 600;
+  // Three more than were seen is about the most that luck may have hidden.
+  const auto hoped = static_cast<double>(kept + 3);
+  if (kept == wanted || 100 * hoped > static_cast<double>(drawn)) return;
+  if (spent.count() * static_cast<double>(wanted - kept) / hoped <
+      (kept == 0 && spent.count() > kPatience ? 0 : kLongestWait))
+    return;
+  Fail(
+      "Only {} of {} synthetic rows met --where, too few to find {} in good time. Ask for fewer "
+      "rows or a commoner value. One that fewer than five customers have is seldom or never drawn, "
+      "and smote loses "
+      "rare levels.",
+      Grouped(kept), Grouped(drawn), Grouped(wanted));
+}
+
+}  // namespace
+
+struct Synthesizer::Parts {
+  static Synthesizer Wrap(std::shared_ptr<const Parts> parts) {
+    return Synthesizer(std::move(parts));
+  }
+
+  // The columns that are written.
+  Schema schema;
+  std::unique_ptr<Generator> generator;
+  // For the columns that need one, in order.
+  std::vector<StandIn> stand_ins;
+  // False if it was saved in format 1.
+  bool hides_rare_values = true;
+
+  // Adds the columns that are not learnt, for the rows of the output with those numbers.
+  [[nodiscard]] Table Complete(Table generated, RowRange rows, uint64_t seed) const {
+    auto next_generated = generated.columns.begin();
+    auto next_stand_in = stand_ins.begin();
+    Table table{.name = "synthetic"};
+    for (const ColumnSpec& spec : schema.columns) {
+      if (IsGenerated(spec)) {
+        table.columns.push_back(std::move(*next_generated++));
+      } else if (NeedsStandIn(spec)) {
+        table.columns.push_back((next_stand_in++)->Make(spec, rows, seed));
+      } else {
+        table.columns.push_back({.spec = spec, .texts = std::vector<std::string>(rows.count)});
+      }
+    }
+    return table;
+  }
+};
+
+void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context) {
+  if (!generator.holds_rows) return;
+  context.Warn(
+      fmt::format("A {} model stores the real rows, and its rows lie close to them. Share neither.",
+                  generator.generator));
+}
+
+Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
+                                  const GeneratorOptions& options, Context& context) {
+  if (const size_t customers = CountCustomers(Take(dataset.customers.owners, rows));
+      customers < kFewestCustomers) {
+    Fail("{} has {}, and a synthetic copy needs at least {}. Check --id.", dataset.table.name,
+         Counted(customers, "separate customer"), kFewestCustomers);
+  }
+  const RowList weighted = dataset.Weighted(rows);
+  const Dataset learnt{
+      LearntColumns(dataset, weighted, PlannedSteps(options, rows.size()) > 0, context),
+      dataset.customers};
+  if (learnt.table.columns.empty()) {
+    Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
+         dataset.table.name);
+  }
+  auto parts = std::make_shared<Synthesizer::Parts>();
+  auto next_learnt = learnt.table.columns.begin();
+  for (const Column& column : dataset.table.columns) {
+    if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
+    parts->schema.columns.push_back(IsGenerated(column.spec) ? next_learnt++->spec : column.spec);
+    if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column, dataset.customers.owners);
+  }
+  parts->generator = FitGenerator({learnt, weighted, options, context});
+  return Synthesizer::Parts::Wrap(parts);
+}
+
+GeneratorSummary Synthesizer::summary() const { return parts_->generator->summary(); }
+
+std::vector<std::string> Synthesizer::columns() const {
+  std::vector<std::string> names;
+  for (const ColumnSpec& spec : parts_->schema.columns) names.push_back(spec.name);
+  return names;
+}
+
+void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context& context) const {
+  if (options.rows == 0) Fail("--rows must be at least 1.");
+  if (options.first_row > 0 && !options.where.empty())
+    Fail("--where discards rows, so a table drawn with it cannot start at a later row.");
+  if (options.sampling_steps < 0 || options.sampling_steps > kMostSamplingSteps)
+    Fail("--sampling-steps must be from 1 to {}.", kMostSamplingSteps);
+  ChooseDevice(options.device);
+  const RowFilter filter(options.where, parts_->schema);
+  WarnIfItHoldsRows(summary(), context);
+  if (!parts_->hides_rare_values) {
+    context.Warn(
+        "This generator is of model format 1. Its file and its rows can hold one customer's exact "
+        "values. Fit it again before you share either.");
+  }
+  const Stage stage(context, "sample", "Drawing synthetic rows");
+  const auto start = std::chrono::steady_clock::now();
+  const size_t blocks = std::clamp<size_t>(
+      kBatchCells / parts_->schema.columns.size() / kBlockRows / context.threads(), 1, 2);
+  const size_t batch = kBlockRows * blocks * context.threads();
+  size_t written = 0;
+  for (size_t drawn = 0; written < options.rows;) {
+    stage.Advance(static_cast<double>(written) / static_cast<double>(options.rows));
+    // Until a row is refused, there is no call to draw more than are wanted.
+    const RowRange range{
+        options.first_row + drawn,
+        drawn == written ? std::min(batch, options.rows - written) : batch - drawn % kBlockRows,
+        filter.label()};
+    const Table generated = parts_->generator->Sample(range, options, context);
+    RowList kept = filter.Matches(generated);
+    kept.resize(std::min(kept.size(), options.rows - written));
+    if (!kept.empty())
+      sink.Write(parts_->Complete(Take(generated, kept), {options.first_row + written, kept.size()},
+                                  context.seed()));
+    drawn += range.count;
+    written += kept.size();
+    RefuseIfHopeless(drawn, written, options.rows, std::chrono::steady_clock::now() - start);
+  }
+}
+
+std::string Synthesizer::Serialize() const {
+  return ModelWriter::Pack(kKind, [&](ModelWriter out) {
+    SaveSchema(parts_->schema, out.Child("schema"));
+    out.Child("options").Put("generator", summary().generator);
+    out.Put("hides_rare_values", parts_->hides_rare_values);
+    parts_->generator->Save(out.Child("generator"));
+    for (const StandIn& stand_in : parts_->stand_ins) stand_in.Save(out.Append("stand_ins"));
+  });
+}
+
+void Synthesizer::Save(const std::string& path) const { WriteFile(path, Serialize()); }
+
+namespace {
+
+Synthesizer ReadSynthesizer(const ModelReader& in) {
+  auto parts = std::make_shared<Synthesizer::Parts>();
+  parts->schema = LoadSchema(in.Child("schema"));
+  parts->hides_rare_values = in.Has("hides_rare_values") && in.Get<bool>("hides_rare_values");
+  parts->generator = LoadGenerator(in.Child("options").Get<std::string>("generator"),
+                                   in.Child("generator"), parts->schema);
+  for (const ModelReader& stand_in : in.List("stand_ins")) parts->stand_ins.emplace_back(stand_in);
+  const std::vector<ColumnSpec>& columns = parts->schema.columns;
+  in.Require(
+      std::ssize(parts->stand_ins) == std::count_if(columns.begin(), columns.end(), NeedsStandIn),
+      "stand_ins");
+  for (const ColumnSpec& spec : columns)
+    in.Require(IsGenerated(spec) || spec.type == ColumnType::kText, "type");
+  return Synthesizer::Parts::Wrap(parts);
+}
+
+}  // namespace
+
+Synthesizer Synthesizer::Load(const std::string& path) {
+  return ReadSynthesizer(ModelReader::Open(path, kKind));
+}
+
+Synthesizer Synthesizer::Deserialize(std::string bytes) {
+  return ReadSynthesizer(ModelReader::Unpack(std::move(bytes), kKind));
+}
+
+}  // namespace churnlab
