@@ -3,8 +3,6 @@ project(churnlab VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CHURNLAB_BUILD_TESTS "Build the tests and the benchmarks" OFF)
 option(CHURNLAB_FUZZ "Build the libFuzzer program; the preset of that name sets the flags" OFF)
-# scripts/lint turns it off, and so notices a missing #include.
-option(CHURNLAB_UNITY "Compile several sources at a time, for a quicker build" ON)
 option(CHURNLAB_PYTHON "Build the Python package, which needs Arrow and pybind11" OFF)
 option(CHURNLAB_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -15,7 +13,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CMAKE_UNITY_BUILD ${CHURNLAB_UNITY})
+set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${CHURNLAB_WARNINGS_AS_ERRORS}>:-Werror>)

@@ -11,7 +11,7 @@ test_packages=(
 )
 # Clang builds with the sanitizers in about half the time that GCC takes.
 sanitizer_packages=(clang libclang-rt-dev libomp-dev)
-lint_packages=(clang-format clang-tidy git libomp-dev)
+lint_packages=(clang clang-format clang-tidy git libomp-dev)
 # From conda-forge. bnlearn does not load beside MKL without libopenblas.
 peer_packages=(python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas)
 

@@ -21,7 +21,7 @@ target_link_libraries(churnlab_gpu_check PRIVATE churnlab_math_diffusion)
 target_compile_options(churnlab_gpu_check PRIVATE -O0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX "/(diffusion/reference_test|diffusion/gpu_check|fuzz/main)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "/(diffusion/reference_test|diffusion/gpu_check|fuzz/main|python/toy_job)\\.cc$")
 add_executable(churnlab_tests ${sources})
 target_include_directories(churnlab_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(churnlab_tests PRIVATE churnlab_apps_cli GTest::gmock GTest::gtest_main)
@@ -46,9 +46,6 @@ endif()
 add_test(NAME CudaToolkit.IsFoundOrLeftOut
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cuda_toolkit.sh ${CMAKE_COMMAND} ${CMAKE_GENERATOR})
 
-# Built here too, so that the linters see it.
-add_executable(churnlab_example ${PROJECT_SOURCE_DIR}/examples/cpp/riskiest.cc)
-target_link_libraries(churnlab_example PRIVATE churnlab::churnlab)
 add_test(NAME Packages.TheInstalledLibraryLinks
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh install ${PROJECT_BINARY_DIR})
 
@@ -58,6 +55,7 @@ if(NOT CHURNLAB_PYTHON)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh deb ${PROJECT_BINARY_DIR})
   return()
 endif()
+add_python_package(_core_with_toy ${PROJECT_BINARY_DIR}/python-with-toy python/toy_job.cc)
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 foreach(file IN LISTS python_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "Python.\\1" name ${file})

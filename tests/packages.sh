@@ -26,3 +26,13 @@ example/riskiest churnlab-out/synthetic.csv today.csv >calls.csv
 status=0
 example/riskiest absent.csv today.csv || status=$?
 [[ $status == 2 ]]
+
+# A program that only scores gives the command's scores, with no training code behind it.
+example/score churnlab-out/model.churn today.csv >scores.csv
+usr/bin/churnlab score churnlab-out/model.churn today.csv -o - --quiet | cmp - scores.csv
+training='libxgboost|libdnnl'
+[[ $(ldd example/riskiest) =~ $training && ! $(ldd example/score) =~ $training ]]
+if [[ $1 == install ]]; then
+  learners='churnlab::(FitClassifier|CrossValidate|LearnNetwork|Screen)\('
+  [[ $(nm -C usr/lib*/libchurnlab.so) =~ $learners && ! $(nm -C usr/lib*/libchurnlab_scoring.so) =~ $learners ]]
+fi

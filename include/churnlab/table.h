@@ -114,6 +114,8 @@ class TableSource {
   [[nodiscard]] virtual std::string name() const = 0;
   // How far ForEachBatch has come, from 0 to 1; always 0 if the source cannot tell.
   [[nodiscard]] virtual double FractionRead() const { return 0; }
+  // Whether these are only some rows of a table, which need not look like the whole.
+  [[nodiscard]] virtual bool IsPiece() const { return false; }
   // Hands over the rows in order, in batches typed and coded as `schema` says. A level that the
   // schema lacks is missing, except in the target, whose levels are each batch's own. Features must
   // be present; other columns that are absent are left out of the batches. `consume` gets one

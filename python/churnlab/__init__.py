@@ -1,13 +1,14 @@
 """Customer churn: who will leave and why, what drives it, and a synthetic copy of the table.
 
 A table is a pandas, Polars or Arrow table, or the path of a file. Options have the command line's
-names, with underscores: `churnlab analyze --help` describes them. Bad input raises ValueError.
+names, with underscores: `help(churnlab.analyze)` describes them. Bad input raises ValueError.
 Results and a ChurnModel come from the functions here; their constructors are private.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import _other_jobs
 from ._core import version as __version__
 from ._job import ChurnlabWarning
 from ._model import ChurnModel, Scoring, train
@@ -39,6 +40,9 @@ __all__ = [
     "study",
     "train",
 ]
+_OTHER_JOBS = _other_jobs.functions()
+globals().update(_OTHER_JOBS)
+__all__ += _OTHER_JOBS
 
 # scikit-learn takes a second to import, which the command and Spark's workers can do without.
 _IMPORTED_ON_USE = {

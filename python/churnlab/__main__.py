@@ -8,7 +8,7 @@ from ._factories import installed_factories
 
 
 def main() -> int:
-    return _core.run_program([os.fsencode(word) for word in sys.argv[1:]], installed_factories())
+    return _core.run_command([os.fsencode(word) for word in sys.argv[1:]], installed_factories())
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 version: str
+jobs: dict[str, tuple[str, list[tuple[str, str, str, str, str, bool, bool]]]]
 
 class ChurnModel:
     @staticmethod
@@ -27,26 +28,27 @@ class Rows:
     names: list[str]
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
-class Outcome:
+class Output:
     json: str
     text: str
     document: str
     model: Any
-    def take(self, name: str) -> Rows: ...
+    def take_tables(self) -> dict[str, Rows]: ...
 
-class Job:
+class Call:
     notes: list[str]
     warnings: list[str]
     def __init__(
         self,
-        words: Sequence[bytes],
+        job: str,
+        words: dict[str, list[bytes]],
         tables: dict[str, Any],
         model: ChurnModel | Synthesizer | BayesianNetwork | None,
         factories: dict[str, Callable[..., Any]],
         piece: int | None,
     ) -> None: ...
-    def run(self) -> Outcome: ...
+    def run(self) -> Output: ...
 
 def heading_name(heading: str) -> str: ...
 def write_file(path: bytes, text: str) -> None: ...
-def run_program(words: Sequence[bytes], factories: dict[str, Callable[..., Any]]) -> int: ...
+def run_command(words: Sequence[bytes], factories: dict[str, Callable[..., Any]]) -> int: ...

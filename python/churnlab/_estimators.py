@@ -18,8 +18,8 @@ from ._tables import Path, Source
 
 def _churn_class(target: str, classes: Any) -> str:
     """The one whose words mean leaving; else the later one, which scikit-learn calls positive."""
-    source = Source(pa.table({target: classes}))
-    found = Result(run(["inspect", source.word], {"target": target}, source, quiet=True))
+    given = {"table": Source(pa.table({target: classes})), "target": target}
+    found = Result(run("inspect", given, quiet=True))
     return str(found["positive"] or classes[1])
 
 
@@ -128,7 +128,7 @@ class ChurnClassifier(_Classifier):
 class MarkovBlanketClassifier(_Classifier):
     """Predicts from the target's Markov blanket in a Bayesian network; `blanket_` lists it.
 
-    The parameters are options of `churnlab train --classifier blanket`.
+    The parameters are options of `train(classifier="blanket")`.
     """
 
     def __init__(

@@ -1,7 +1,6 @@
-"""Runs one of the library's commands on tables and models in memory."""
+"""Runs one of the library's jobs on tables and models in memory."""
 
 import logging
-import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping
@@ -12,33 +11,36 @@ from ._tables import Source
 
 logger = logging.getLogger("churnlab")
 
-# Stands for a file that the command line would need.
-IN_MEMORY = "memory"
-
 
 class ChurnlabWarning(UserWarning):
     """Something in the table that may make a result misleading."""
 
 
 def run(
-    command: list[str],
+    job: str,
     options: Mapping[str, Any],
-    *sources: Source | None,
+    *,
     model: _core.ChurnModel | _core.Synthesizer | _core.BayesianNetwork | None = None,
     factories: dict[str, Callable[..., Any]] | None = None,
     piece: int | None = None,
     quiet: bool = False,
-) -> _core.Outcome:
-    words = [os.fsencode(word) for word in command + _options.to_words(options)]
-    tables = {s.word: s.batches for s in sources if s is not None and s.batches is not None}
-    job = _core.Job(words, tables, model, factories or {}, piece)
+) -> _core.Output:
+    """A table among the options is a Source. `piece` is where these rows start in a larger one."""
+    words, tables = {}, {}
+    for name, value in options.items():
+        if isinstance(value, Source) and value.batches is not None:
+            tables[value.word] = value.batches
+        if value is not None:
+            option = _options.OPTIONS[job][name]
+            words[option.name] = option.words(value.word if isinstance(value, Source) else value)
+    call = _core.Call(job, words, tables, model, factories or {}, piece)
     try:
-        return job.run()
+        return call.run()
     finally:
         if not quiet:
-            for note in job.notes:
+            for note in call.notes:
                 logger.info("%s", note)
-            for warning in job.warnings:
+            for warning in call.warnings:
                 warnings.warn(warning, ChurnlabWarning, stacklevel=_depth_in_package())
 
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
-from . import _core, _options
-from ._job import IN_MEMORY, run
+from . import _core
+from ._job import run
+from ._options import takes_options
 from ._results import Result
 from ._tables import Path, Source, Table, exclusion_list, is_frame
 
@@ -31,8 +32,8 @@ def restore_scores(rows: _core.Rows, source: Source, table: Table) -> Table:
 class Scoring(Result):
     """`scores` has a row for each customer. `calls`, if asked for, has those to contact."""
 
-    def __init__(self, outcome: _core.Outcome, scores: Table, calls: Table | None) -> None:
-        super().__init__(outcome)
+    def __init__(self, output: _core.Output, scores: Table, calls: Table | None) -> None:
+        super().__init__(output)
         self.scores = scores
         self.calls = calls
 
@@ -56,46 +57,34 @@ class ChurnModel:
         """The target's value for a customer who left."""
         return self._model.positive
 
+    @takes_options("score")
     def score(
         self,
         table: Table,
         *,
         calls: bool = False,
         exclude: Any = None,
-        **options: Unpack[_options.Scoring],
+        **options: Any,
     ) -> Scoring:
         """Each customer's risk and reasons, and whether the table has drifted."""
-        _options.check(options, _options.Scoring)
-        source, excluded = Source(table), exclusion_list(exclude)
-        outcome = run(
-            ["score", IN_MEMORY, source.word, "-o", IN_MEMORY],
-            {
-                **options,
-                "calls": IN_MEMORY if calls else None,
-                "exclude": excluded and excluded.word,
-            },
-            source,
-            excluded,
-            model=self._model,
-        )
-        scores = restore_scores(outcome.take("scores"), source, table)
-        return Scoring(
-            outcome, scores, restore_calls(outcome.take("calls"), source) if calls else None
-        )
-
-    def evaluate(self, table: Table, **options: Unpack[_options.Evaluating]) -> Result:
-        """Metrics on customers whose outcome is known."""
-        _options.check(options, _options.Evaluating)
         source = Source(table)
-        return Result(run(["evaluate", IN_MEMORY, source.word], options, source, model=self._model))
+        tables = {"table": source, "exclude": exclusion_list(exclude)}
+        output = run("score", options | tables | {"calls": calls or None}, model=self._model)
+        rows = output.take_tables()
+        scores = restore_scores(rows["scores"], source, table)
+        return Scoring(output, scores, restore_calls(rows["calls"], source) if calls else None)
+
+    @takes_options("evaluate")
+    def evaluate(self, table: Table, **options: Any) -> Result:
+        """Metrics on customers whose outcome is known."""
+        return Result(run("evaluate", options | {"table": Source(table)}, model=self._model))
 
     def __repr__(self) -> str:
         return "ChurnModel" + (f"\n{self.summary}" if self.summary else "")
 
 
-def train(table: Table, **options: Unpack[_options.Training]) -> ChurnModel:
+@takes_options("train")
+def train(table: Table, **options: Any) -> ChurnModel:
     """Screens the table, then trains and cross-validates a churn model."""
-    _options.check(options, _options.Training)
-    source = Source(table)
-    outcome = run(["train", source.word, "-o", IN_MEMORY], source.training_options(options), source)
-    return ChurnModel(outcome.model, Result(outcome))
+    output = run("train", Source(table).training_options(options))
+    return ChurnModel(output.model, Result(output))

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from typing import Self, Unpack
+from typing import Any, Self
 
-from . import _core, _options
-from ._job import IN_MEMORY, run
+from . import _core
+from ._job import run
+from ._options import takes_options
 from ._results import Result
 from ._tables import Layout, Path, Source, Table
 
@@ -13,8 +14,8 @@ from ._tables import Layout, Path, Source, Table
 class BayesianNetwork:
     """A network over a table's columns. Only an explicit `target` gives it one."""
 
-    def __init__(self, **options: Unpack[_options.NetworkLearning]) -> None:
-        _options.check(options, _options.NetworkLearning)
+    @takes_options("network learn")
+    def __init__(self, **options: Any) -> None:
         self.options = options
         self.summary: Result | None = None
         self._model: _core.BayesianNetwork | None = None
@@ -22,9 +23,8 @@ class BayesianNetwork:
 
     def fit(self, table: Table) -> Self:
         source = Source(table)
-        options = source.training_options(self.options)
-        outcome = run(["network", "learn", source.word, "-o", IN_MEMORY], options, source)
-        self._model, self.summary, self._layout = outcome.model, Result(outcome), source.layout
+        output = run("network learn", source.training_options(self.options))
+        self._model, self.summary, self._layout = output.model, Result(output), source.layout
         return self
 
     @property
@@ -38,18 +38,15 @@ class BayesianNetwork:
 
     def query(self, of: str, given: Mapping[str, object] | None = None) -> dict[str, float]:
         """The exact posterior of a column, by level."""
-        options = {"of": of, "given": given}
-        outcome = run(["network", "query", IN_MEMORY], options, model=self._fitted())
-        return dict(Result(outcome)["posterior"])
+        output = run("network query", {"of": of, "given": given}, model=self._fitted())
+        return dict(Result(output)["posterior"])
 
-    def sample(self, rows: int, **options: Unpack[_options.Everywhere]) -> Table:
+    @takes_options("network sample", without=["encoding"])
+    def sample(self, rows: int, **options: Any) -> Table:
         """Rows of level names, since a network knows a number only by its bin."""
-        _options.check(options, _options.Everywhere)
-        command = ["network", "sample", IN_MEMORY, "-o", IN_MEMORY]
         shared = {name: self.options.get(name) for name in ("seed", "threads")}
-        given = {**shared, **options, "rows": rows}
-        outcome = run(command, given, model=self._fitted())
-        return self._layout.restore(outcome.take("synthetic"), only=[])
+        output = run("network sample", {**shared, **options, "rows": rows}, model=self._fitted())
+        return self._layout.restore(output.take_tables()["synthetic"], only=[])
 
     def save(self, path: Path) -> None:
         self._fitted().save(os.fsencode(path))
@@ -72,8 +69,8 @@ class BayesianNetwork:
             # Not fitted, or no Graphviz: the notebook shows the plain text.
             return None
 
-    def _export(self, name: str) -> _core.Outcome:
-        return run(["network", "export", IN_MEMORY], {"output": name}, model=self._fitted())
+    def _export(self, name: str) -> _core.Output:
+        return run("network export", {"output": name}, model=self._fitted())
 
     def _fitted(self) -> _core.BayesianNetwork:
         if self._model is None:

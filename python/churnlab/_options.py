@@ -1,175 +1,99 @@
-"""Each job's options. The library holds their defaults and checks their values."""
+"""Each job's options, from the library's job table, which holds their defaults and checks them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+import functools
+import inspect
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, Literal, TypedDict
+from typing import Any, NamedTuple, TypeVar, cast
 
+from . import _core
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 Names = str | Sequence[str]
 
-
-class Everywhere(TypedDict, total=False):
-    seed: int
-    threads: int
-
-
-class Notation(TypedDict, total=False):
-    decimal: Literal[".", ","]
-    date_order: Literal["dmy", "mdy", "ymd"]
-    missing: Names
-
-
-class Reading(Everywhere, Notation, total=False):
-    sheet: str
-    encoding: str
-    delimiter: str
-    header_row: int
-    query: str
-    type: Mapping[str, Literal["number", "category", "date"]]
+_ANNOTATIONS: dict[str, Any] = {
+    "flag": bool,
+    "whole": int,
+    "number": float,
+    "text": str,
+    "texts": Names,
+    "wholes": Sequence[int],
+    "pairs": Mapping[str, object],
+    "arcs": Sequence[tuple[str, str]],
+}
 
 
-class Dated(TypedDict, total=False):
-    as_of: str | date
+class Option(NamedTuple):
+    name: str
+    kind: str
+    placeholder: str
+    help: str
+    default: str
+    required: bool
+    shell_only: bool
 
+    def parameter(self) -> inspect.Parameter:
+        name, kind = self.name.replace("-", "_"), _ANNOTATIONS.get(self.kind, Any)
+        if self.required:
+            return inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=kind)
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
 
-class Screening(Reading, Dated, total=False):
-    target: str
-    positive: object
-    id: str
-    drop: Names
-    keep: Names
-    personal: Names
-    group: str
-    time: str
-    weight: str
+    def described(self) -> str:
+        choices = self.placeholder.removesuffix(",...").replace("|", ", ")
+        notes = [self.help, choices.islower() and f"Choices: {choices}"]
+        return ". ".join(note for note in [*notes, self.default and f"Default: {self.default}"] if note)
 
-
-class Structure(TypedDict, total=False):
-    preset: str
-    structure: str
-    bins: int
-    test: Literal["g2", "pearson"]
-    alpha: float
-    max_conditions: int
-    network_score: Literal["bdeu", "bic"]
-    prior: float
-    require: Sequence[tuple[str, str]]
-    forbid: Sequence[tuple[str, str]]
-
-
-class Fitting(TypedDict, total=False):
-    steps: int
-    batch: int
-    layers: Sequence[int]
-    device: Literal["auto", "cpu", "cuda"]
-
-
-class Money(TypedDict, total=False):
-    value: str | float
-    cost: float
-    save_rate: float
-    months: int
-
-
-class Reasons(TypedDict, total=False):
-    reasons: int
-    hide_reason: Names
-
-
-class Campaign(Money, Reasons, total=False):
-    top: int
-    control: float
-    carry: Names
-
-
-class Synthesis(Screening, Fitting, total=False):
-    generator: str
-
-
-class Modelling(Synthesis, Structure, total=False):
-    classifier: str
-    strategy: str
-    scale: int
-
-
-class Training(Modelling, total=False):
-    stayer_weight: float
-
-
-class Analyzing(Modelling, Campaign, total=False):
-    bootstrap: int
-    score_sheet: str
-
-
-class Scoring(Reading, Campaign, Dated, total=False):
-    pass
-
-
-class BatchScoring(Notation, Reasons, Dated, total=False):
-    pass
-
-
-class Evaluating(Reading, Money, Dated, total=False):
-    by: Names
-
-
-class Sampling(Everywhere, total=False):
-    where: Mapping[str, object]
-    sampling_steps: int
-    device: Literal["auto", "cpu", "cuda"]
-
-
-class Auditing(Screening, total=False):
-    synthetic_plain: bool
-
-
-class Studying(Screening, Fitting, Structure, total=False):
-    generators: Names
-    strategies: Names
-    scales: Sequence[int]
-    repeats: int
-    train_rows: int
-    paper: bool
-
-
-class NetworkLearning(Screening, Structure, total=False):
-    bootstrap: int
-
-
-def check(options: Mapping[str, Any], known: type) -> None:
-    names = sorted(known.__annotations__)
-    if unknown := sorted(set(options) - set(names)):
-        near = "".join(
-            f" Did you mean {name!r}?" for name in get_close_matches(unknown[0], names, 1)
-        )
-        raise TypeError(
-            f"There is no option {unknown[0]!r} here.{near} There are: {', '.join(names)}."
-        )
-
-
-def to_words(options: Mapping[str, Any]) -> list[str]:
-    """The command line's words. None leaves an option at its default."""
-    words = []
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is None:
-            continue
-        if name in ("paper", "synthetic_plain"):
-            words += [flag] if value else []
-        elif name in ("require", "forbid"):
-            for start, end in value:
-                words += _pair(flag, start) + [str(end)]
+    def words(self, value: Any) -> list[bytes]:
+        """The value as the library takes it."""
+        if self.kind == "flag":
+            value = [""] if value else []
+        elif self.kind == "arcs":
+            value = [column for start, end in value for column in (start, end)]
         elif isinstance(value, Mapping):
-            for key, item in value.items():
-                words += _pair(flag, f"{key}={'' if item is None else item}")
-        elif isinstance(value, Iterable) and not isinstance(value, str):
-            for item in value:
-                words += _pair(flag, item)
-        else:
-            words += _pair(flag, value)
-    return words
+            value = [f"{key}={'' if item is None else item}" for key, item in value.items()]
+        elif isinstance(value, str) or not isinstance(value, Iterable):
+            value = [value]
+        return [os.fsencode(str(item)) for item in value]
 
 
-def _pair(flag: str, value: object) -> list[str]:
-    # Joined, a value that starts with a dash cannot pass for a flag.
-    return [f"{flag}={value}"] if str(value) else [flag, ""]
+# By job, and then by keyword.
+OPTIONS = {
+    job: {fields[0].replace("-", "_"): Option(*fields) for fields in options}
+    for job, (_, options) in _core.jobs.items()
+}
+# The jobs that have a function or a method of their own.
+wrapped: set[str] = set()
+
+
+def takes_options(
+    job: str, only: Collection[str] = (), without: Collection[str] = ()
+) -> Callable[[Function], Function]:
+    """Puts the job's options in place of a function's `**options`, and in its docstring."""
+    wrapped.add(job)
+    options = {
+        name: option
+        for name, option in OPTIONS[job].items()
+        if not (option.shell_only or option.required or name in without) and name in (only or [name])
+    }
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+        parameters = dict(list(signature.parameters.items())[:-1])
+        parameters |= {n: option.parameter() for n, option in options.items() if n not in parameters}
+
+        @functools.wraps(function)
+        def checked(*args: Any, **keywords: Any) -> Any:
+            for name in sorted(keywords.keys() - parameters.keys()):
+                near = "".join(f" Did you mean {n!r}?" for n in get_close_matches(name, options, 1))
+                known = ", ".join(sorted(options))
+                raise TypeError(f"There is no option {name!r} here.{near} There are: {known}.")
+            return function(*args, **keywords)
+
+        vars(checked)["__signature__"] = signature.replace(parameters=list(parameters.values()))
+        lines = [f"    {name}: {option.described()}." for name, option in options.items()]
+        summary = inspect.cleandoc(function.__doc__ or _core.jobs[job][0] + ".")
+        checked.__doc__ = "\n".join([summary, "", "Options (None means the default):", *lines])
+        return cast(Function, checked)
+
+    return decorate

@@ -1,11 +1,12 @@
 """The jobs that judge a table."""
 
-from typing import Any, Unpack
+from typing import Any
 
-from . import _core, _options
+from . import _core
 from ._factories import name_classifiers
 from ._job import run
 from ._model import ChurnModel, restore_calls, restore_scores
+from ._options import takes_options
 from ._results import Report, Result
 from ._tables import Source, Table, exclusion_list
 
@@ -17,79 +18,61 @@ class Analysis(Report):
     """
 
     def __init__(
-        self, outcome: _core.Outcome, scores: Table, synthetic: Table | None, calls: Table | None
+        self, output: _core.Output, scores: Table, synthetic: Table | None, calls: Table | None
     ) -> None:
-        super().__init__(outcome)
-        self.model = ChurnModel(outcome.model)
+        super().__init__(output)
+        self.model = ChurnModel(output.model)
         self.scores = scores
         self.synthetic = synthetic
         self.calls = calls
 
 
-def inspect(table: Table, **options: Unpack[_options.Screening]) -> Result:
+@takes_options("inspect")
+def inspect(table: Table, **options: Any) -> Result:
     """How the table is read, and which columns and rows to distrust."""
-    _options.check(options, _options.Screening)
-    source = Source(table)
-    return Result(run(["inspect", source.word], source.training_options(options), source))
+    return Result(run("inspect", Source(table).training_options(options)))
 
 
+@takes_options("analyze")
 def analyze(
     table: Table,
     *,
     score: Table | None = None,
     exclude: Any = None,
-    **options: Unpack[_options.Analyzing],
+    **options: Any,
 ) -> Analysis:
     """The whole job. `score` is a table of today's customers, from which to make a call list."""
-    _options.check(options, _options.Analyzing)
-    source, excluded = Source(table), exclusion_list(exclude)
+    source = Source(table)
     current = None if score is None else Source(score, "current")
-    others = {"score": current and current.word, "exclude": excluded and excluded.word}
-    outcome = run(
-        ["analyze", source.word],
-        source.training_options(options) | others,
-        source,
-        current,
-        excluded,
-    )
-    withheld = Result(outcome)["synthetic"]["withheld"]
+    others = {"score": current, "exclude": exclusion_list(exclude)}
+    output = run("analyze", source.training_options(options) | others)
+    rows = output.take_tables()
     return Analysis(
-        outcome,
-        restore_scores(outcome.take("scores"), source, table),
-        None if withheld else source.layout_for_copies().restore(outcome.take("synthetic")),
-        restore_calls(outcome.take("calls"), current) if current else None,
+        output,
+        restore_scores(rows["scores"], source, table),
+        source.layout_for_copies().restore(rows["synthetic"]) if "synthetic" in rows else None,
+        restore_calls(rows["calls"], current) if current else None,
     )
 
 
-def study(table: Table, *, classifiers: Any = None, **options: Unpack[_options.Studying]) -> Report:
+@takes_options("study")
+def study(table: Table, *, classifiers: Any = None, **options: Any) -> Report:
     """Whether synthetic rows give a better model.
 
     `classifiers` lists names, "catboost" among them, and scikit-learn classifiers. It may also be a
     mapping, to name those. They get one-hot, scaled and filled columns, unless they read strings,
     or are a pipeline that starts with a ColumnTransformer.
     """
-    _options.check(options, _options.Studying)
-    source = Source(table)
     names, factories = name_classifiers(classifiers)
-    given = source.training_options(options) | {"classifiers": names}
-    return Report(run(["study", source.word], given, source, factories=factories))
+    given = Source(table).training_options(options) | {"classifiers": names}
+    return Report(run("study", given, factories=factories))
 
 
+@takes_options("synth audit")
 def audit(
-    train: Table, holdout: Table, synthetic: Table, **options: Unpack[_options.Auditing]
+    train: Table, holdout: Table, synthetic: Table, **options: Any
 ) -> Report:
     """The fidelity and privacy of any tool's `synthetic` table, which was learnt from `train`."""
-    _options.check(options, _options.Auditing)
-    sources = {
-        "train": Source(train, "training"),
-        "holdout": Source(holdout, "holdout"),
-        "synthetic": Source(synthetic, "synthetic"),
-    }
-    words = {name: source.word for name, source in sources.items()}
-    return Report(
-        run(
-            ["synth", "audit"],
-            sources["train"].training_options(options) | words,
-            *sources.values(),
-        )
-    )
+    others = {"holdout": Source(holdout, "holdout"), "synthetic": Source(synthetic, "synthetic")}
+    given = Source(train, "training").training_options(options, "train") | others
+    return Report(run("synth audit", given))

@@ -13,9 +13,9 @@ from ._tables import Path
 class Result(Mapping[str, Any]):
     """The command's JSON document, as a mapping. It prints as the command does."""
 
-    def __init__(self, outcome: _core.Outcome) -> None:
-        self._document: dict[str, Any] = json.loads(outcome.json)
-        self._text = outcome.text
+    def __init__(self, output: _core.Output) -> None:
+        self._document: dict[str, Any] = json.loads(output.json)
+        self._text = output.text
 
     def __getitem__(self, key: str) -> Any:
         return self._document[key]
@@ -33,9 +33,9 @@ class Result(Mapping[str, Any]):
 class Report(Result):
     """A result with a page, `html`, which a notebook shows."""
 
-    def __init__(self, outcome: _core.Outcome) -> None:
-        super().__init__(outcome)
-        self.html = outcome.document
+    def __init__(self, output: _core.Output) -> None:
+        super().__init__(output)
+        self.html = output.document
 
     def save_html(self, path: Path) -> None:
         _core.write_file(os.fsencode(path), self.html)

@@ -78,7 +78,7 @@ class DiffusionSampler(BaseOverSampler):
                     counts[code],
                     where={target: code},
                     seed=seed + int(code),
-                    sampling_steps=self.sampling_steps,  # type: ignore[arg-type]
+                    sampling_steps=self.sampling_steps,
                 )
                 parts.append(_like(table, drawn))
         rows = _stack(parts) if _scikit.has_names(X) else _array_like(X, _stack(parts))
@@ -86,9 +86,7 @@ class DiffusionSampler(BaseOverSampler):
 
     def _learn(self, table: Table, target: str, seed: int, named: bool) -> Synthesizer:
         options = {"target": target, "seed": seed, "threads": self.threads}
-        source = Source(table)
-        command = ["inspect", source.word]
-        found = Result(run(command, source.training_options(options), source, quiet=True))
+        found = Result(run("inspect", Source(table).training_options(options), quiet=True))
         # A column that gives the class away must come back too. No number of an array is a name.
         keep = [
             column["name"]
@@ -99,8 +97,7 @@ class DiffusionSampler(BaseOverSampler):
             name: getattr(self, name)
             for name in ("generator", "steps", "batch", "layers", "device")
         }
-        settings: dict[str, Any] = {**options, **fitting, "keep": keep}
-        return Synthesizer(**settings).fit(table)
+        return Synthesizer(**options, **fitting, keep=keep).fit(table)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

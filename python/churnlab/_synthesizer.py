@@ -2,10 +2,11 @@
 
 import os
 import warnings
-from typing import Self, Unpack
+from typing import Any, Self
 
-from . import _core, _options
-from ._job import IN_MEMORY, run
+from . import _core
+from ._job import run
+from ._options import takes_options
 from ._results import Result
 from ._tables import Layout, Path, Source, Table
 
@@ -13,8 +14,8 @@ from ._tables import Layout, Path, Source, Table
 class Synthesizer:
     """Learns a table, and draws rows like its own. Only an explicit `target` is a label."""
 
-    def __init__(self, **options: Unpack[_options.Synthesis]) -> None:
-        _options.check(options, _options.Synthesis)
+    @takes_options("synth fit")
+    def __init__(self, **options: Any) -> None:
         self.options = options
         self.summary: Result | None = None
         self._model: _core.Synthesizer | None = None
@@ -22,18 +23,17 @@ class Synthesizer:
 
     def fit(self, table: Table) -> Self:
         source = Source(table)
-        options = source.training_options(self.options)
-        outcome = run(["synth", "fit", source.word, "-o", IN_MEMORY], options, source)
-        self._model, self.summary = outcome.model, Result(outcome)
+        output = run("synth fit", source.training_options(self.options))
+        self._model, self.summary = output.model, Result(output)
         self._layout = source.layout_for_copies()
         return self
 
-    def sample(self, rows: int, **options: Unpack[_options.Sampling]) -> Table:
+    @takes_options("synth sample")
+    def sample(self, rows: int, **options: Any) -> Table:
         """Rows of the kind and dtypes that `fit` was given.
 
         `seed` and `threads` default to the constructor's. One seed gives the same rows.
         """
-        _options.check(options, _options.Sampling)
         return self._layout.restore(self._draw(rows, options))
 
     def save(self, path: Path) -> None:
@@ -50,11 +50,10 @@ class Synthesizer:
             synthesizer._layout = Source(like).layout_for_copies()
         return synthesizer
 
-    def _draw(self, rows: int, options: _options.Sampling, first_row: int = 0) -> _core.Rows:
+    def _draw(self, rows: int, options: dict[str, Any], first_row: int = 0) -> _core.Rows:
         shared = {name: self.options.get(name) for name in ("seed", "threads")}
-        command = ["synth", "sample", IN_MEMORY, "-o", IN_MEMORY]
         given = {**shared, **options, "rows": rows}
-        return run(command, given, model=self._fitted(), piece=first_row).take("synthetic")
+        return run("synth sample", given, model=self._fitted(), piece=first_row).take_tables()["synthetic"]
 
     def _fitted(self) -> _core.Synthesizer:
         if self._model is None:

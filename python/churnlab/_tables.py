@@ -107,10 +107,10 @@ class Source:
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"{self.word} has more than one column named {repeated[0]!r}.")
 
-    def training_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """The options, with the caller's categories of numbers declared as such."""
+    def training_options(self, options: Mapping[str, Any], key: str = "table") -> dict[str, Any]:
+        """The options and this table, with its categories of numbers declared as such."""
         types = {_core.heading_name(name): "category" for name in self._coded}
-        return {**options, "type": types | dict(options.get("type") or {})}
+        return {**options, key: self, "type": types | dict(options.get("type") or {})}
 
     @property
     def whole(self) -> pa.Table | None:

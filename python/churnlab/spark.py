@@ -5,16 +5,17 @@ The workers need this package too. Results do not depend on the partitions, but 
 
 import operator
 from collections.abc import Iterable, Iterator
-from typing import Any, Unpack
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession, functions
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
-from . import _core, _model, _options
-from ._job import IN_MEMORY, run
+from . import _core, _model
+from ._job import run
 from ._model import ChurnModel
+from ._options import takes_options
 from ._results import Result
 from ._synthesizer import Synthesizer
 from ._tables import Source
@@ -37,15 +38,14 @@ def _collect(frame: DataFrame) -> pa.Table:
     return table
 
 
-def _run(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool) -> _core.Outcome:
-    source = Source(rows, "Spark")
-    command = ["score", IN_MEMORY, source.word, "-o", IN_MEMORY]
-    return run(command, {**options, "threads": 1}, source, model=model, piece=0, quiet=quiet)
+def _run(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool) -> _core.Output:
+    given = {**options, "table": Source(rows, "Spark"), "threads": 1}
+    return run("score", given, model=model, piece=0, quiet=quiet)
 
 
 def _scores(model: _core.ChurnModel, rows: Any, options: Any, quiet: bool = False) -> pa.Table:
     # The first column is the identifier, which the caller's rows have.
-    return pa.table(_run(model, rows, options, quiet).take("scores")).remove_column(0)
+    return pa.table(_run(model, rows, options, quiet).take_tables()["scores"]).remove_column(0)
 
 
 def _latest_date(shared: Any, plain: DataFrame, names: list[str], options: Any) -> str | None:
@@ -63,18 +63,19 @@ def _latest_date(shared: Any, plain: DataFrame, names: list[str], options: Any) 
     return latest
 
 
+@takes_options("score", only=["decimal", "date_order", "missing", "reasons", "hide_reason", "as_of"])
 def score(
     model: ChurnModel,
     frame: DataFrame,
     *,
     check_rows: int = 10_000,
-    **options: Unpack[_options.BatchScoring],
+    **options: Any,
 ) -> DataFrame:
     """The frame with `churn_probability`, `contact`, and `reason_1` and so on.
 
-    The first `check_rows` are also scored at once on the driver, so that their warnings show there.
+    The first `check_rows` are also scored at once on the driver, which shows their warnings,
+    and refuses them if a column that the model relies on is renamed or unreadable.
     """
-    _options.check(options, _options.BatchScoring)
     if not isinstance(model, ChurnModel):
         raise ValueError(
             f"Expected a ChurnModel, such as a classifier's model_, not {type(model).__name__}."
@@ -86,12 +87,13 @@ def score(
     if taken := {name.lower() for name in names} & set(added.names):
         raise ValueError(f"The frame already has a column {min(taken)!r}. Rename or drop it.")
     if check_rows and len(first := _collect(frame.limit(check_rows))):
-        _scores(model._model, first, {**options, "reasons": 0})
+        given = {**options, "table": Source(first, "Spark"), "reasons": 0}
+        run("score", given, model=model._model)
     types = to_arrow_schema(added)
     shared = frame.sparkSession.sparkContext.broadcast(model._model)
     # mapInArrow takes a dot in a name for a field of a struct.
     plain = frame.toDF(*(f"c{place}" for place in range(len(names))))
-    if "as_of" not in options and Result(_run(model._model, blank, options, True))["as_of"]:
+    if options.get("as_of") is None and Result(_run(model._model, blank, options, True))["as_of"]:
         if latest := _latest_date(shared, plain, names, options):
             options["as_of"] = latest
 
@@ -135,14 +137,14 @@ def sample(
     return session.range(0, rows, _CHUNK_ROWS, partitions).mapInArrow(draw_chunks, schema)
 
 
+@takes_options("train", without=["stayer_weight"])
 def train(
-    frame: DataFrame, *, rows: int = 500_000, **options: Unpack[_options.Modelling]
+    frame: DataFrame, *, rows: int = 500_000, **options: Any
 ) -> ChurnModel:
     """Trains on the driver, on about so many rows, of which up to half are of the rarer outcome.
 
     `target` must be named. The model's risks and metrics are corrected to those of the whole frame.
     """
-    _options.check(options, _options.Modelling)
     target = options.get("target")
     if target not in frame.columns:
         raise ValueError(f"Pass target= one of the frame's columns: {', '.join(frame.columns)}.")
@@ -165,7 +167,7 @@ def train(
     return _model.train(table, **settings)
 
 
-def _strata(counts: dict[Any, int], options: _options.Modelling) -> tuple[str, list[list[Any]]]:
+def _strata(counts: dict[Any, int], options: dict[str, Any]) -> tuple[str, list[list[Any]]]:
     """The level that means churn, and the values of stayers and of churners, however spelt."""
     target = options["target"]
     if len(counts) > _MOST_TARGET_VALUES:
@@ -177,7 +179,7 @@ def _strata(counts: dict[Any, int], options: _options.Modelling) -> tuple[str, l
     def level_for(positive: object) -> Any:
         source = Source(pa.table({target: likeness}), "Spark")
         given = {"target": target, "positive": positive, "missing": options.get("missing")}
-        return Result(run(["inspect", source.word], given, source, quiet=True))["positive"]
+        return Result(run("inspect", given | {"table": source}, quiet=True))["positive"]
 
     churn = level_for(options.get("positive"))
     if not churn:

@@ -163,7 +163,7 @@ std::string Counted(size_t count, std::string_view noun) {
 void RequireChoice(std::string_view option, const std::string& value,
                    const std::vector<std::string>& choices) {
   if (std::find(choices.begin(), choices.end(), value) != choices.end()) return;
-  Fail("{} {} is not available.{} The choices are {}.", option, Quote(value),
+  Fail("{} {} is not available.{} The choices are {}.", Spell(option), Quote(value),
        DidYouMean(value, choices), QuoteList(choices));
 }
 

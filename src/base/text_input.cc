@@ -41,7 +41,7 @@ TextInput::TextInput(ByteSource bytes, std::string name, std::string encoding)
   if (encoding_.empty()) return;
   iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) {
-    Fail("--encoding {} is unknown. `iconv --list` shows the names.", Quote(encoding_));
+    Fail("[[encoding]] {} is unknown. `iconv --list` shows the names.", Quote(encoding_));
   }
   converter_.reset(converter);
 }
@@ -93,7 +93,7 @@ void TextInput::Convert(char** in, size_t& in_left, std::string& text) {
 void TextInput::FailToDecode(std::string_view fault) const {
   if (IsBinary(start_)) FailWithKind(name_, start_);
   Fail(
-      "{}, line {}: this {} {} text. Name the file's encoding with --encoding (such as "
+      "{}, line {}: this {} {} text. Name the file's encoding with [[encoding]] (such as "
       "windows-1252, gb18030 or utf-16le), or save it as UTF-8.",
       name_, line_, fault, encoding_.empty() ? "UTF-8" : Printable(encoding_));
 }

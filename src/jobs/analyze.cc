@@ -1,12 +1,16 @@
+#include "jobs/analyze.h"
+
+#include <filesystem>
+
 #include "analysis/campaign/campaign.h"
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/stage.h"
-#include "base/text.h"
 #include "data/dataset/as_of.h"
 #include "data/table/collector.h"
 #include "jobs/analyze_campaign.h"
 #include "jobs/network_learn.h"
+#include "jobs/shared_options.h"
 #include "jobs/study.h"
 #include "jobs/synth_audit.h"
 #include "jobs/train.h"
@@ -105,6 +109,62 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   summary.study = StudyBriefly(dataset, options.train, trained.validation.models.front(), context);
   summary.training.table.warnings = context.warnings();
   return analysis;
+}
+
+void ExpectAnalysis(Workspace& workspace, bool with_calls) {
+  std::vector<std::string> files = {"report.html", "report.json", "scores.csv", "synthetic.csv",
+                                    "model.churn"};
+  if (with_calls) files.emplace_back("calls.csv");
+  workspace.ExpectFolder(files);
+  if (const std::string stale = workspace.InFolder("calls.csv");
+      !with_calls && std::filesystem::exists(stale))
+    workspace.context().Warn(
+        Message("{} is from an earlier run; [[score]] writes a new one.", stale));
+}
+
+JobResult HandOver(const Analysis& analysis, Workspace& workspace) {
+  const std::optional<ScoringSummary>& today = analysis.summary.score;
+  workspace.Output("scores").Write(analysis.scores);
+  if (!analysis.synthetic.columns.empty()) workspace.Output("synthetic").Write(analysis.synthetic);
+  if (today) workspace.Output("calls").Write(analysis.calls);
+  return {
+      .summary = analysis.summary, .model = analysis.model, .passed = !today || today->Passes()};
+}
+
+JobRunner AnalyzeJob(OptionList options) {
+  auto& train = options.New<TrainOptions>();
+  auto& campaign = options.New<CampaignInput>();
+  auto& today = options.New<std::string>();
+  auto& sheet = options.New<std::string>();
+  AddFolder(options);
+  AddRawText(options);
+  options.Text("score", "CURRENT", "Today's customers, for whom to write calls.csv", today,
+               OptionType::kTable);
+  options.Text("score-sheet", "NAME", "Their sheet, if it is not that of [[sheet]]", sheet);
+  AddCheck(options, "Exit 3 if they have drifted from TABLE");
+  AddCampaign(options, campaign);
+  TableInput& table = AddScreenedTable(options);
+  AddTraining(options, train);
+  AddNetwork(options, train.network, /*with_bootstrap=*/true);
+  AddGenerator(options, train.generator);
+  return [&](Workspace& workspace) {
+    if (today.empty() && (!sheet.empty() || workspace.settings().check))
+      Fail("{} requires [[score]].", Spell(sheet.empty() ? "check" : "score-sheet"));
+    ExpectAnalysis(workspace, /*with_calls=*/!today.empty());
+    // The as-of date is that of today's customers, and the table that trains is older.
+    if (!today.empty()) std::swap(campaign.options.as_of, table.roles.as_of);
+    const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding)};
+    Table past = table.Read(workspace);
+    // Today's customers may come in another format.
+    ReadOptions like = OptionsLike(past, today, table.read);
+    using Path = std::filesystem::path;
+    if (Path(Fold(table.location)).extension() != Path(Fold(today)).extension())
+      like.header_row.reset();
+    like.type.clear();
+    if (!sheet.empty()) like.sheet = sheet;
+    const auto current = today.empty() ? nullptr : workspace.Open(today, like);
+    return HandOver(Analyze(std::move(past), all, workspace.context(), current.get()), workspace);
+  };
 }
 
 }  // namespace churnlab

@@ -23,9 +23,9 @@ HasLeft WhoLeft(const Dataset& dataset, const RoleOptions& roles, Context& conte
   if (!dataset.customers.id ||
       (roles.id.empty() && CountsRows(dataset.table.columns[*dataset.customers.id]))) {
     context.Warn(
-        fmt::format("{} has no customer identifier, so those who left in it cannot be kept off the "
-                    "list. Name one with --id.",
-                    dataset.table.name));
+        Message("{} has no customer identifier, so those who left in it cannot be kept off the "
+                "list. Name one with [[id]].",
+                dataset.table.name));
     return nullptr;
   }
   const Column& id = dataset.table.columns[*dataset.customers.id];
@@ -81,9 +81,9 @@ void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool
   CheckReasonOptions(options, names);
   if (has_current) return;
   for (const std::string& name : options.carry)
-    RequireName(names, name, dataset.table.name, "--carry");
+    RequireName(names, name, dataset.table.name, "carry");
   const std::string value = Money(options.money).column();
-  if (!value.empty()) RequireName(names, value, dataset.table.name, "--value");
+  if (!value.empty()) RequireName(names, value, dataset.table.name, "value");
 }
 
 void PlanRetention(const Dataset& dataset, const Table& as_written,

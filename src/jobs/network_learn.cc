@@ -5,7 +5,8 @@
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/stage.h"
-#include "base/text.h"
+#include "jobs/network_export.h"
+#include "jobs/shared_options.h"
 #include "models/bayes/learning/bootstrap.h"
 #include "models/bayes/learning/importance.h"
 #include "models/bayes/learning/segments.h"
@@ -33,8 +34,8 @@ size_t UsualSamples(const NetworkLearner& learner, size_t tests, Context& contex
   const size_t samples =
       kRowsToCount / (tests + 1) / (learner.data().weights().size() + kOverheadRows);
   if (samples >= 8) return std::clamp<size_t>(samples / 10 * 10, 20, 100);
-  context.Note(
-      "The table is large, so the network was not bootstrapped. --bootstrap overrules this.");
+  context.Note(Message(
+      "The table is large, so the network was not bootstrapped. [[bootstrap]] overrules this."));
   return 0;
 }
 
@@ -102,12 +103,12 @@ void CheckArcRules(const Dataset& dataset, const NetworkOptions& options) {
     for (const Arc& arc : *arcs) {
       for (const std::string& name : {arc.from, arc.to}) {
         if (FindName(names, name) || !dataset.table.Find(name)) continue;
-        Fail("Column {} was set aside, so no arc can name it. --keep restores it.", Quote(name));
+        Fail("Column {} was set aside, so no arc can name it. [[keep]] restores it.", Quote(name));
       }
     }
   }
   if (names.size() < 2) {
-    Fail("{} has {} left, and a network needs two. `inspect` shows why; --keep restores one.",
+    Fail("{} has {} left, and a network needs two. `inspect` shows why; [[keep]] restores one.",
          dataset.table.name, Counted(names.size(), "column"));
   }
   ResolveRules(options, names);
@@ -147,12 +148,27 @@ NetworkLearning LearnNetwork(Table table, const RoleOptions& roles, const Networ
   const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kOnlyIfNamed, context);
   CheckArcRules(dataset, options);
   if (dataset.outcome.column && dataset.summary.columns[*dataset.outcome.column].distinct < 2) {
-    Fail("{}, column {}: the target never varies. Check the export, or --target.",
+    Fail("{}, column {}: the target never varies. Check the export, or [[target]].",
          dataset.table.name, Quote(dataset.summary.target));
   }
   return LearnDatasetNetwork(
       dataset, dataset.outcome.column ? &dataset.table.columns[*dataset.outcome.column] : nullptr,
       options, context);
+}
+
+JobRunner NetworkLearnJob(OptionList options) {
+  auto& network = options.New<NetworkOptions>();
+  AddFile(options, "The model file to write, or any file that `network export` can");
+  const TableInput& table = AddScreenedTable(options);
+  AddNetwork(options, network, /*with_bootstrap=*/true);
+  return [&](Workspace& workspace) -> JobResult {
+    const std::string& path = workspace.settings().output;
+    const bool exported = IsExportName(path);
+    workspace.ExpectFile(exported ? "document" : "model", path);
+    const auto [model, summary] =
+        LearnNetwork(table.Read(workspace), table.roles, network, workspace.context());
+    return {summary, model, exported ? ExportAs(path, model, workspace.context()) : ""};
+  };
 }
 
 }  // namespace churnlab

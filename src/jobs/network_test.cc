@@ -1,8 +1,8 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/text.h"
 #include "churnlab/network.h"
+#include "jobs/shared_options.h"
 #include "models/bayes/learning/learner.h"
 
 namespace churnlab {
@@ -30,6 +30,20 @@ IndependenceTest TestIndependence(const Table& table, const std::string& first,
       Associate(Strata(data, 0, std::span(nodes).subspan(2)), 1, settings.search.statistic);
   return {options.test, static_cast<size_t>(found.rows), found.statistic,
           static_cast<size_t>(found.degrees_of_freedom), found.PValue()};
+}
+
+JobRunner NetworkTestJob(OptionList options) {
+  auto& network = options.New<NetworkOptions>();
+  auto& first = options.New<std::string>();
+  auto& second = options.New<std::string>();
+  auto& given = options.New<std::vector<std::string>>();
+  const TableInput& table = AddTable(options);
+  options.Text("first", "TEXT", "A column", first).Positional();
+  options.Text("second", "TEXT", "Another", second).Positional();
+  AddTesting(options, network).Texts("given", "COL", "A column to hold fixed", given);
+  return [&](Workspace& workspace) -> JobResult {
+    return {TestIndependence(table.Read(workspace), first, second, given, network)};
+  };
 }
 
 }  // namespace churnlab

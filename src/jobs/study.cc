@@ -6,10 +6,12 @@
 #include "analysis/study/design.h"
 #include "analysis/study/study.h"
 #include "base/fail.h"
-#include "base/text.h"
 #include "data/dataset/validation_plan.h"
+#include "jobs/shared_options.h"
 #include "jobs/synth_audit.h"
 #include "jobs/train.h"
+#include "models/learn/learner.h"
+#include "models/synth/generator.h"
 
 namespace churnlab {
 namespace {
@@ -35,7 +37,7 @@ std::vector<Split> PlanSplits(const Dataset& dataset, const StudyOptions& option
       if (churners == 0 || churners == std::ssize(labels)) {
         Fail(
             "{} has too few separate customers for a study: split {} would be tested on {} who "
-            "left and {} who stayed. Check --group, --id and --time.",
+            "left and {} who stayed. Check [[group]], [[id]] and [[time]].",
             dataset.table.name, splits.size(), churners, labels.size() - churners);
       }
       if (options.train_rows == 0) continue;
@@ -81,7 +83,7 @@ StudySummary Study(Table table, const RoleOptions& roles, const StudyOptions& op
   const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
   plan.splits = PlanSplits(dataset, plan.options, context.seed());
   CheckTable(dataset, context);
-  CheckScale("--scales", plan.options.scales.back(), CellsOf(dataset, plan.splits[0]));
+  CheckScale("scales", plan.options.scales.back(), CellsOf(dataset, plan.splits[0]));
   if (StrongClassifier(plan.options.factories) == "xgboost") {
     if (options.paper) {
       context.Note("xgboost stands in for the paper's CatBoost, which the Python package can add.");
@@ -94,6 +96,38 @@ StudySummary Study(Table table, const RoleOptions& roles, const StudyOptions& op
   summary.table = dataset.summary;
   summary.table.warnings = context.warnings();
   return summary;
+}
+
+JobRunner StudyJob(OptionList options) {
+  auto& study = options.New<StudyOptions>();
+  AddFolder(options);
+  const TableInput& table = AddScreenedTable(options);
+  OptionList list = options.Under("Study");
+  list.Choices("generators", GeneratorNames(), "Those to try", study.generators)
+      .Default("diffusion,smote");
+  list.Choices("strategies", StrategyNames(), "Those to try beside real", study.strategies)
+      .Default("all");
+  std::vector<std::string> classifiers = ClassifierNames();
+  classifiers.insert(classifiers.end(), {"weak", "catboost"});
+  list.Choices("classifiers", classifiers,
+               "weak is tree, naive-bayes, svm and logistic, with their mean; catboost needs the "
+               "Python package",
+               study.classifiers)
+      .Default("xgboost,logistic");
+  list.Wholes("scales", "Synthetic rows for each real one", study.scales).Default("1,10");
+  list.Whole("repeats", "Splits, each testing on a fifth of the customers", study.repeats)
+      .Default(3);
+  list.Whole("train-rows", "Train on about N rows of each split, as if the table were smaller",
+             study.train_rows);
+  list.Flag("paper", "Take the paper's settings for whatever is not given; slow", study.paper);
+  AddFitting(options, study.generator);
+  AddNetwork(options, study.network, /*with_bootstrap=*/false);
+  return [&](Workspace& workspace) -> JobResult {
+    workspace.ExpectFolder({"study.html", "study.json"});
+    study.progress_folder = workspace.InFolder("study-progress");
+    study.factories = workspace.held().factories;
+    return {Study(table.Read(workspace), table.roles, study, workspace.context())};
+  };
 }
 
 }  // namespace churnlab

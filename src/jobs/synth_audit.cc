@@ -4,8 +4,7 @@
 #include "analysis/screening/screening.h"
 #include "analysis/screening/unnamed_customers.h"
 #include "base/fail.h"
-#include "base/text.h"
-#include "churnlab/jobs.h"
+#include "jobs/shared_options.h"
 
 namespace churnlab {
 namespace {
@@ -36,7 +35,7 @@ Split SplitForAudit(const Dataset& dataset, uint64_t seed) {
   Split split = HoldOut(folds, kFolds / 2);
   if (split.held_out.size() < kFewestAuditRows) split = HoldOut(folds, 0);
   if (std::min(split.train.size(), split.held_out.size()) < kFewestAuditRows) {
-    Fail("{} has too few separate customers to audit a synthetic copy. Check --group and --id.",
+    Fail("{} has too few separate customers to audit a synthetic copy. Check [[group]] and [[id]].",
          dataset.table.name);
   }
   return split;
@@ -83,6 +82,38 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
       {synthetic, OwnersByKey(synthetic, dataset.customers.key)}, positive, context);
   audit.warnings = context.warnings();
   return audit;
+}
+
+JobRunner SynthAuditJob(OptionList options) {
+  auto& table = options.New<TableInput>();
+  auto& holdout = options.New<std::string>();
+  auto& synthetic = options.New<std::string>();
+  auto& plain = options.New<bool>();
+  constexpr OptionType kTable = OptionType::kTable;
+  options
+      .Text("train", "TABLE", "The real rows that the generator learnt from", table.location,
+            kTable)
+      .Required();
+  options.Text("holdout", "TABLE", "Other real customers, whom it never saw", holdout, kTable)
+      .Required();
+  options.Text("synthetic", "TABLE", "Its rows", synthetic, kTable).Required();
+  AddCheck(options, "Exit 3 unless the table passes");
+  AddFolder(options);
+  AddReading(options, table.read)
+      .Flag("synthetic-plain",
+            "Detect the synthetic table's layout instead, as for churnlab's own output", plain);
+  AddRoles(options, table.roles);
+  return [&](Workspace& workspace) -> JobResult {
+    workspace.ExpectFolder({"audit.html", "audit.json"});
+    Table train = table.Read(workspace);
+    const ReadOptions detected{.date_order = table.read.date_order, .type = table.read.type};
+    const Table others = workspace.Read(holdout, OptionsLike(train, holdout, table.read));
+    const Table copy =
+        workspace.Read(synthetic, OptionsLike(train, synthetic, plain ? detected : table.read));
+    const AuditSummary audit =
+        Audit(std::move(train), others, copy, table.roles, workspace.context());
+    return {.summary = audit, .passed = audit.Outcome() == AuditOutcome::kPass};
+  };
 }
 
 }  // namespace churnlab

@@ -1,7 +1,6 @@
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
-#include "base/text.h"
-#include "churnlab/jobs.h"
+#include "jobs/shared_options.h"
 #include "models/synth/generator.h"
 #include "models/synth/synthesizer.h"
 
@@ -12,19 +11,32 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
   CheckGeneratorOptions(options);
   if (PlannedSteps(options, table.rows()) == 0 && options != GeneratorOptions{options.generator}) {
     context.Warn(
-        fmt::format("--steps, --batch, --layers and --device are ignored: {} trains nothing.",
-                    options.generator));
+        Message("[[steps]], [[batch]], [[layers]] and [[device]] are ignored: {} trains nothing.",
+                options.generator));
   }
   const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kOnlyIfNamed, context);
   for (const ColumnSummary& column : dataset.summary.columns) {
     if (column.role != Role::kTarget || column.distinct <= kMostLabels) continue;
-    Fail("The target {} has {} values, and a generator's label may have {}. Leave --target out.",
+    Fail("The target {} has {} values, and a generator's label may have {}. Leave [[target]] out.",
          Quote(column.name), Grouped(column.distinct), kMostLabels);
   }
   Synthesizer synthesizer =
       FitDatasetSynthesizer(dataset, AllRows(dataset.table.rows()), options, context);
   WarnIfItHoldsRows(synthesizer.summary(), context);
   return synthesizer;
+}
+
+JobRunner SynthFitJob(OptionList options) {
+  auto& generator = options.New<GeneratorOptions>();
+  AddFile(options, kModelOutput);
+  const TableInput& table = AddScreenedTable(options);
+  AddGenerator(options, generator);
+  return [&](Workspace& workspace) -> JobResult {
+    workspace.ExpectFile("model", workspace.settings().output);
+    const Synthesizer model =
+        FitSynthesizer(table.Read(workspace), table.roles, generator, workspace.context());
+    return {model.summary(), model};
+  };
 }
 
 }  // namespace churnlab

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/stage.h"
-#include "base/text.h"
+#include "jobs/shared_options.h"
 #include "models/bayes/learning/settings.h"
 #include "models/learn/near_perfection.h"
 
@@ -50,18 +50,18 @@ FoldLearner LearnerFor(const TrainOptions& options, const Context& context) {
 }  // namespace
 
 void CheckTrainOptions(const TrainOptions& options) {
-  CheckClassifier("--classifier", options.classifier);
+  CheckClassifier("classifier", options.classifier);
   FindStrategy(options.strategy);
-  CheckScale("--scale", options.scale, 0);
+  CheckScale("scale", options.scale, 0);
   if (!(options.stayer_weight > 0 && std::isfinite(options.stayer_weight)))
-    Fail("--stayer-weight must be above 0, not {}.", options.stayer_weight);
+    Fail("[[stayer-weight]] must be above 0, not {}.", options.stayer_weight);
   CheckGeneratorOptions(options.generator);
   ResolveSettings(options.network, /*has_target=*/true);
 }
 
 void CheckTable(const Dataset& dataset, Context& context) {
   if (std::ranges::count(dataset.summary.columns, Role::kFeature, &ColumnSummary::role) == 0)
-    Fail("{} has no column left to predict from. `inspect` shows why; --keep restores one.",
+    Fail("{} has no column left to predict from. `inspect` shows why; [[keep]] restores one.",
          dataset.table.name);
   if (dataset.summary.positives >= kFewChurners) return;
   context.Warn(fmt::format(
@@ -71,9 +71,9 @@ void CheckTable(const Dataset& dataset, Context& context) {
 
 void NoteStrongClassifier(const std::vector<std::string>& strategies, Context& context) {
   if (std::count(strategies.begin(), strategies.end(), "real-plus-hard") == 0) return;
-  context.Note(
+  context.Note(Message(
       "real-plus-hard picks its rows with xgboost. The paper uses CatBoost, which `study` in the "
-      "Python package takes among its --classifiers.");
+      "Python package takes among its [[classifiers]]."));
 }
 
 ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& options,
@@ -82,7 +82,7 @@ ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& optio
   CheckTable(dataset, context);
   WarnOfPooledLevels(dataset, options.classifier, context);
   if (FindStrategy(options.strategy).needs >= Strategy::Needs::kMixed)
-    CheckScale("--scale", options.scale, dataset.table.rows() * dataset.table.columns.size());
+    CheckScale("scale", options.scale, dataset.table.rows() * dataset.table.columns.size());
   NoteStrongClassifier({options.strategy}, context);
 
   const Stage stage(context, "model", "Training the churn model");
@@ -113,22 +113,38 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
   CheckTrainOptions(options);
   if (IsOneOf(options.classifier, {"tan", "naive-bayes"}) && !options.network.structure.empty()) {
     context.Warn(
-        fmt::format("--structure is ignored: {} has its own. --classifier blanket uses it.",
-                    Quote(options.classifier)));
+        Message("[[structure]] is ignored: {} has its own. [[classifier=blanket]] uses it.",
+                Quote(options.classifier)));
   }
   if (!IsNetworkClassifier(options.classifier) && options.network != NetworkOptions()) {
-    context.Warn(fmt::format(
-        "The network options are ignored: {} is not a network. --classifier blanket uses them.",
+    context.Warn(Message(
+        "The network options are ignored: {} is not a network. [[classifier=blanket]] uses them.",
         Quote(options.classifier)));
   }
   if (FindStrategy(options.strategy).needs == Strategy::Needs::kNone &&
       (options.generator != GeneratorOptions() || options.scale != TrainOptions().scale)) {
-    context.Warn(
-        fmt::format("The generator's options are ignored: --strategy {} uses only real rows.",
-                    options.strategy));
+    context.Warn(Message("The generator's options are ignored: {} uses only real rows.",
+                         Spell("strategy", options.strategy)));
   }
   const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
   return TrainDataset(dataset, options, context).training;
+}
+
+JobRunner TrainJob(OptionList options) {
+  auto& train = options.New<TrainOptions>();
+  AddFile(options, kModelOutput);
+  const TableInput& table = AddScreenedTable(options);
+  AddTraining(options, train)
+      .Number("stayer-weight", "N",
+              "If the table has only one in N of those who stayed, correct the risks for it",
+              train.stayer_weight);
+  AddNetwork(options, train.network, /*with_bootstrap=*/false);
+  AddGenerator(options, train.generator);
+  return [&](Workspace& workspace) -> JobResult {
+    workspace.ExpectFile("model", workspace.settings().output);
+    const Training training = Train(table.Read(workspace), table.roles, train, workspace.context());
+    return {training.summary, training.model};
+  };
 }
 
 }  // namespace churnlab

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "report/audit_findings.h"
 #include "report/audit_page.h"
@@ -57,9 +58,10 @@ std::string CampaignChapter(const AnalysisSummary& analysis) {
   const CampaignSummary& campaign = CampaignOf(analysis);
   std::string sections =
       Section("Who is on the list?",
-              analysis.score ? "calls.csv has the list, best first, with each customer's reasons."
-                             : "scores.csv marks them, with their reasons. --score makes a call "
-                               "list from today's customers.",
+              analysis.score
+                  ? "calls.csv has the list, best first, with each customer's reasons."
+                  : Message("scores.csv marks them, with their reasons. [[score]] makes a call "
+                            "list from today's customers."),
               HtmlTable(FunnelRows(campaign), "lr")) +
       ReasonsSection(campaign);
   const std::string empc = Paragraph(DescribeEmpc(analysis.earnings.empc));
@@ -137,15 +139,15 @@ std::string SetAsideChapter(const TableSummary& table) {
                       Printable(column.reason)});
     }
   }
-  return Paragraph(fmt::format("The model may use the other {}. Check that each was known before "
-                               "the customers left: "
-                               "one filled in afterwards makes any model look good. --target, "
-                               "--id, --keep and --drop change the roles.{}",
-                               Counted(features, "column"),
-                               table.columns.size() - features > kMostColumns
-                                   ? " The JSON file lists more."
-                                   : ""),
-                   "how") +
+  return Paragraph(
+             Message("The model may use the other {}. Check that each was known before "
+                     "the customers left: "
+                     "one filled in afterwards makes any model look good. [[target]], "
+                     "[[id]], [[keep]] and [[drop]] change the roles.{}",
+                     Counted(features, "column"),
+                     table.columns.size() - features > kMostColumns ? " The JSON file lists more."
+                                                                    : ""),
+             "how") +
          HtmlTable(rows, "lll");
 }
 

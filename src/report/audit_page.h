@@ -4,7 +4,7 @@
 #include <string>
 
 #include "churnlab/results.h"
-#include "report/run_record.h"
+#include "jobs/run_record.h"
 
 namespace churnlab {
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "data/table/cell_format.h"
 
@@ -37,8 +38,8 @@ std::string WhoIsListed(const CampaignSummary& campaign) {
 Finding Earns(const CampaignSummary& campaign) {
   const MoneyOptions& terms = campaign.terms;
   if (terms.value.empty())
-    return {"Earnings",
-            "No money was weighed: --value, --cost and --save-rate show what the list earns."};
+    return {"Earnings", Message("No money was weighed: [[value]], [[cost]] and [[save-rate]] show "
+                                "what the list earns.")};
   const std::string saves = fmt::format("keeps {} of leavers (assumed){}",
                                         Percent(terms.save_rate.value_or(0)), OverWhatTime(terms));
   if (campaign.contacts == 0)

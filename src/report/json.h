@@ -2,15 +2,10 @@
 
 #include <string>
 
-#include "churnlab/results.h"
-#include "report/run_record.h"
+#include "jobs/job.h"
+#include "jobs/run_record.h"
 
 namespace churnlab {
-
-struct SamplingSummary {
-  size_t rows;
-  bool from_network = false;
-};
 
 // One JSON document each, ending with a line break.
 std::string ToJson(const TableSummary& table, const RunRecord& run);

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "jobs/model_summary.h"
-#include "report/run_record.h"
+#include "jobs/run_record.h"
 
 namespace churnlab {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "jobs/run_record.h"
 #include "report/findings.h"
-#include "report/run_record.h"
 
 namespace churnlab {
 

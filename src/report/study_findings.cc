@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "math/metrics/metrics.h"
 #include "models/learn/learner.h"
@@ -30,10 +31,10 @@ std::string TrainCommand(const Trial& trial) {
     return fmt::format("your own {}, on {}{}", trial.classifier, NameStrategy(trial),
                        trial.generator.empty() ? " rows" : " from " + trial.generator);
   }
-  std::string command =
-      fmt::format("train --classifier {} --strategy {}", trial.classifier, trial.strategy);
-  if (!trial.generator.empty()) command += " --generator " + trial.generator;
-  if (trial.scale > 0) command += fmt::format(" --scale {}", trial.scale);
+  std::string command = fmt::format("train {} {}", Spell("classifier", trial.classifier),
+                                    Spell("strategy", trial.strategy));
+  if (!trial.generator.empty()) command += ' ' + Spell("generator", trial.generator);
+  if (trial.scale > 0) command += ' ' + Spell("scale", std::to_string(trial.scale));
   return command;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/remedy.h"
 #include "base/text.h"
 #include "data/table/cell_format.h"
 #include "report/audit_findings.h"
@@ -81,7 +82,7 @@ std::string ArcsTable(const NetworkSummary& network, size_t width) {
   }
   std::string table = Tabulate(rows, "lllr", width);
   if (graph.arcs.size() <= kMostArcs) return table;
-  return table + Wrap(fmt::format("and {} more, which --json lists.",
+  return table + Wrap(fmt::format("and {} more, which the JSON lists.",
                                   Grouped(graph.arcs.size() - kMostArcs)),
                       width);
 }
@@ -187,7 +188,7 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
   std::vector<std::string> relations = generator.relations;
   if (relations.size() > kMostRelations + 1) {
     relations.resize(kMostRelations);
-    relations.push_back(fmt::format("{} more; --json lists them all.",
+    relations.push_back(fmt::format("{} more; the JSON lists them all.",
                                     Grouped(generator.relations.size() - kMostRelations)));
   }
   return Wrap(fmt::format("Trained {} ({}) for {}. It holds no value that fewer than five "
@@ -206,11 +207,12 @@ std::string ToText(const NetworkSummary& network, size_t width) {
   for (const Segment& segment : network.segments)
     text += Wrap(DescribeSegment(segment), width, "- ");
   const size_t samples = network.bootstrap.samples;
-  return text + Wrap(samples == 0
-                         ? "An arc is not a cause. --bootstrap 100 shows how sure each is."
-                         : fmt::format("An arc is not a cause. \"Found again\" is the share of {}.",
-                                       Counted(samples, "bootstrap sample")),
-                     width);
+  return text +
+         Wrap(samples == 0
+                  ? Message("An arc is not a cause. [[bootstrap=100]] shows how sure each is.")
+                  : fmt::format("An arc is not a cause. \"Found again\" is the share of {}.",
+                                Counted(samples, "bootstrap sample")),
+              width);
 }
 
 std::string ToText(const NetworkGraph& graph, size_t width) {

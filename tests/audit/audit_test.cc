@@ -11,7 +11,7 @@ namespace {
 using testing::IsSupersetOf;
 
 constexpr const char* kHeader = "months,fee,calls,usage,plan,region,router,churned";
-constexpr size_t kRows = 1200;
+constexpr size_t kAuditedRows = 1200;
 
 struct Recipe {
   // Each seed is another set of customers.
@@ -41,7 +41,7 @@ Texts Customer(size_t row, const Recipe& recipe) {
           loyalty + dice.Normal() < -0.8 ? "yes" : "no"};
 }
 
-std::string CustomersCsv(const Recipe& recipe, size_t rows = kRows) {
+std::string CustomersCsv(const Recipe& recipe, size_t rows = kAuditedRows) {
   return MakeCsv(kHeader, rows, [&](size_t row, Dice&) {
     std::string line;
     for (size_t c = 0; c < 8; ++c)
@@ -82,7 +82,7 @@ TEST_F(AuditTest, ACopyFailsEveryPrivacyCheckAndNoOther) {
                                           AuditFailure::kInference, AuditFailure::kSinglingOut));
   EXPECT_EQ(audit.privacy.membership_tpr, 1);
   EXPECT_THAT(audit.examples.columns, IsEmpty());
-  EXPECT_EQ(audit.privacy.exact_copies, kRows);
+  EXPECT_EQ(audit.privacy.exact_copies, kAuditedRows);
   EXPECT_NEAR(audit.privacy.closer_to_train, 1, 1e-9);
   EXPECT_NEAR(audit.privacy.dcr.median, 0, 1e-6);
   EXPECT_NEAR(audit.fidelity.shape, 1, 1e-9);
@@ -115,9 +115,9 @@ TEST_F(AuditTest, ShiftedNumbersFailOnShapeByTheKolmogorovDistance) {
 }
 
 TEST_F(AuditTest, AnEighthOfNearCopiesFails) {
-  const std::string copies = CustomersCsv({.jitter = 0.001}, kRows / 8);
+  const std::string copies = CustomersCsv({.jitter = 0.001}, kAuditedRows / 8);
   const AuditSummary audit =
-      Judge(CustomersCsv({.seed = 3}, kRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
+      Judge(CustomersCsv({.seed = 3}, kAuditedRows * 7 / 8) + copies.substr(copies.find('\n') + 1));
   EXPECT_THAT(audit.failures, Contains(AuditFailure::kNearCopies));
   EXPECT_NEAR(audit.privacy.near_copy_risk, 0.125, 0.02);
 }

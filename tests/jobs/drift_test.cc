@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "data/table/collector.h"
+#include "data/table/columns.h"
 #include "support/support.h"
 
 namespace churnlab {

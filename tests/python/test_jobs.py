@@ -15,7 +15,6 @@ import pytest
 from conftest import ROOT, make_customers
 
 import churnlab
-from churnlab import _options
 
 
 def test_analyze_gives_what_the_command_does(cli, customers):
@@ -82,30 +81,6 @@ def test_a_model_of_either_build_scores_the_same_in_the_other(cli, system_build,
         pd.testing.assert_frame_equal(
             ours, pd.read_csv("s.csv", float_precision="round_trip"), check_exact=True
         )
-
-
-@pytest.mark.parametrize(
-    ("command", "options", "apart"),
-    [
-        ("inspect", _options.Screening, ""),
-        ("train", _options.Training, "output"),
-        ("analyze", _options.Analyzing, "out check score exclude"),
-        ("score", _options.Scoring, "output check calls exclude"),
-        ("evaluate", _options.Evaluating, ""),
-        ("study", _options.Studying, "out classifiers"),
-        ("synth fit", _options.Synthesis, "output"),
-        ("synth sample", _options.Sampling, "output rows"),
-        ("synth audit", _options.Auditing, "out check train holdout synthetic"),
-        ("network learn", _options.NetworkLearning, "output"),
-    ],
-)
-def test_the_options_are_the_command_line_s(command, options, apart):
-    text = subprocess.check_output(
-        [sys.executable, "-m", "churnlab", *command.split(), "--help"], text=True
-    )
-    flags = re.findall(r"^ {2,10}(?:-\w, *)?--([a-z-]+)", text, re.MULTILINE)
-    names = {flag.replace("-", "_") for flag in flags} - {"help", "json", "quiet"}
-    assert names == {*options.__annotations__, *apart.split()}
 
 
 def test_bad_input_is_a_value_error_that_names_the_cause(customers, model, tmp_path):

@@ -2,7 +2,6 @@
 
 import inspect
 from pathlib import Path
-from typing import Unpack, get_args, get_origin
 
 import churnlab
 import churnlab.spark
@@ -14,9 +13,6 @@ def describe(function):
     """One word for each parameter, and for each option that it takes as a keyword."""
     words = []
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if get_origin(parameter.annotation) is Unpack:
-            words += [f"{name}=" for name in get_args(parameter.annotation)[0].__annotations__]
-            continue
         word = parameter.name
         if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
             word = f"{place}:{word}"

@@ -95,9 +95,18 @@ def test_no_batch_guesses_a_notation_of_its_own(spark, cli, customers):
         churnlab.spark.score(model, frame.withColumn("fee", functions.lit("1,5")), date_order="dmy")
 
 
-def test_warnings_show_on_the_driver(spark, cli, model, customers):
+def test_the_driver_warns_of_a_new_level_and_refuses_a_renamed_one(spark, cli, model, customers):
+    few = customers.assign(plan=customers.plan.mask(customers.index < 5, "Weekly"))
     with pytest.warns(churnlab.ChurnlabWarning, match="Weekly"):
-        churnlab.spark.score(model, saved(spark, customers.replace({"Monthly": "Weekly"})))
+        churnlab.spark.score(model, saved(spark, few))
+    with pytest.raises(ValueError, match='all but lost "Monthly"'):
+        churnlab.spark.score(model, spark.createDataFrame(customers.replace({"Monthly": "Weekly"})))
+
+
+def test_a_partition_of_blanks_is_scored(spark, cli, model, customers):
+    blanks = customers.assign(plan=customers.plan.mask(customers.index >= len(customers) - 40))
+    frame = spark.createDataFrame(blanks).repartitionByRange(len(customers) // 20, "plan")
+    assert churnlab.spark.score(model, frame).where("churn_probability > 0").count() == len(blanks)
 
 
 def test_one_seed_gives_the_same_rows_at_any_partition_count(spark, cli, synthesizer):

@@ -144,10 +144,10 @@ void CheckHoldout(const Compared& compared, const Nearness& nearness, Context& c
   const Evidence overlap{extra,
                          std::sqrt(static_cast<double>(copies)) * Inverse(compared.holdout.count)};
   if (!overlap.Exceeds(0.05, 0)) return;
-  const std::string finding = fmt::format(
+  const std::string finding = Message(
       "{} of the {} held-out rows are training rows too, far more than training rows repeat each "
       "other. "
-      "Give --holdout only customers whom the generator never saw.",
+      "Give [[holdout]] only customers whom the generator never saw.",
       Grouped(copies), Grouped(compared.holdout.count));
   if (extra > 0.5) Fail("{}", finding);
   context.Warn(finding);

@@ -19,7 +19,8 @@ void AppendNumbers(const Column& source, const std::string& table, Column& stack
   for (size_t row = 0; row < source.size(); ++row) {
     if (!source.IsMissing(row)) {
       Fail(
-          "Column {} is a {} in the training table, but a {} in {}, with cells such as {}. --type "
+          "Column {} is a {} in the training table, but a {} in {}, with cells such as {}. "
+          "[[type]] "
           "reads it one way in all three tables.",
           Quote(stacked.spec.name), Name(stacked.spec.type), Name(source.spec.type), table,
           Quote(source.Text(row)));

@@ -48,7 +48,7 @@ std::vector<Prospect> Unpack(const Table& packed) {
 void CheckCampaignOptions(const CampaignOptions& options) {
   const Money checked(options.money);
   if (!(options.control >= 0 && options.control < 1))
-    Fail("--control is a share from 0 to below 1, such as 0.1 for 10%, not {}.", options.control);
+    Fail("[[control]] is a share from 0 to below 1, such as 0.1 for 10%, not {}.", options.control);
 }
 
 Campaign::Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,
@@ -104,7 +104,7 @@ std::vector<Column> Campaign::Carried(const Table& batch) const {
     const Column* column = FindColumn(batch, name, ColumnType::kText);
     if (column == nullptr) column = FindColumn(batch, name);
     if (column == nullptr)
-      Fail("{} has no column {} for --carry. `inspect` shows its columns.", batch.name,
+      Fail("{} has no column {} for [[carry]]. `inspect` shows its columns.", batch.name,
            Quote(name));
     if (FindName(taken, name)) continue;
     taken.push_back(name);
@@ -240,9 +240,10 @@ CampaignSummary Campaign::Finish() {
   if (outputs_.calls != nullptr) WriteCalls();
 
   if (options_.control > 0 && (summary_.controls == 0) != (summary_.contacts == 0)) {
-    context_.Warn(fmt::format("--control {} of a list of {} leaves nobody {}.", options_.control,
-                              Grouped(summary_.controls + summary_.contacts),
-                              summary_.controls == 0 ? "held back" : "to contact"));
+    context_.Warn(Message("{} of a list of {} leaves nobody {}.",
+                          Spell("control", fmt::to_string(options_.control)),
+                          Grouped(summary_.controls + summary_.contacts),
+                          summary_.controls == 0 ? "held back" : "to contact"));
   }
   if (summary_.without_value > 0) {
     context_.Warn(fmt::format("{}: left {} off the list for having no number in {}.", table_name_,

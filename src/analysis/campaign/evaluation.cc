@@ -34,7 +34,7 @@ Labels RequireOutcomes(const Table& batch, const ChurnModel::Parts& model) {
   if (!outcomes.strange.empty()) {
     Fail(
         "{}, column {}: found {}, where the model knows {}. Correct them, or pass them to "
-        "--missing.",
+        "[[missing]].",
         batch.name, Quote(target.name), QuoteList(outcomes.strange, 5), QuoteList(target.levels));
   }
   return std::move(outcomes.labels);
@@ -47,7 +47,7 @@ Table SegmentColumns(const Table& batch, const std::vector<std::string>& names,
   for (const std::string& name : names) {
     const Column* column = FindColumn(batch, name, ColumnType::kText);
     if (column == nullptr)
-      Fail("{} has no column {} for --by. `inspect` shows its columns.", batch.name, Quote(name));
+      Fail("{} has no column {} for [[by]]. `inspect` shows its columns.", batch.name, Quote(name));
     for (const Column& typed : batch.columns) {
       if (typed.spec.role == Role::kFeature && typed.IsNumeric() &&
           Fold(typed.spec.name) == Fold(name))
@@ -119,7 +119,7 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
       .metrics = Measure(risks, labels, groups, context),
       .training = parts_->metrics,
       .earnings = money.LookBack(risks, labels, values, groups, /*top=*/std::nullopt, context),
-      .drift = watch.Finish(customers.name(), context)};
+      .drift = watch.Finish(customers, context)};
   evaluation.auc_change = ClearChange(evaluation.training.auc, evaluation.metrics.auc);
   for (Column& column : segments.table.columns) {
     for (SegmentMetrics& segment : MeasureSegments(std::move(column), risks, labels))

@@ -23,7 +23,7 @@ Exclusions::Exclusions(const Table& list, std::string id) : name_(list.name), id
   const Column* column = list.columns.size() == 1 ? &list.columns.front() : FindColumn(list, id_);
   if (column == nullptr) {
     Fail(
-        "{} has the columns {}, and none is the customers' identifier{}. For --exclude, keep "
+        "{} has the columns {}, and none is the customers' identifier{}. For [[exclude]], keep "
         "only the column that names them.",
         name_, QuoteList(ColumnNames(list)), id_.empty() ? "" : ", " + Quote(id_));
   }

@@ -14,7 +14,8 @@ Money::Money(MoneyOptions options) : terms_(std::move(options)) {
   if (!has_value()) {
     if (terms_.cost || terms_.save_rate || terms_.months)
       Fail(
-          "--cost, --save-rate and --months need --value: what keeping a customer is worth, as a "
+          "[[cost]], [[save-rate]] and [[months]] need [[value]]: what keeping a customer is "
+          "worth, as a "
           "column or a "
           "number.");
     return;
@@ -22,16 +23,16 @@ Money::Money(MoneyOptions options) : terms_(std::move(options)) {
   constant_ = ParseValue(terms_.value, /*date=*/false);
   constexpr double kLargestValue = 1e15;
   if (constant_ && (*constant_ <= 0 || *constant_ > kLargestValue || terms_.value.ends_with('%')))
-    Fail("--value must be an amount above 0 and at most {:g}, not {}.", kLargestValue,
+    Fail("[[value]] must be an amount above 0 and at most {:g}, not {}.", kLargestValue,
          terms_.value);
   if (const double cost = terms_.cost.value_or(0); !std::isfinite(cost) || cost < 0)
-    Fail("--cost must be 0 or more, not {}.", cost);
+    Fail("[[cost]] must be 0 or more, not {}.", cost);
   const double rate = terms_.save_rate.value_or(kUsualSaveRate);
   if (!(rate > 0 && rate <= 1))
-    Fail("--save-rate is a share above 0 and at most 1, such as 0.3 for 30%, not {}.", rate);
+    Fail("[[save-rate]] is a share above 0 and at most 1, such as 0.3 for 30%, not {}.", rate);
   terms_.save_rate = rate;
   constexpr int kMonthsInAYear = 12;
-  if (terms_.months.value_or(1) < 1) Fail("--months must be at least 1.");
+  if (terms_.months.value_or(1) < 1) Fail("[[months]] must be at least 1.");
   if (!terms_.months && ColumnName(column()).Mentions(Term::kMonthly))
     terms_.months = kMonthsInAYear;
 }
@@ -45,14 +46,15 @@ std::vector<double> Money::Values(const Table& batch) const {
     return values;
   }
   Fail(
-      "{} has no column of numbers named {} for --value. `inspect` shows its columns; or give one "
+      "{} has no column of numbers named {} for [[value]]. `inspect` shows its columns; or give "
+      "one "
       "number for all customers.",
       batch.name, Quote(column()));
 }
 
 void Money::RefuseEmptyColumn() const {
   if (!column().empty())
-    Fail("No customer has a number in {}, the column for --value.", Quote(column()));
+    Fail("No customer has a number in {}, the column for [[value]].", Quote(column()));
 }
 
 double Money::Gain(double risk, double value) const {

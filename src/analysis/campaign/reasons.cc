@@ -31,9 +31,9 @@ std::string Plainly(const ColumnSpec& spec, double value, const std::optional<Da
 void CheckReasonOptions(const CampaignOptions& options, std::span<const std::string> columns) {
   constexpr int kMostReasons = 100;
   if (options.reasons < 0 || options.reasons > kMostReasons)
-    Fail("--reasons takes a number from 0 to {}, not {}.", kMostReasons, options.reasons);
+    Fail("[[reasons]] takes a number from 0 to {}, not {}.", kMostReasons, options.reasons);
   for (const std::string& name : options.hide_reason)
-    RequireName(columns, name, "The training table", "--hide-reason");
+    RequireName(columns, name, "The training table", "hide-reason");
 }
 
 ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions& options)

@@ -55,7 +55,7 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
   if (const auto as_of = ForEachDatedBatch(model, customers, campaign.BatchSchema(), options.as_of,
                                            context, score_batch))
     summary.as_of = FormatIsoDate(*as_of);
-  summary.drift = watch.Finish(summary.name, context);
+  summary.drift = watch.Finish(customers, context);
   if (known_gone > 0) {
     context.Warn(fmt::format(
         "{} has {} whose {} had left in the training table, and they are kept off the list. If the "

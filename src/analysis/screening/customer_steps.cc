@@ -37,9 +37,9 @@ void GroupRepeats(Screening& work, size_t i) {
   std::sort(sizes.begin(), sizes.end());
   if (5 * largest > work.dataset.table.rows() && largest > 12 * sizes[(sizes.size() - 1) / 2]) {
     return work.context.Warn(
-        fmt::format("Column {} repeats, but does not group its rows, because one group would "
-                    "hold {}. --group overrules this.",
-                    work.name(i), Counted(largest, "row")));
+        Message("Column {} repeats, but does not group its rows, because one group would "
+                "hold {}. [[group]] overrules this.",
+                work.name(i), Counted(largest, "row")));
   }
   work.groups.JoinEqual(work.values[i]);
   TakeAsKey(work, {i}, work.values[i]);
@@ -164,7 +164,7 @@ void FindNames(Screening& work) {
   }
   if (!customers_known) FindSnapshotKey(work);
   if (work.dataset.customers.group && work.IsOpen(*work.dataset.customers.group))
-    work.Assign(*work.dataset.customers.group, Role::kId, "--group names it");
+    work.Assign(*work.dataset.customers.group, Role::kId, Message("[[group]] names it"));
   if (work.dataset.customers.key.empty() && !customers_known) FindUnnamedCustomers(work);
   FindPersonalLabels(work);
 }

@@ -49,7 +49,7 @@ bool AlignDates(Dataset& dataset, std::optional<double> as_of, Context& context)
     }
   }
   if (blanked > 0)
-    context.Warn(fmt::format("Read as missing {} after --as-of.", Counted(blanked, "date")));
+    context.Warn(Message("Read as missing {} after [[as-of]].", Counted(blanked, "date")));
   return blanked > 0;
 }
 
@@ -71,8 +71,8 @@ void SetDating(Dataset& dataset, std::optional<double> as_of, Context& context) 
   dating.lag = dating.as_of - *latest_day;
   dataset.as_of.dating = std::move(dating);
   if (period || as_of) return;
-  context.Note(fmt::format(
-      "Dates are learnt as the time before {}, the latest in the table. --as-of overrules this.",
+  context.Note(Message(
+      "Dates are learnt as the time before {}, the latest in the table. [[as-of]] overrules this.",
       FormatIsoDate(*latest_day)));
 }
 

@@ -28,9 +28,9 @@ void TidyLevels(Screening& work) {
       if (holders[code].IsCommon() && merged != replaced.end())
         example = fmt::format(", such as {} into {}", Quote(merged[-1]), Quote(*merged));
     }
-    work.context.Warn(fmt::format("Column {}: merged {} of a level{}. --keep overrules this.",
-                                  work.name(i), Counted(replaced.size() / 2, "other spelling"),
-                                  example));
+    work.context.Warn(Message("Column {}: merged {} of a level{}. [[keep]] overrules this.",
+                              work.name(i), Counted(replaced.size() / 2, "other spelling"),
+                              example));
   }
 }
 
@@ -58,9 +58,9 @@ void FindLeaks(Screening& work) {
       work.SetAside(i, Role::kLeak, "is set aside as a leak", suspicion->evidence);
     } else {
       work.context.Warn(
-          fmt::format("Column {} may be a leak, because {}. If it was not known before the "
-                      "customer left, pass it to --drop.",
-                      work.name(i), suspicion->evidence));
+          Message("Column {} may be a leak, because {}. If it was not known before the "
+                  "customer left, pass it to [[drop]].",
+                  work.name(i), suspicion->evidence));
     }
   }
 }
@@ -109,12 +109,12 @@ void FindCopies(Screening& work) {
                                          work.groups, work.context);
   if (near.joined == 0) return;
   work.context.Warn(
-      fmt::format("{} rows are near copies of other rows: they differ in the target {:.2f} times "
-                  "as often as merely similar rows do. "
-                  "They stay on one side of every split, but some may have been missed, so the "
-                  "scores may remain optimistic. "
-                  "If a column names the customer, pass it to --group.",
-                  Grouped(near.joined), near.disagreement));
+      Message("{} rows are near copies of other rows: they differ in the target {:.2f} times "
+              "as often as merely similar rows do. "
+              "They stay on one side of every split, but some may have been missed, so the "
+              "scores may remain optimistic. "
+              "If a column names the customer, pass it to [[group]].",
+              Grouped(near.joined), near.disagreement));
 }
 
 }  // namespace churnlab

@@ -13,30 +13,29 @@ size_t Claim(Screening& work, const std::string& column_name, std::string_view o
   const size_t i = Named(work, column_name, option);
   if (!work.IsOpen(i) && work.column(i).spec.role != role) {
     Fail("Column {} is given to {} and to another option. Choose one role for it.", work.name(i),
-         option);
+         Spell(option));
   }
-  work.Assign(i, role, fmt::format("{} names it", option));
+  work.Assign(i, role, Spell(option) + " names it");
   return i;
 }
 
 }  // namespace
 
 void ApplyOptions(Screening& work) {
-  for (const std::string& kept : work.options.keep) work.kept[Named(work, kept, "--keep")] = true;
+  for (const std::string& kept : work.options.keep) work.kept[Named(work, kept, "keep")] = true;
   if (!work.options.target.empty())
-    work.dataset.outcome.column = Claim(work, work.options.target, "--target", Role::kTarget);
+    work.dataset.outcome.column = Claim(work, work.options.target, "target", Role::kTarget);
   if (!work.options.time.empty())
-    work.dataset.as_of.periods = Claim(work, work.options.time, "--time", Role::kTime);
+    work.dataset.as_of.periods = Claim(work, work.options.time, "time", Role::kTime);
   if (!work.options.id.empty())
-    work.dataset.customers.id = Claim(work, work.options.id, "--id", Role::kId);
+    work.dataset.customers.id = Claim(work, work.options.id, "id", Role::kId);
   for (const std::string& personal : work.options.personal)
-    Claim(work, personal, "--personal", Role::kPersonal);
-  for (const std::string& dropped : work.options.drop)
-    Claim(work, dropped, "--drop", Role::kDropped);
+    Claim(work, personal, "personal", Role::kPersonal);
+  for (const std::string& dropped : work.options.drop) Claim(work, dropped, "drop", Role::kDropped);
   if (const std::string& weight =
           work.options.weight.empty() ? work.dataset.table.weight : work.options.weight;
       !weight.empty()) {
-    work.dataset.weights.column = Claim(work, weight, "--weight", Role::kDropped);
+    work.dataset.weights.column = Claim(work, weight, "weight", Role::kDropped);
     work.dataset.weights.repeats =
         RepeatsFor(work.column(*work.dataset.weights.column), work.dataset.table.name);
     if (work.options.weight.empty()) {
@@ -47,9 +46,9 @@ void ApplyOptions(Screening& work) {
     }
   }
   if (work.options.group.empty()) return;
-  work.dataset.customers.group = Named(work, work.options.group, "--group");
+  work.dataset.customers.group = Named(work, work.options.group, "group");
   if (work.dataset.customers.group == work.dataset.outcome.column)
-    Fail("Column {} cannot be both --group and --target.",
+    Fail("Column {} cannot be both [[group]] and [[target]].",
          work.name(*work.dataset.customers.group));
   work.groups.JoinEqual(work.values[*work.dataset.customers.group]);
   if (GroupIsCustomer(work))

@@ -113,7 +113,7 @@ void SetPositive(OutcomeColumn& outcome, const std::string& level, const std::st
   if (spec.levels.size() < 2) return;
   const std::optional<int32_t> code = LevelIndex(spec).Find(level);
   if (!code) {
-    Fail("{}, column {}: no row has the value {}. Pass --positive one of {}.", table_name,
+    Fail("{}, column {}: no row has the value {}. Pass [[positive]] one of {}.", table_name,
          Quote(spec.name), Quote(level), QuoteList(spec.levels));
   }
   outcome.level_labels.clear();
@@ -129,13 +129,14 @@ std::string DescribeUnsettled(const OutcomeColumn& outcome, const std::string& t
   const std::string where = fmt::format("{}, column {}", table_name, Quote(spec.name));
   const DistinctValues values = FindDistinct(outcome.column);
   if (values.size() >= 2) {
-    return fmt::format(
-        "{}: the target has {} values: {}. Say which means that a customer left, with --positive.",
+    return Message(
+        "{}: the target has {} values: {}. Say which means that a customer left, with "
+        "[[positive]].",
         where, Grouped(values.size()), QuoteList(spec.levels, 12));
   }
-  return fmt::format(
+  return Message(
       "{}: the target is {} in every row that has one. A model needs both customers who left and "
-      "customers who stayed. Check the export, or --target.",
+      "customers who stayed. Check the export, or [[target]].",
       where, values.size() == 0 ? "blank" : Quote(outcome.column.Text(values.first_rows[0])));
 }
 

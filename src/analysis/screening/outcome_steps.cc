@@ -27,8 +27,8 @@ void GuessTheTarget(Screening& work, TargetNeed need) {
   if (!guess.index) return RefuseOrWarn(work, need, guess.evidence);
   work.dataset.outcome.column = guess.index;
   work.Assign(*guess.index, Role::kTarget, guess.evidence);
-  work.context.Note(fmt::format("The target is {}, because {}. --target overrules this.",
-                                work.name(*guess.index), guess.evidence));
+  work.context.Note(Message("The target is {}, because {}. [[target]] overrules this.",
+                            work.name(*guess.index), guess.evidence));
 }
 
 void Label(Screening& work, size_t i, TargetNeed need) {
@@ -39,7 +39,7 @@ void Label(Screening& work, size_t i, TargetNeed need) {
   if (work.as_of && work.column(i).spec.date_order_guessed) {
     Fail(
         "{}, column {}: nothing shows whether the day or the month comes first, and that decides "
-        "who had left by --as-of. Pass --date-order.",
+        "who had left by [[as-of]]. Pass [[date-order]].",
         work.dataset.table.name, work.name(i));
   }
   OutcomeColumn outcome = ReadOutcome(work.column(i), work.as_of, /*trust_yes=*/true);
@@ -55,8 +55,8 @@ void Label(Screening& work, size_t i, TargetNeed need) {
         work.values[i].counts[0] < work.values[i].counts[1] ? Labels{1, 0} : Labels{0, 1};
   } else if (work.options.positive.empty()) {
     work.context.Note(
-        fmt::format("{} means that a customer left, because {}. --positive overrules this.",
-                    QuoteList(LevelsLabelled(outcome, 1)), outcome.evidence));
+        Message("{} means that a customer left, because {}. [[positive]] overrules this.",
+                QuoteList(LevelsLabelled(outcome, 1)), outcome.evidence));
   }
   work.dataset.summary.positive = outcome.positive;
   work.dataset.outcome.exit_dates = outcome.exit_dates;
@@ -97,7 +97,7 @@ void ApplyTime(Screening& work) {
       work.column(*work.dataset.as_of.periods).spec.date_order_guessed) {
     Fail(
         "{}, column {}: nothing shows whether the day or the month comes first, and that decides "
-        "which rows are earlier. Pass --date-order.",
+        "which rows are earlier. Pass [[date-order]].",
         work.dataset.table.name, work.name(*work.dataset.as_of.periods));
   }
   for (size_t row = 0;

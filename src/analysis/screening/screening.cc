@@ -76,7 +76,7 @@ void Screening::SetAside(size_t i, Role role, std::string_view verdict,
                          const std::string& evidence) {
   Assign(i, role, evidence);
   const std::string text =
-      fmt::format("Column {} {}, because {}. --keep overrules this.", name(i), verdict, evidence);
+      Message("Column {} {}, because {}. [[keep]] overrules this.", name(i), verdict, evidence);
   if (role == Role::kLeak) return context.Warn(text);
   context.Note(text);
 }
@@ -94,7 +94,7 @@ Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context
   if (!outcome.column && need != TargetNeed::kOnlyIfNamed) GuessTheTarget(work, need);
   if (outcome.column) Label(work, *outcome.column, need);
   if (!outcome.column && !options.positive.empty())
-    Fail("--positive needs a target. Name it with --target.");
+    Fail("[[positive]] needs a target. Name it with [[target]].");
   FindNames(work);
   TidyLevels(work);
   if (need != TargetNeed::kOnlyIfNamed && !work.dataset.summary.positive.empty()) FindPanel(work);

@@ -105,16 +105,17 @@ std::string DescribeNone(const Table& table, const std::vector<Suitor>& suitors)
     const std::string& name = column.outcome.column.spec.name;
     if (column.levels() == 1 && column.NameIsOnly(Term::kStatus) &&
         column.AnyLevelSays(Said::kStayed)) {
-      return fmt::format(
+      return Message(
           "Nobody in {} has left: {} is {} in every row. Export the customers who left too, or "
-          "pass --target.",
+          "pass [[target]].",
           table.name, Quote(name), Quote(column.outcome.column.spec.levels[0]));
     }
     if (column.outcome.exit_dates ? column.settled() : column.levels() == 2 || column.settled())
       candidates.push_back(name);
   }
-  return fmt::format(
-      "{} has no column that plainly says who left. Pass --target one of {}, and --positive the "
+  return Message(
+      "{} has no column that plainly says who left. Pass [[target]] one of {}, and [[positive]] "
+      "the "
       "value that means leaving.",
       table.name, QuoteList(candidates.empty() ? ColumnNames(table) : candidates, 60));
 }
@@ -152,9 +153,9 @@ TargetGuess GuessTarget(const Table& table, const std::vector<DistinctValues>& v
         rivals.push_back(other->outcome.column.spec.name);
     }
     if (rivals.size() == 1) return {first->index, std::string(rule.evidence)};
-    return {std::nullopt,
-            fmt::format(
-                "In {}, {} could each say who left, and they differ. Pass --target one of them.",
+    return {
+        std::nullopt,
+        Message("In {}, {} could each say who left, and they differ. Pass [[target]] one of them.",
                 table.name, QuoteList(rivals))};
   }
   std::sort(suitors.begin(), suitors.end(),

@@ -45,20 +45,20 @@ StudyOptions ResolveStudy(StudyOptions options) {
   };
   options.generators = or_usual(options.generators, usual.generators);
   for (const std::string& name : options.generators) {
-    RequireChoice("--generators", name, GeneratorNames());
+    RequireChoice("generators", name, GeneratorNames());
     options.generator.generator = name;
     CheckGeneratorOptions(options.generator);
   }
   options.strategies = or_usual(options.strategies, usual.strategies);
   options.strategies.insert(options.strategies.begin(), "real");
   options.strategies = WithoutRepeats(options.strategies);
-  for (const std::string& name : options.strategies) FindStrategy(name, "--strategies");
+  for (const std::string& name : options.strategies) FindStrategy(name, "strategies");
   std::vector<std::string> classifiers;
   for (const std::string& name : or_usual(options.classifiers, usual.classifiers)) {
     if (name == "weak") {
       classifiers.insert(classifiers.end(), kWeakClassifiers.begin(), kWeakClassifiers.end());
     } else {
-      if (!options.factories.contains(name)) CheckClassifier("--classifiers", name);
+      if (!options.factories.contains(name)) CheckClassifier("classifiers", name);
       classifiers.push_back(name);
     }
   }
@@ -72,11 +72,11 @@ StudyOptions ResolveStudy(StudyOptions options) {
   });
   options.scales = or_usual(options.scales, usual.scales);
   std::sort(options.scales.begin(), options.scales.end());
-  CheckScale("--scales", options.scales.front(), 0);
+  CheckScale("scales", options.scales.front(), 0);
   if (options.repeats == 0) options.repeats = usual.repeats;
   if (options.repeats < 1 || options.repeats > kMostRepeats)
-    Fail("--repeats must be from 1 to {}.", kMostRepeats);
-  if (options.train_rows < 0) Fail("--train-rows must be at least 1.");
+    Fail("[[repeats]] must be from 1 to {}.", kMostRepeats);
+  if (options.train_rows < 0) Fail("[[train-rows]] must be at least 1.");
   ResolveSettings(options.network, /*has_target=*/true);
   return options;
 }
@@ -93,12 +93,13 @@ std::vector<Trial> TrialsOf(const StudyOptions& options) {
 }
 
 void CheckScale(std::string_view option, int scale, size_t cells) {
-  if (scale < 1) Fail("{} must be at least 1.", option);
+  if (scale < 1) Fail("{} must be at least 1.", Spell(option));
   if (cells * scale <= kMaxTrainingCells) return;
   Fail(
-      "At {} {} the synthetic rows would pass the limit of {} cells in a training table. Use {} or "
+      "At {} the synthetic rows would pass the limit of {} cells in a training table. Use {} or "
       "less.",
-      option, scale, Grouped(kMaxTrainingCells), std::max<size_t>(kMaxTrainingCells / cells, 1));
+      Spell(option, std::to_string(scale)), Grouped(kMaxTrainingCells),
+      std::max<size_t>(kMaxTrainingCells / cells, 1));
 }
 
 }  // namespace churnlab

@@ -23,7 +23,7 @@ struct Strategy {
 
 std::vector<std::string> StrategyNames();
 // Refuses an unknown name, which was given to `option`.
-const Strategy& FindStrategy(const std::string& name, std::string_view option = "--strategy");
+const Strategy& FindStrategy(const std::string& name, std::string_view option = "strategy");
 
 // Leaves out the generator and the scale where the strategy has none.
 Trial MakeTrial(const std::string& generator, const std::string& strategy, int scale,

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <regex>
 
 #include "base/text.h"
 #include "report/text_layout.h"
@@ -30,12 +29,6 @@ size_t TerminalWidth(int descriptor) {
     return std::clamp<size_t>(std::strtoul(columns, nullptr, 10), 20, 1000);
   winsize size{};
   return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : kPageWidth;
-}
-
-std::string WithoutPasswords(const std::string& text) {
-  static const std::regex kInUrl(R"((:/+[^:/@\s]*:)\S{0,500}@)");
-  static const std::regex kSetting(R"((password=)('[^']{0,500}'|[^&\s]{1,500}))");
-  return std::regex_replace(std::regex_replace(text, kInUrl, "$1***@"), kSetting, "$1***");
 }
 
 std::string ProgressLine(std::string_view activity, double fraction, double elapsed_seconds,

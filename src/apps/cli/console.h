@@ -11,9 +11,6 @@ namespace churnlab::cli {
 // The columns of the terminal on that descriptor, or of a page if there is none.
 size_t TerminalWidth(int descriptor);
 
-// Hides the password in a URL or a connection string, should a message quote one.
-std::string WithoutPasswords(const std::string& text);
-
 // Such as "Training [#####     ] 50%, 12 s left". Nothing is promised until there is progress.
 std::string ProgressLine(std::string_view activity, double fraction, double elapsed_seconds,
                          size_t width);

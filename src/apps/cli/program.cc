@@ -7,8 +7,10 @@
 #include <new>
 #include <string>
 
-#include "apps/cli/commands.h"
-#include "apps/cli/console.h"
+#include "apps/cli/arguments.h"
+#include "apps/cli/run.h"
+#include "apps/cli/signals.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "churnlab/error.h"
 
@@ -46,10 +48,8 @@ int RunProgram(int argc, const char* const* argv, const ClassifierFactories& fac
   ReserveClosedStreams();
   CatchSignals();
   try {
-    std::optional<Arguments> arguments = ParseArguments(argc, argv);
-    if (!arguments) return kDone;
-    arguments->study.factories = factories;
-    return RunCommand(*arguments) ? kDone : kCheckFailed;
+    const std::unique_ptr<Request> request = ParseArguments(argc, argv);
+    return !request || RunRequest(*request, factories) ? kDone : kCheckFailed;
   } catch (const InputError& error) {
     return Stop(kBadInput, error.what());
   } catch (const std::bad_alloc&) {

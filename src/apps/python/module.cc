@@ -4,13 +4,12 @@
 
 #include <future>
 
-#include "apps/cli/console.h"
-#include "apps/cli/program.h"
+#include "apps/python/call.h"
+#include "apps/python/command.h"
 #include "apps/python/factories.h"
-#include "apps/python/job.h"
 #include "apps/python/streams.h"
 #include "base/output_file.h"
-#include "base/text.h"
+#include "base/remedy.h"
 #include "churnlab/error.h"
 #include "data/table/columns.h"
 
@@ -20,34 +19,46 @@ namespace {
 namespace py = pybind11;
 
 // Python handles a signal only on its main thread, with the GIL. So the work goes to another.
-Outcome RunUntilInterrupted(Job& job) {
+Output RunUntilInterrupted(Call& call) {
   constexpr std::chrono::milliseconds kBetweenChecks(50);
   const py::gil_scoped_release unlocked;
-  std::future<Outcome> outcome = std::async(std::launch::async, &Job::Run, &job);
-  while (outcome.wait_for(kBetweenChecks) != std::future_status::ready) {
+  std::future<Output> output = std::async(std::launch::async, &Call::Run, &call);
+  while (output.wait_for(kBetweenChecks) != std::future_status::ready) {
     const py::gil_scoped_acquire locked;
     if (PyErr_CheckSignals() == 0) continue;
-    job.Cancel();
+    call.cancelled = true;
     throw py::error_already_set();
   }
-  return outcome.get();
+  return output.get();
 }
 
-std::unique_ptr<Job> MakeJob(const std::vector<std::string>& words, const py::dict& tables,
-                             Model model, const py::dict& factories, std::optional<size_t> piece) {
-  Job::Inputs inputs{
-      .model = std::move(model), .factories = ImportFactories(factories), .piece = piece};
+std::unique_ptr<Call> MakeCall(const std::string& job,
+                               const std::map<std::string, std::vector<std::string>>& words,
+                               const py::dict& tables, AnyModel model, const py::dict& factories,
+                               std::optional<size_t> piece) {
+  HeldInputs held{{}, std::move(model), ImportFactories(factories), piece.value_or(0)};
   for (const auto& [name, table] : tables)
-    inputs.tables[name.cast<std::string>()] = ImportRows(table);
-  return std::make_unique<Job>(words, std::move(inputs));
+    held.tables[name.cast<std::string>()] = ImportRows(table);
+  return std::make_unique<Call>(job, words, std::move(held), piece.has_value());
 }
 
-int RunProgram(const std::vector<std::string>& words, const py::dict& functions) {
-  const ClassifierFactories factories = ImportFactories(functions);
-  std::vector<const char*> argv = {"churnlab"};
-  for (const std::string& word : words) argv.push_back(word.c_str());
-  const py::gil_scoped_release unlocked;
-  return cli::RunProgram(static_cast<int>(argv.size()), argv.data(), factories);
+// By name, each job's help and its options, as the fields of _options.Option.
+py::dict DescribeJobs() {
+  constexpr std::array kTypes = {"flag",  "whole", "number", "text",  "table", "model",
+                                 "texts", "texts", "wholes", "pairs", "arcs"};
+  static_assert(kTypes.size() == static_cast<size_t>(OptionType::kArcs) + 1);
+  py::dict jobs;
+  for (const Job& job : JobTable()) {
+    if (job.declare == nullptr) continue;
+    const Request request(job);
+    py::list options;
+    for (const Option& one : request.settings.options)
+      options.append(py::make_tuple(one.name, kTypes.at(static_cast<size_t>(one.type)),
+                                    one.placeholder, one.help, one.default_value, one.required,
+                                    one.shell_only));
+    jobs[py::str(job.name)] = py::make_tuple(SpellAll(job.help), options);
+  }
+  return jobs;
 }
 
 template <typename Kind>
@@ -63,17 +74,19 @@ void TranslateError(std::exception_ptr failure) {
   try {
     if (failure) std::rethrow_exception(failure);
   } catch (const InputError& error) {
-    py::set_error(PyExc_ValueError, Printable(cli::WithoutPasswords(error.what())).c_str());
+    py::set_error(PyExc_ValueError, Printable(WithoutPasswords(error.what())).c_str());
   }
 }
 
 void Define(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
   py::register_local_exception_translator(TranslateError);
+  SetSpeller(SpellForPython);
+  module.attr("jobs") = DescribeJobs();
   module.attr("version") = CHURNLAB_VERSION;
   module.def("heading_name", HeadingName);
   module.def("write_file", WriteFile, unlocked);
-  module.def("run_program", RunProgram);
+  module.def("run_command", RunCommand);
 
   DefineModel<ChurnModel>(module, "ChurnModel")
       .def_static("load", ChurnModel::Load, unlocked)
@@ -93,20 +106,22 @@ void Define(py::module_& module) {
           [](const Rows& rows, const py::object& /*schema*/) { return rows.Export(); },
           py::arg("requested_schema") = py::none());
 
-  py::class_<Outcome>(module, "Outcome")
-      .def_readonly("json", &Outcome::json)
-      .def_readonly("text", &Outcome::text)
-      .def_readonly("document", &Outcome::document)
-      .def_property_readonly("model", [](const Outcome& outcome) { return outcome.model; })
-      .def("take", [](Outcome& outcome, const std::string& name) {
-        return Rows{std::move(outcome.tables.at(name))};
+  py::class_<Output>(module, "Output")
+      .def_readonly("json", &Output::json)
+      .def_readonly("text", &Output::text)
+      .def_readonly("document", &Output::document)
+      .def_property_readonly("model", [](const Output& output) { return output.model; })
+      .def("take_tables", [](Output& output) {
+        std::map<std::string, Rows> tables;
+        for (auto& [name, rows] : output.tables) tables[name].table = std::move(rows.table);
+        return tables;
       });
 
-  py::class_<Job>(module, "Job")
-      .def(py::init(&MakeJob))
+  py::class_<Call>(module, "Call")
+      .def(py::init(&MakeCall))
       .def("run", RunUntilInterrupted)
-      .def_property_readonly("notes", &Job::notes)
-      .def_property_readonly("warnings", &Job::warnings);
+      .def_readonly("notes", &Call::notes)
+      .def_readonly("warnings", &Call::warnings);
 }
 
 }  // namespace

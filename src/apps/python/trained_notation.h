@@ -14,6 +14,7 @@ class InTrainedNotation final : public TableSource {
       : source_(std::move(source)), options_(std::move(options)) {}
 
   [[nodiscard]] std::string name() const override { return source_->name(); }
+  [[nodiscard]] bool IsPiece() const override { return true; }
 
   void ForEachBatch(const Schema& schema,
                     const std::function<void(const Table&)>& consume) override {
@@ -28,11 +29,11 @@ class InTrainedNotation final : public TableSource {
  private:
   void Check(const ColumnSpec& trained, const ColumnSpec& read) const {
     if (!options_.decimal && read.decimal_comma != trained.decimal_comma)
-      Fail("Column {} has another decimal mark than at training. Pass --decimal.",
+      Fail("Column {} has another decimal mark than at training. Pass [[decimal]].",
            Quote(read.name));
     if (!options_.date_order && read.date_order != trained.date_order &&
         !read.date_pattern.starts_with("%Y"))
-      Fail("Column {} has another order of dates than at training. Pass --date-order.",
+      Fail("Column {} has another order of dates than at training. Pass [[date-order]].",
            Quote(read.name));
   }
 

@@ -20,7 +20,7 @@ double StartOfMonth(int year, unsigned month) {
 std::optional<double> ParseAsOf(const std::string& text) {
   if (text.empty()) return std::nullopt;
   if (const std::optional<double> date = ParseValue(text, /*date=*/true)) return date;
-  Fail("--as-of takes a date such as 2023-01-31, not {}.", Quote(text));
+  Fail("[[as-of]] takes a date such as 2023-01-31, not {}.", Quote(text));
 }
 
 bool IsNever(double date) { return date < StartOfMonth(1901, 1) || date >= StartOfMonth(2099, 1); }

@@ -38,7 +38,7 @@ void ValidateForward(const Dataset& dataset, const Column& time, ValidationPlan&
   const DistinctValues periods = FindDistinct(time);
   if (periods.size() < 2 || !IsInTimeOrder(time)) {
     Fail(
-        "--time needs two or more periods in a known order: dates, numbers, or text such as "
+        "[[time]] needs two or more periods in a known order: dates, numbers, or text such as "
         "2023-Q1. Column {} has {}.",
         Quote(time.spec.name),
         time.IsNumeric() || periods.size() < 2 ? Counted(periods.size(), "value")

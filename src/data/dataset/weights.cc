@@ -18,7 +18,7 @@ std::vector<uint32_t> RepeatsFor(const Column& weights, const std::string& table
       std::ranges::min(numbers) < 0) {
     Fail(
         "{}, column {}: each weight must be a number of 0 or more, and some above 0. Check "
-        "--weight.",
+        "[[weight]].",
         table_name, Quote(weights.spec.name));
   }
   const double budget = kMeanRepeats * static_cast<double>(numbers.size());

@@ -46,7 +46,7 @@ class Batcher final : public RawTable {
     if (!absent.empty()) {
       Fail(
           "{} lacks {}, which the model needs. It has {}. Add or rename the {}, or train again "
-          "with --drop.",
+          "with [[drop]].",
           origin().name, QuoteList(absent), QuoteList(names()),
           absent.size() == 1 ? "column" : "columns");
     }
@@ -54,10 +54,12 @@ class Batcher final : public RawTable {
 
   void OnRow(std::span<const Cell> cells, size_t position) override {
     RawTable::OnRow(cells, position);
-    if (rows() * cells.size() < kBatchCells) return;
-    if (pending_.valid()) pending_.get();
-    if (context().threads() == 1) return PassOn(TakeRows());
-    pending_ = std::async(std::launch::async, &Batcher::PassOn, this, TakeRows());
+    PassOnIfFull();
+  }
+
+  void OnColumns(const ColumnBatch& batch) override {
+    RawTable::OnColumns(batch);
+    PassOnIfFull();
   }
 
   void Finish() {
@@ -90,6 +92,13 @@ class Batcher final : public RawTable {
     bool filled = false;
   };
 
+  void PassOnIfFull() {
+    if (rows() * names().size() < kBatchCells) return;
+    if (pending_.valid()) pending_.get();
+    if (context().threads() == 1) return PassOn(TakeRows());
+    pending_ = std::async(std::launch::async, &Batcher::PassOn, this, TakeRows());
+  }
+
   void FollowNotation(const Evidence& cells, const ColumnSpec& read, Wanted& column) const {
     const bool dates = read.type == ColumnType::kDate;
     const bool shown = cells.only_first.any() || cells.only_second.any();
@@ -101,7 +110,7 @@ class Batcher final : public RawTable {
           "Column {} of {} shows another {} in later rows than was taken for earlier ones. Pass "
           "{}.",
           Quote(spec.name), origin().name, dates ? "order of day and month" : "decimal mark",
-          dates ? "--date-order" : "--decimal");
+          Spell(dates ? "date-order" : "decimal"));
     }
     column.committed = column.committed || dates || cells.ambiguous.any();
     spec.decimal_comma = read.decimal_comma;
@@ -165,7 +174,7 @@ class RowSource final : public TableSource {
   void ForEachBatch(const Schema& schema,
                     const std::function<void(const Table&)>& consume) override {
     if (!options_.type.empty())
-      context_.Warn("--type is ignored: the model fixes each column's type.");
+      context_.Warn(Message("[[type]] is ignored: the model fixes each column's type."));
     Batcher batcher(schema, options_, context_, fraction_read_, consume);
     std::vector<std::string> needed;
     for (const ColumnSpec& spec : schema.columns) {

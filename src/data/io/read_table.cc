@@ -25,6 +25,9 @@ class CellCounter final : public RowHandler {
   void OnRow(std::span<const Cell> cells, size_t /*position*/) override {
     RequireTrainableSize(origin_, cells_ += cells.size());
   }
+  void OnColumns(const ColumnBatch& batch) override {
+    RequireTrainableSize(origin_, cells_ += batch.rows * batch.columns);
+  }
   void OnProgress(double /*fraction*/) override { context_.ThrowIfCancelled(); }
 
  private:
@@ -59,13 +62,12 @@ void ReportReading(const ColumnReader& reader, const Column& column, Context& co
   const std::string kind = fmt::format("a {}", Name(column.spec.type));
   const auto is_blank = [](double value) { return std::isnan(value); };
   if (std::all_of(column.numbers.begin(), column.numbers.end(), is_blank)) {
-    Fail("{}, column {}: expected {}, found {}. Check --type, --decimal and --date-order.",
+    Fail("{}, column {}: expected {}, found {}. Check [[type]], [[decimal]] and [[date-order]].",
          reader.losses().first_place, Quote(column.spec.name), kind,
          Quote(reader.losses().examples.front()));
   }
-  context.Warn(fmt::format("{} --type {} keeps them.",
-                           reader.losses().Describe(column.spec.name, kind),
-                           Quote(column.spec.name + "=category")));
+  context.Warn(fmt::format("{} {} keeps them.", reader.losses().Describe(column.spec.name, kind),
+                           Spell("type", column.spec.name + "=category")));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "data/io/rows.h"
 
+#include <charconv>
 #include <filesystem>
 
 #include "base/fail.h"
@@ -13,6 +14,7 @@
 #include "data/io/formats/sheets/compound_file.h"
 #include "data/io/formats/sheets/workbook.h"
 #include "data/io/sums_filter.h"
+#include "data/io/typing/raw_column.h"
 
 namespace churnlab {
 namespace {
@@ -28,7 +30,7 @@ constexpr std::string_view kZipMark = "PK\x03\x04";
 void WarnOfIgnoredSheet(const ReadJob& job) {
   if (job.options.sheet.empty()) return;
   job.context.Warn(
-      fmt::format("--sheet is ignored: {} is not a workbook.", LocationName(job.location)));
+      Message("[[sheet]] is ignored: {} is not a workbook.", LocationName(job.location)));
 }
 
 // A workbook cannot be read from its start to its end, so one that comes as a stream is held whole.
@@ -99,6 +101,23 @@ void ReadZip(const ZipReader& zip, const ReadJob& job) {
 
 }  // namespace
 
+void RowHandler::OnColumns(const ColumnBatch& batch) {
+  std::vector<RawColumn> columns(batch.columns);
+  for (size_t i = 0; i < batch.columns; ++i) batch.append(i, columns[i]);
+  std::vector<Cell> cells(batch.columns);
+  for (size_t row = 0; row < batch.rows; ++row) {
+    for (size_t i = 0; i < batch.columns; ++i) cells[i] = columns[i].At(row);
+    OnRow(cells, batch.first_position + row);
+  }
+}
+
+double Widen(float value) {
+  std::array<char, 32> text{};
+  double wide = value;
+  std::from_chars(text.begin(), std::to_chars(text.begin(), text.end(), value).ptr, wide);
+  return wide;
+}
+
 std::string_view WithoutZeroFraction(std::string_view decimal) {
   if (decimal.starts_with("0E")) return "0";
   const size_t last = decimal.find_last_not_of('0');
@@ -123,7 +142,7 @@ void ReadAnyFormat(const ReadJob& job) {
   if (start.starts_with("SQLite format 3")) return ReadSqlite(job);
   const std::string extension = Fold(fs::path(location).extension().string());
   if (!job.options.query.empty()) {
-    Fail("--query needs a SQLite file or a postgresql:// URL, and {} is neither. Check the path.",
+    Fail("[[query]] needs a SQLite file or a postgresql:// URL, and {} is neither. Check the path.",
          LocationName(location));
   }
   if (start.starts_with(kZipMark))

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "data/io/typing/raw_column.h"
 #include "data/table/column_name.h"
 #include "data/table/number_parser.h"
 
@@ -17,6 +18,7 @@ constexpr size_t kMostSummedRows = 50'000;
 constexpr std::array kDecimalMarks = {'.', ','};
 
 std::optional<ParsedNumber> FigureIn(const Cell& cell, char mark) {
+  if (cell.kind == Cell::Kind::kNumber) return ParseNumber(ValueText(cell), '.');
   return ParseNumber(cell.text, cell.stored_number ? '.' : mark);
 }
 
@@ -53,11 +55,13 @@ void SumsFilter::OnRow(std::span<const Cell> cells, size_t position) {
   const auto says_total = [](const Cell& cell) {
     return IsWords(cell) && ColumnName(cell.text).Mentions(Term::kTotal);
   };
+  size_t words = 0;
+  for (size_t i = 0; i < cells.size() && words <= 2; ++i) words += IsWords(cells[i]) ? 1 : 0;
   const bool has_blank = CountFilled(cells) < cells.size();
   // In a full row, "Total Care" may be a plan, and a small number equal a short sum by luck.
   const size_t fewest_terms = has_blank ? 2 : 4;
-  if ((Matches(cells, totals_, fewest_terms) || Matches(cells, subtotals_, fewest_terms)) &&
-      std::ranges::any_of(cells, says_total) && std::ranges::count_if(cells, IsWords) <= 2) {
+  if (words <= 2 && std::ranges::any_of(cells, says_total) &&
+      (Matches(cells, totals_, fewest_terms) || Matches(cells, subtotals_, fewest_terms))) {
     if (only_last_) {
       held_.emplace(cells, position);
       return;
@@ -65,21 +69,29 @@ void SumsFilter::OnRow(std::span<const Cell> cells, size_t position) {
     subtotals_.assign(cells.size(), {});
     return WarnSkipped(position);
   }
-  if (has_blank && Matches(cells, totals_, 4) && std::ranges::none_of(cells, IsWords)) {
+  if (has_blank && words == 0 && Matches(cells, totals_, 4)) {
     held_.emplace(cells, position);
     return;
   }
   PassOn(cells, position);
 }
 
+void SumsFilter::OnColumns(const ColumnBatch& batch) {
+  if (held_ || rows_ + batch.rows <= kMostSummedRows) return RowHandler::OnColumns(batch);
+  rows_ += batch.rows;
+  next_.OnColumns(batch);
+}
+
 void SumsFilter::PassOn(std::span<const Cell> cells, size_t position) {
   ++rows_;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (!HasDigit(cells[i].text)) continue;
+    const bool stored = cells[i].kind == Cell::Kind::kNumber;
+    if (!stored && !HasDigit(cells[i].text)) continue;
     bool counts = false;
     for (size_t mark = 0; mark < kDecimalMarks.size(); ++mark) {
       const double value =
-          FigureIn(cells[i], kDecimalMarks.at(mark)).value_or(ParsedNumber()).value;
+          stored ? cells[i].value
+                 : FigureIn(cells[i], kDecimalMarks.at(mark)).value_or(ParsedNumber()).value;
       totals_[i].by_mark.at(mark) += value;
       subtotals_[i].by_mark.at(mark) += value;
       counts = counts || value != 0;

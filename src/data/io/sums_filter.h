@@ -17,6 +17,7 @@ class SumsFilter final : public RowHandler {
 
   void OnHeader(Header header) override;
   void OnRow(std::span<const Cell> cells, size_t position) override;
+  void OnColumns(const ColumnBatch& batch) override;
   void OnProgress(double fraction) override { next_.OnProgress(fraction); }
   // After the last row.
   void Finish();

@@ -23,10 +23,8 @@ struct Moment {
 };
 
 Moment ToMoment(double seconds) {
-  // Years 1 to 9999.
-  const double bounded = std::clamp(seconds, -62135596800.0, 253402300799.0);
   const chrono::sys_time<chrono::microseconds> point{
-      chrono::microseconds(std::llround(bounded * 1e6))};
+      chrono::microseconds(std::llround(WithinCalendar(seconds) * 1e6))};
   const auto day = chrono::floor<chrono::days>(point);
   return {day, chrono::hh_mm_ss(point - day)};
 }

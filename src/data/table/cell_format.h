@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -10,6 +11,11 @@
 namespace churnlab {
 
 inline constexpr double kSecondsPerDay = 86400;
+
+// The nearest time within the years 1 to 9999.
+inline double WithinCalendar(double seconds) {
+  return std::clamp(seconds, -62135596800.0, 253402300799.0);
+}
 
 inline constexpr std::array<std::string_view, 12> kMonthNames = {
     "January", "February", "March",     "April",   "May",      "June",

@@ -74,8 +74,9 @@ std::optional<size_t> FindName(std::span<const std::string> names, std::string_v
 size_t RequireName(std::span<const std::string> names, std::string_view wanted,
                    std::string_view table_name, std::string_view option) {
   if (const std::optional<size_t> index = FindName(names, wanted)) return *index;
-  Fail("{} has no column {}{}{}.{} Choose from {}.", table_name, Quote(wanted),
-       option.empty() ? "" : " for ", option, DidYouMean(wanted, names), QuoteList(names, 60));
+  Fail("{} has no column {}{}.{} Choose from {}.", table_name, Quote(wanted),
+       option.empty() ? "" : " for " + Spell(option), DidYouMean(wanted, names),
+       QuoteList(names, 60));
 }
 
 const Column* FindColumn(const Table& table, std::string_view name,

@@ -186,7 +186,7 @@ std::vector<double> Inference::Predict(std::span<const State> blanket_states,
     }
     posterior = Normalised(std::move(logs));
   }
-  if (!posterior) Fail("The network gives a row no probability. Learn it with a larger --prior.");
+  if (!posterior) Fail("The network gives a row no probability. Learn it with a larger [[prior]].");
   return std::move(*posterior);
 }
 

@@ -88,7 +88,7 @@ Variable FitVariable(const Column& column, std::span<const size_t> rows, const B
     KeepLevels(seen, values, variable);
   }
   if (variable.states.size() >= kNoState) {
-    Fail("Column {} has {} values, and a network's target may have {}. Choose another --target.",
+    Fail("Column {} has {} values, and a network's target may have {}. Choose another [[target]].",
          Quote(variable.name), Grouped(values.size()), Grouped(kNoState - 1));
   }
   return variable;

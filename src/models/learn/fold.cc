@@ -19,7 +19,7 @@ TrainingFold::TrainingFold(const Dataset& source, const RowList& rows, uint64_t 
   if (inner.held_out.empty() || churners == 0 || churners == std::ssize(trained)) {
     Fail(
         "{} has too few separate customers to validate a model: some split is left without those "
-        "who left or those who stayed. Check --group, --id and --time.",
+        "who left or those who stayed. Check [[group]], [[id]] and [[time]].",
         source.table.name);
   }
 }

@@ -52,11 +52,11 @@ void CheckClassifier(std::string_view option, const std::string& name) {
 }
 
 bool IsNetworkClassifier(const std::string& name) {
-  return Choose(kKinds, "--classifier", name).network;
+  return Choose(kKinds, "classifier", name).network;
 }
 
 FittedClassifier FitClassifier(const std::string& name, const LearningTask& task) {
-  return Choose(kKinds, "--classifier", name).fit(task);
+  return Choose(kKinds, "classifier", name).fit(task);
 }
 
 }  // namespace churnlab

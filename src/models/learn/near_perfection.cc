@@ -70,9 +70,9 @@ std::optional<NearPerfection> ExplainNearPerfection(const Dataset& dataset, cons
   }
   best.explained = is_enough();
   if (best.explained) {
-    context.Warn(fmt::format(
+    context.Warn(Message(
         "The model is nearly perfect, and {} alone give an AUC of {:.3f}. That is how a leak "
-        "looks: pass to --drop whichever was not known before the customer left.",
+        "looks: pass to [[drop]] whichever was not known before the customer left.",
         QuoteList(best.columns), best.auc));
   }
   return best;

@@ -47,8 +47,8 @@ std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSou
   today = std::max(dating.as_of, latest.Get().value_or(dating.as_of - dating.lag) + dating.lag);
   batches.Replay(pass_on);
   if (by_period) return std::nullopt;
-  context.Note(fmt::format("Dates count as the time before {}. --as-of overrules this.",
-                           FormatIsoDate(*today)));
+  context.Note(Message("Dates count as the time before {}. [[as-of]] overrules this.",
+                       FormatIsoDate(*today)));
   return today;
 }
 

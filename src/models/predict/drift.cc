@@ -79,14 +79,14 @@ void DriftWatch::RequireUsable(const FeatureProfile& feature, const Seen& seen,
         lead, 100 * drift.unseen);
   }
   if (seen.counts.back() == rows_ && 2 * feature.counts.back() < trained)
-    Fail("{}, is blank in every row. Fill it in, or train again with --drop.", lead);
+    Fail("{}, is blank in every row. Fill it in, or train again with [[drop]].", lead);
 }
 
-Drift DriftWatch::Finish(const std::string& table_name, Context& context) const {
+Drift DriftWatch::Finish(const TableSource& table, Context& context) const {
   Drift drift;
   for (size_t i = 0; i < profile_.size(); ++i) {
     drift.columns.push_back(Judge(profile_[i], seen_[i]));
-    RequireUsable(profile_[i], seen_[i], drift.columns.back(), table_name);
+    if (!table.IsPiece()) RequireUsable(profile_[i], seen_[i], drift.columns.back(), table.name());
   }
   std::stable_sort(drift.columns.begin(), drift.columns.end(),
                    [](const ColumnDrift& a, const ColumnDrift& b) { return a.psi > b.psi; });

@@ -11,9 +11,9 @@ class DriftWatch {
   explicit DriftWatch(const Profile& profile) : profile_(profile), seen_(profile.size()) {}
 
   void Add(const Table& batch);
-  // Warns of each column that has drifted. Refuses the table if much of a column that the model
+  // Warns of each column that has drifted. Refuses a whole table if much of a column that the model
   // relies on could not be used.
-  [[nodiscard]] Drift Finish(const std::string& table_name, Context& context) const;
+  [[nodiscard]] Drift Finish(const TableSource& table, Context& context) const;
 
  private:
   struct Seen {

@@ -8,10 +8,10 @@
 namespace churnlab {
 
 Device ChooseDevice(const std::string& name, Device usual) {
-  RequireChoice("--device", name, {"auto", "cpu", "cuda"});
+  RequireChoice("device", name, {"auto", "cpu", "cuda"});
   if (name != "cuda") return name == "auto" ? usual : Device::kCpu;
   if (const std::string obstacle = diffusion::CudaObstacle(); !obstacle.empty())
-    Fail("--device cuda needs an NVIDIA GPU and CUDA, but {}. Use --device cpu.", obstacle);
+    Fail("[[device=cuda]] needs an NVIDIA GPU and CUDA, but {}. Use [[device=cpu]].", obstacle);
   return Device::kCuda;
 }
 

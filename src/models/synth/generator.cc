@@ -77,7 +77,7 @@ GeneratorSummary Generator::summary() const {
 std::vector<std::string> GeneratorNames() { return NamesOf(kKinds); }
 
 int PlannedSteps(const GeneratorOptions& options, size_t rows) {
-  return Choose(kKinds, "--generator", options.generator).planned_steps(options, rows);
+  return Choose(kKinds, "generator", options.generator).planned_steps(options, rows);
 }
 
 std::vector<std::pair<ColumnSpec, ModelReader>> SavedColumns(const ModelReader& in,
@@ -96,13 +96,13 @@ std::vector<std::pair<ColumnSpec, ModelReader>> SavedColumns(const ModelReader& 
 }
 
 void CheckGeneratorOptions(const GeneratorOptions& options) {
-  Choose(kKinds, "--generator", options.generator);
+  Choose(kKinds, "generator", options.generator);
   ChooseDevice(options.device);
-  if (options.steps < 0) Fail("--steps must be at least 1.");
+  if (options.steps < 0) Fail("[[steps]] must be at least 1.");
   if (options.batch < 0 || options.batch > kLargestBatch)
-    Fail("--batch must be from 1 to {}.", Grouped(kLargestBatch));
+    Fail("[[batch]] must be from 1 to {}.", Grouped(kLargestBatch));
   if (!AreUsableLayers(options.layers)) {
-    Fail("--layers takes at most {} widths, each from 1 to {}.", kMostLayers,
+    Fail("[[layers]] takes at most {} widths, each from 1 to {}.", kMostLayers,
          Grouped(kWidestLayer));
   }
   PlannedSteps(options, /*rows=*/1);

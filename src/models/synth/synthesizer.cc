@@ -60,7 +60,7 @@ void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
       (kept == 0 && spent.count() > kPatience ? 0 : kLongestWait))
     return;
   Fail(
-      "Only {} of {} synthetic rows met --where, too few to find {} in good time. Ask for fewer "
+      "Only {} of {} synthetic rows met [[where]], too few to find {} in good time. Ask for fewer "
       "rows or a commoner value. One that fewer than five customers have is seldom or never drawn, "
       "and smote loses "
       "rare levels.",
@@ -111,7 +111,7 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
                                   const GeneratorOptions& options, Context& context) {
   if (const size_t customers = CountCustomers(Take(dataset.customers.owners, rows));
       customers < kFewestCustomers) {
-    Fail("{} has {}, and a synthetic copy needs at least {}. Check --id.", dataset.table.name,
+    Fail("{} has {}, and a synthetic copy needs at least {}. Check [[id]].", dataset.table.name,
          Counted(customers, "separate customer"), kFewestCustomers);
   }
   const RowList weighted = dataset.Weighted(rows);
@@ -119,7 +119,7 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
       LearntColumns(dataset, weighted, PlannedSteps(options, rows.size()) > 0, context),
       dataset.customers};
   if (learnt.table.columns.empty()) {
-    Fail("{} has no column left to generate. `inspect` shows why; --keep restores one.",
+    Fail("{} has no column left to generate. `inspect` shows why; [[keep]] restores one.",
          dataset.table.name);
   }
   auto parts = std::make_shared<Synthesizer::Parts>();
@@ -142,11 +142,11 @@ std::vector<std::string> Synthesizer::columns() const {
 }
 
 void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context& context) const {
-  if (options.rows == 0) Fail("--rows must be at least 1.");
+  if (options.rows == 0) Fail("[[rows]] must be at least 1.");
   if (options.first_row > 0 && !options.where.empty())
-    Fail("--where discards rows, so a table drawn with it cannot start at a later row.");
+    Fail("[[where]] discards rows, so a table drawn with it cannot start at a later row.");
   if (options.sampling_steps < 0 || options.sampling_steps > kMostSamplingSteps)
-    Fail("--sampling-steps must be from 1 to {}.", kMostSamplingSteps);
+    Fail("[[sampling-steps]] must be from 1 to {}.", kMostSamplingSteps);
   ChooseDevice(options.device);
   const RowFilter filter(options.where, parts_->schema);
   WarnIfItHoldsRows(summary(), context);

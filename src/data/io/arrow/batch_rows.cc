@@ -1,7 +1,6 @@
 #include "data/io/arrow/batch_rows.h"
 
 #include <arrow/array.h>
-#include <arrow/builder.h>
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <arrow/util/key_value_metadata.h>
@@ -10,6 +9,7 @@
 
 #include "base/limits.h"
 #include "data/io/arrow/status.h"
+#include "data/io/typing/raw_column.h"
 #include "data/io/typing/time_zone.h"
 #include "data/table/cell_format.h"
 
@@ -55,88 +55,99 @@ std::string TypeName(const arrow::Field& field) {
 
 double TicksPerSecond(arrow::TimeUnit::type unit) { return std::pow(1000.0, unit); }
 
-// One column of a batch, as text.
-class Texts {
- public:
-  Texts(std::shared_ptr<arrow::Array> array, std::string action) : action_(std::move(action)) {
-    const bool uuid = IsUuid(*array->type());
-    if (array->type_id() == Type::EXTENSION)
-      array = static_cast<const arrow::ExtensionArray&>(*array).storage();
-    if (array->type_id() == Type::DICTIONARY)
-      array = Unpack(static_cast<const arrow::DictionaryArray&>(*array));
-    stored_numbers_ = IsNumber(array->type_id());
-    decimals_ = arrow::is_decimal(array->type_id());
-    if (uuid) {
-      array = Map(static_cast<const arrow::FixedSizeBinaryArray&>(*array), FormatUuid);
-    } else if (array->type_id() == Type::TIMESTAMP) {
-      const auto& type = static_cast<const arrow::TimestampType&>(*array->type());
+// A double cannot hold a date's nanoseconds exactly, and midnight must stay midnight.
+double Seconds(int64_t ticks, double per_second) {
+  const auto [whole, rest] = std::div(ticks, static_cast<int64_t>(per_second));
+  return static_cast<double>(whole) + static_cast<double>(rest) / per_second;
+}
+
+std::string FormatUuid(std::string_view bytes) {
+  std::string text;
+  for (size_t i = 0; i < bytes.size(); ++i)
+    text += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "",
+                        static_cast<uint8_t>(bytes[i]));
+  return text;
+}
+
+// Adds an array's cells to a column.
+struct Appender {
+  void Append(const arrow::Array& array) const {
+    const Type::type id = array.type_id();
+    if (IsUuid(*array.type())) {
+      std::string text;
+      Each<arrow::FixedSizeBinaryArray>(
+          Storage(array), [&](std::string_view bytes) { return Cell{text = FormatUuid(bytes)}; });
+    } else if (id == Type::EXTENSION) {
+      Append(Storage(array));
+    } else if (id == Type::DICTIONARY) {
+      AppendCoded(static_cast<const arrow::DictionaryArray&>(array));
+    } else if (id == Type::TIMESTAMP) {
+      const auto& type = static_cast<const arrow::TimestampType&>(*array.type());
       const TimeZone zone(type.timezone());
-      array = Map(static_cast<const arrow::TimestampArray&>(*array),
-                  [&zone, per_second = TicksPerSecond(type.unit())](int64_t ticks) {
-                    return FormatIsoDate(zone.WallClock(Seconds(ticks, per_second)));
-                  });
-    } else if (array->type_id() == Type::DURATION) {
-      const auto& type = static_cast<const arrow::DurationType&>(*array->type());
-      array = Map(static_cast<const arrow::DurationArray&>(*array),
-                  [per_second = TicksPerSecond(type.unit())](int64_t ticks) {
-                    return FormatNumber(Seconds(ticks, per_second));
-                  });
-    } else if (array->type_id() == Type::DOUBLE) {
-      // Arrow writes a long whole number, such as an identifier, with an exponent.
-      array = Map(static_cast<const arrow::DoubleArray&>(*array),
-                  [](double value) { return std::isnan(value) ? "" : FormatNumber(value); });
+      Each<arrow::TimestampArray>(array,
+                                  [&zone, unit = TicksPerSecond(type.unit())](int64_t ticks) {
+                                    return Cell::Date(zone.WallClock(Seconds(ticks, unit)));
+                                  });
+    } else if (id == Type::DATE32) {
+      Each<arrow::Date32Array>(array, [](int32_t day) { return Cell::Date(day * kSecondsPerDay); });
+    } else if (id == Type::DURATION) {
+      const double unit =
+          TicksPerSecond(static_cast<const arrow::DurationType&>(*array.type()).unit());
+      Each<arrow::DurationArray>(array,
+                                 [&](int64_t ticks) { return Cell::Number(Seconds(ticks, unit)); });
+    } else if (id == Type::FLOAT) {
+      Each<arrow::FloatArray>(array, [](float value) { return Cell::Number(Widen(value)); });
+    } else if (id == Type::DOUBLE) {
+      Each<arrow::DoubleArray>(array, [](double value) { return Cell::Number(value); });
+    } else if (id == Type::STRING) {
+      Each<arrow::StringArray>(array, [](std::string_view text) { return Cell{Trim(text)}; });
+    } else if (const auto wide =
+                   arrow::is_integer(id)
+                       ? arrow::compute::Cast(array, arrow::float64()).ValueOr(nullptr)
+                       : nullptr) {
+      // That cast fails for whole numbers that a double cannot hold.
+      Append(*wide);
+    } else {
+      Each<arrow::LargeStringArray>(
+          *Require(arrow::compute::Cast(array, arrow::large_utf8()), action),
+          [&](std::string_view text) {
+            if (arrow::is_decimal(id)) return Cell{WithoutZeroFraction(text), true};
+            return IsNumber(id) && text == "nan" ? Cell{} : Cell{Trim(text), IsNumber(id)};
+          });
     }
-    texts_ = std::static_pointer_cast<arrow::LargeStringArray>(Cast(*array, arrow::large_utf8()));
   }
 
-  [[nodiscard]] Cell At(int64_t row) const {
-    if (texts_->IsNull(row)) return {};
-    const std::string_view text = Trim(texts_->GetView(row));
-    if (decimals_) return {WithoutZeroFraction(text), true};
-    return stored_numbers_ && text == "nan" ? Cell{} : Cell{text, stored_numbers_};
+  // A value of the dictionary is converted where it first occurs, and repeated from there.
+  void AppendCoded(const arrow::DictionaryArray& array) const {
+    const auto codes = std::static_pointer_cast<arrow::Int64Array>(
+        Require(arrow::compute::Cast(*array.indices(), arrow::int64()), action));
+    std::vector<std::optional<size_t>> first_rows(array.dictionary()->length());
+    for (const std::optional<int64_t> code : *codes) {
+      if (!code) {
+        to.Add({});
+      } else if (std::optional<size_t>& first = first_rows.at(*code)) {
+        to.Repeat(*first);
+      } else {
+        first = to.size();
+        Append(*array.dictionary()->Slice(*code, 1));
+      }
+    }
   }
 
- private:
-  // A double cannot hold a date's nanoseconds exactly, and midnight must stay midnight.
-  static double Seconds(int64_t ticks, double per_second) {
-    const auto [whole, rest] = std::div(ticks, static_cast<int64_t>(per_second));
-    return static_cast<double>(whole) + static_cast<double>(rest) / per_second;
+  static const arrow::Array& Storage(const arrow::Array& array) {
+    return *static_cast<const arrow::ExtensionArray&>(array).storage();
   }
 
-  static std::string FormatUuid(std::string_view bytes) {
-    std::string text;
-    for (size_t i = 0; i < bytes.size(); ++i)
-      text += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "",
-                          static_cast<uint8_t>(bytes[i]));
-    return text;
+  template <typename Array, typename ToCell>
+  void Each(const arrow::Array& array, const ToCell& to_cell) const {
+    const auto& typed = static_cast<const Array&>(array);
+    const bool has_nulls = typed.null_count() > 0;
+    for (int64_t row = 0; row < typed.length(); ++row)
+      to.Add(has_nulls && typed.IsNull(row) ? Cell{} : to_cell(typed.GetView(row)));
   }
 
-  [[nodiscard]] std::shared_ptr<arrow::Array> Cast(
-      const arrow::Array& array, const std::shared_ptr<arrow::DataType>& type) const {
-    return Require(arrow::compute::Cast(array, type), action_);
-  }
-
-  [[nodiscard]] std::shared_ptr<arrow::Array> Unpack(const arrow::DictionaryArray& array) const {
-    // Arrow cannot look up the string views that Polars gives.
-    std::shared_ptr<arrow::Array> values = array.dictionary();
-    if (values->type_id() == Type::STRING_VIEW) values = Cast(*values, arrow::large_utf8());
-    return Cast(*Require(arrow::DictionaryArray::FromArrays(array.indices(), values), action_),
-                values->type());
-  }
-
-  template <typename Array, typename Format>
-  [[nodiscard]] std::shared_ptr<arrow::Array> Map(const Array& array, const Format& format) const {
-    arrow::LargeStringBuilder builder;
-    for (int64_t row = 0; row < array.length(); ++row)
-      Require(array.IsNull(row) ? builder.AppendNull() : builder.Append(format(array.GetView(row))),
-              action_);
-    return Require(builder.Finish(), action_);
-  }
-
-  std::string action_;
-  std::shared_ptr<arrow::LargeStringArray> texts_;
-  bool stored_numbers_ = false;
-  bool decimals_ = false;
+  RawColumn& to;
+  std::string action;
 };
 
 }  // namespace
@@ -163,20 +174,18 @@ BatchRows::BatchRows(const arrow::Schema& schema, const ReadJob& job) : job_(job
 }
 
 void BatchRows::Add(const arrow::RecordBatch& batch) {
-  const auto step = static_cast<int64_t>(kBatchCells / columns_.size());
-  std::vector<Cell> cells(columns_.size());
+  // Scoring holds a batch at a time. Training holds all, and larger steps suit its threads.
+  const auto step =
+      static_cast<int64_t>((job_.needed.empty() ? 16 : 1) * kBatchCells / columns_.size() + 1);
   for (int64_t first = 0; first < batch.num_rows(); first += step) {
     const int64_t count = std::min(step, batch.num_rows() - first);
-    std::vector<Texts> columns;
-    for (const int i : columns_) {
-      columns.emplace_back(
-          batch.column(i)->Slice(first, count),
-          fmt::format("read {}, column {}", job_.location, Quote(batch.column_name(i))));
-    }
-    for (int64_t row = 0; row < count; ++row) {
-      for (size_t i = 0; i < cells.size(); ++i) cells[i] = columns[i].At(row);
-      job_.handler.OnRow(cells, ++rows_);
-    }
+    const auto append = [&](size_t column, RawColumn& to) {
+      const int i = columns_[column];
+      Appender{to, fmt::format("read {}, column {}", job_.location, Quote(batch.column_name(i)))}
+          .Append(*batch.column(i)->Slice(first, count));
+    };
+    job_.handler.OnColumns({columns_.size(), static_cast<size_t>(count), rows_ + 1, append});
+    rows_ += count;
   }
 }
 

@@ -6,8 +6,8 @@
 
 namespace churnlab {
 
-// Hands Arrow batches to a job's handler as rows. A time is read in its own zone. A column that
-// holds no numbers, dates or text is left out, with a warning.
+// Hands Arrow batches to a job's handler, a column at a time. A time is read in its own zone. A
+// column that holds no numbers, dates or text is left out, with a warning.
 class BatchRows {
  public:
   // Sends the header.

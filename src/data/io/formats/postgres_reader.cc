@@ -2,6 +2,7 @@
 #include <poll.h>
 
 #include <array>
+#include <charconv>
 #include <cstdlib>
 
 #include "base/owned.h"
@@ -17,7 +18,18 @@ using Result = Owned<PGresult, PQclear>;
 constexpr Oid kBoolean = 16;
 constexpr Oid kDecimal = 1700;
 constexpr Oid kInterval = 1186;
-constexpr std::array<Oid, 7> kNumberTypes = {20, 21, 23, 700, 701, kDecimal, kInterval};
+constexpr std::array<Oid, 5> kBinaryNumbers = {20, 21, 23, 700, 701};
+
+// The server sends every value as text. A decimal stays so, to keep its written decimals.
+Cell CellOf(Oid type, std::string_view text) {
+  if (text.empty()) return {};
+  if (type == kBoolean) return {text == "t" ? "TRUE" : "FALSE"};
+  if (type == kDecimal) return {WithoutZeroFraction(text), true};
+  if (std::ranges::count(kBinaryNumbers, type) == 0) return {text, type == kInterval};
+  double value = kSmallestCode;
+  std::from_chars(text.begin(), text.end(), value);
+  return std::abs(value) < kSmallestCode ? Cell::Number(value) : Cell{text, true};
+}
 
 // libpq quotes the parts of a URL that it cannot use, and a password with a bare @ or / in it falls
 // into such a part.
@@ -71,14 +83,8 @@ class PostgresReader {
              }
              if (PQntuples(result) == 0) return;
              cells.clear();
-             for (int i = 0; i < columns; ++i) {
-               const Oid type = PQftype(result, i);
-               std::string_view text = Trim(PQgetvalue(result, 0, i));
-               if (type == kBoolean && !text.empty()) text = text == "t" ? "TRUE" : "FALSE";
-               if (type == kDecimal) text = WithoutZeroFraction(text);
-               cells.push_back({text, std::find(kNumberTypes.begin(), kNumberTypes.end(), type) !=
-                                          kNumberTypes.end()});
-             }
+             for (int i = 0; i < columns; ++i)
+               cells.push_back(CellOf(PQftype(result, i), Trim(PQgetvalue(result, 0, i))));
              job_.handler.OnRow(cells, ++row);
            });
   }
@@ -92,7 +98,7 @@ class PostgresReader {
          at += 3) {
       cause.replace(at, secret.size(), "***");
     }
-    Fail("Cannot read {}: {}. Check the URL and --query.", LocationName(job_.location),
+    Fail("Cannot read {}: {}. Check the URL and [[query]].", LocationName(job_.location),
          Printable(Trim(cause)));
   }
 
@@ -129,7 +135,7 @@ class PostgresReader {
         FailWithCause(primary != nullptr ? primary : PQresultErrorMessage(result.get()));
       }
       if (status != PGRES_SINGLE_TUPLE && status != PGRES_TUPLES_OK) {
-        Fail("--query must be one statement that reads rows, such as SELECT.");
+        Fail("[[query]] must be one statement that reads rows, such as SELECT.");
       }
       visit(result.get());
     }

@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "data/io/rows.h"
+#include "data/io/typing/raw_column.h"
 
 namespace churnlab {
 
 inline size_t CountFilled(std::span<const Cell> cells) {
-  return std::count_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.text.empty(); });
+  return std::count_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.blank(); });
 }
 
-// A row that owns its cells.
+// A row that owns its cells, as text.
 struct Record {
   Record() = default;
   Record(std::span<const Cell> cells, size_t at) : position(at) {
     for (const Cell& cell : cells) {
-      texts.emplace_back(cell.text);
+      texts.push_back(cell.kind == Cell::Kind::kText ? std::string(cell.text) : ValueText(cell));
       stored_numbers.push_back(cell.stored_number);
     }
   }

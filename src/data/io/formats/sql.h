@@ -16,8 +16,8 @@ inline std::string SelectOnlyTable(const std::vector<std::string>& tables,
   if (tables.size() == 1) return "SELECT * FROM " + tables.front();
   if (tables.empty()) Fail("There is no table in {}.", database);
   const std::string list = fmt::format("{}", fmt::join(tables, ", "));
-  Fail("There are {} tables in {}: {}. Choose with --query 'SELECT * FROM {}'.", tables.size(),
-       database, Shorten(Printable(list), 600), Printable(tables.front()));
+  Fail("There are {} tables in {}: {}. Choose with {}.", tables.size(), database,
+       Shorten(Printable(list), 600), Spell("query", "SELECT * FROM " + tables.front()));
 }
 
 }  // namespace churnlab

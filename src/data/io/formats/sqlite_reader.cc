@@ -7,9 +7,7 @@
 
 #include "base/owned.h"
 #include "data/io/formats/readers.h"
-#include "data/io/formats/record.h"
 #include "data/io/formats/sql.h"
-#include "data/table/cell_format.h"
 
 namespace churnlab {
 namespace {
@@ -79,20 +77,20 @@ class SqliteReader {
     for (int i = 0; i < columns; ++i)
       header.names.emplace_back(Trim(sqlite3_column_name(query.get(), i)));
     job_.handler.OnHeader(header);
-    Record record;
+    std::vector<Cell> cells(columns);
     for (size_t row = 1; Step(query); ++row) {
       for (int i = 0; i < columns; ++i) {
         const int type = sqlite3_column_type(query.get(), i);
         if (type == SQLITE_BLOB) {
-          Fail("{}: column {} holds binary data. Leave it out with --query.", header.origin.At(row),
-               Quote(header.names[i]));
+          Fail("{}: column {} holds binary data. Leave it out with [[query]].",
+               header.origin.At(row), Quote(header.names[i]));
         }
-        record.Set(i,
-                   type == SQLITE_FLOAT ? FormatNumber(sqlite3_column_double(query.get(), i))
-                                        : Trim(Text(query, i)),
-                   type == SQLITE_FLOAT || type == SQLITE_INTEGER);
+        const bool number = type == SQLITE_FLOAT || type == SQLITE_INTEGER;
+        const double value = number ? sqlite3_column_double(query.get(), i) : 0;
+        const bool exact = type == SQLITE_FLOAT || (number && std::abs(value) < kSmallestCode);
+        cells[i] = exact ? Cell::Number(value) : Cell{Trim(Text(query, i)), number};
       }
-      job_.handler.OnRow(record.Cells(), row);
+      job_.handler.OnRow(cells, row);
     }
   }
 
@@ -117,7 +115,7 @@ class SqliteReader {
 
   [[noreturn]] void FailWithCause() const {
     job_.context.ThrowIfCancelled();
-    Fail("Cannot read {}: {}. Check the file and --query.", job_.location,
+    Fail("Cannot read {}: {}. Check the file and [[query]].", job_.location,
          Printable(sqlite3_errmsg(database_.get())));
   }
 
@@ -132,7 +130,7 @@ class SqliteReader {
     Statement statement = next();
     if (!statement || next() || sqlite3_stmt_readonly(statement.get()) == 0 ||
         sqlite3_column_count(statement.get()) == 0) {
-      Fail("--query must be one statement that reads rows, such as SELECT.");
+      Fail("[[query]] must be one statement that reads rows, such as SELECT.");
     }
     return statement;
   }

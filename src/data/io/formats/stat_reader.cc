@@ -8,7 +8,6 @@
 #include "base/owned.h"
 #include "base/text.h"
 #include "data/io/formats/readers.h"
-#include "data/io/formats/record.h"
 #include "data/io/formats/sas.h"
 #include "data/io/formats/stat_calendar.h"
 #include "data/table/cell_format.h"
@@ -22,15 +21,14 @@ bool IsString(readstat_value_t value) {
   return readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING;
 }
 
-std::string ValueText(readstat_value_t value) {
-  if (IsString(value)) {
-    const char* text = readstat_string_value(value);
-    return std::string(Trim(text == nullptr ? "" : text));
-  }
-  // As a double, the float 29.85 is 29.850000381469727.
-  if (readstat_value_type(value) == READSTAT_TYPE_FLOAT)
-    return fmt::format("{}", readstat_float_value(value));
-  return FormatNumber(readstat_double_value(value));
+std::string_view StringOf(readstat_value_t value) {
+  const char* text = readstat_string_value(value);
+  return Trim(text == nullptr ? "" : text);
+}
+
+double NumberOf(readstat_value_t value) {
+  return readstat_value_type(value) == READSTAT_TYPE_FLOAT ? Widen(readstat_float_value(value))
+                                                           : readstat_double_value(value);
 }
 
 class StatReader {
@@ -51,7 +49,8 @@ class StatReader {
     }
     for (const std::string& set : label_set_names_) header_.labels.push_back(label_sets_[set]);
     header_.origin.name = job_.location;
-    record_.Reset(header_.names.size());
+    cells_.resize(header_.names.size());
+    texts_.resize(cells_.size());
     job_.handler.OnHeader(header_);
     Run(parse, job_.location, /*rows=*/true);
   }
@@ -107,8 +106,8 @@ class StatReader {
     const readstat_error_t status = parse(parser.get(), path.c_str(), this);
     if (failure_) std::rethrow_exception(failure_);
     if (status != READSTAT_OK) {
-      Fail("Cannot read {}: {}. Save it again or, if its text is the cause, pass --encoding.", path,
-           readstat_error_message(status));
+      Fail("Cannot read {}: {}. Save it again or, if its text is the cause, pass [[encoding]].",
+           path, readstat_error_message(status));
     }
   }
 
@@ -130,20 +129,23 @@ class StatReader {
 
   void OnLabel(const char* set, readstat_value_t value, const char* label) {
     if (set == nullptr || *set == '\0' || label == nullptr || Trim(label).empty()) return;
-    label_sets_[set][ValueText(value)] = Trim(label);
+    label_sets_[set][IsString(value) ? std::string(StringOf(value))
+                                     : FormatNumber(NumberOf(value))] = Trim(label);
   }
 
   void OnValue(int row, readstat_variable_t* variable, readstat_value_t value) {
     const auto column = static_cast<size_t>(readstat_variable_get_index(variable));
+    Cell& cell = cells_.at(column);
     if (readstat_value_is_missing(value, variable) != 0) {
-      record_.Set(column, "", false);
-    } else if (const auto& calendar = calendars_.at(column); calendar && !IsString(value)) {
-      const double seconds = calendar->ToSeconds(readstat_double_value(value));
-      record_.Set(column, std::isfinite(seconds) ? FormatIsoDate(seconds) : "", false);
+      cell = {};
+    } else if (IsString(value)) {
+      cell = {texts_[column] = StringOf(value)};
+    } else if (const auto& calendar = calendars_[column]) {
+      cell = Cell::Date(calendar->ToSeconds(readstat_double_value(value)));
     } else {
-      record_.Set(column, ValueText(value), !IsString(value));
+      cell = Cell::Number(NumberOf(value));
     }
-    if (column + 1 == calendars_.size()) job_.handler.OnRow(record_.Cells(), row + 1);
+    if (column + 1 == cells_.size()) job_.handler.OnRow(cells_, row + 1);
   }
 
   StatFormat format_;
@@ -153,7 +155,8 @@ class StatReader {
   std::vector<std::optional<Calendar>> calendars_;
   std::vector<std::string> label_set_names_;
   std::map<std::string, ValueLabels> label_sets_;
-  Record record_;
+  std::vector<Cell> cells_;
+  std::vector<std::string> texts_;
   std::exception_ptr failure_;
 };
 

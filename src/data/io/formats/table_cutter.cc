@@ -49,7 +49,7 @@ size_t TableCutter::JoinHeader(size_t& index) {
 void TableCutter::StartTable() {
   const std::optional<size_t> row = job_.options.header_row;
   if (row && (opening_.empty() || opening_.front().position != *row)) {
-    Fail("{} is blank or past the end. Check --header-row.", origin_.At(*row));
+    Fail("{} is blank or past the end. Check [[header-row]].", origin_.At(*row));
   }
   if (opening_.empty()) Fail("{} is empty. It needs column names and rows.", origin_.name);
   size_t index = row ? 0 : FindHeader(opening_).value_or(0);
@@ -60,14 +60,15 @@ void TableCutter::StartTable() {
     WarnSkipped(
         opening_[top].position - 1, "",
         fmt::format("above the column names on {} {}{}", origin_.unit, opening_[top].position,
-                    job_.is_list ? "" : " (--header-row overrules this)"));
+                    job_.is_list ? "" : Message(" ([[header-row]] overrules this)")));
   }
   if (!row && !job_.is_list &&
       2 * static_cast<size_t>(std::count_if(header.texts.begin(), header.texts.end(), IsValue)) >
           header.texts.size()) {
-    job_.context.Warn(fmt::format(
-        "{} is taken as the column names, but looks like data. Add a header, or pass --header-row.",
-        origin_.At(header.position)));
+    job_.context.Warn(
+        Message("{} is taken as the column names, but looks like data. Add a header, or pass "
+                "[[header-row]].",
+                origin_.At(header.position)));
   }
 
   if (!below.empty() && IsUnitsRow(below.front(), below.subspan(1))) {
@@ -163,9 +164,10 @@ void TableCutter::Emit(std::span<const Cell> cells, size_t position) {
   if (!is_sheet()) {
     Fail("{}: found {} where the header has {}. {}", origin_.At(position),
          Counted(cells.size(), "cell"), names_.size(),
-         cells.size() > names_.size() ? "Put quotes around a cell that holds the delimiter, or "
-                                        "check --delimiter and --header-row."
-                                      : "Complete or remove the line; the file may be cut short.");
+         cells.size() > names_.size()
+             ? Message("Put quotes around a cell that holds the delimiter, or "
+                       "check [[delimiter]] and [[header-row]].")
+             : "Complete or remove the line; the file may be cut short.");
   }
   if (cells.size() > names_.size()) {
     job_.context.Warn(

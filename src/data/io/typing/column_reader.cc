@@ -41,7 +41,42 @@ std::string Losses::Describe(const std::string& column, std::string_view kind) c
 }
 
 ColumnReader::ColumnReader(RawTable& table, size_t index, std::span<const std::string> missing)
-    : table_(table), index_(index), entries_(table.Entries(index, missing)) {}
+    : table_(table), index_(index), missing_(missing) {
+  // Labels and missing tokens are matched as text.
+  if (!missing.empty() || !table.labels(index).empty()) raw().ToText();
+  if (raw().kind() == Cell::Kind::kText) {
+    entries_ = table.Entries(index, missing);
+    return;
+  }
+  stand_ins_ = FindStandIns(raw().values(), raw().kind());
+  for (const StandIn& one : stand_ins_)
+    entries_.push_back({one.text, one.rows, raw().kind() == Cell::Kind::kNumber});
+}
+
+void ColumnReader::Expect(ColumnType type) {
+  const Cell::Kind kind = raw().kind();
+  if (kind == Cell::Kind::kText ||
+      type == (kind == Cell::Kind::kDate ? ColumnType::kDate : ColumnType::kNumber))
+    return;
+  raw().ToText();
+  entries_ = table_.Entries(index_, missing_);
+}
+
+ColumnType ColumnReader::StoredType() const {
+  const std::vector<double>& values = raw().values();
+  const ColumnName words(name());
+  const bool names_key = words.NamesCustomerKey() || words.EndsWithWord({"id"});
+  if (raw().kind() == Cell::Kind::kDate && !names_key) return ColumnType::kDate;
+  if (raw().kind() != Cell::Kind::kNumber) return ColumnType::kText;
+  // An identifier such as -1.5, and dates kept as numbers, such as 20230131, are left to the
+  // parsers.
+  const auto is_not_plain = [](double v) { return v < 0 || v > std::floor(v); };
+  const bool doubtful =
+      names_key ? std::ranges::any_of(values, is_not_plain)
+                : SurveyDates(entries_).fit.values.any() ||
+                      (!table_.origin().keeps_dates && CountedDate(entries_[0].text, nullptr));
+  return doubtful ? ColumnType::kText : ColumnType::kNumber;
+}
 
 const NumberSurvey& ColumnReader::numbers() {
   if (!numbers_) numbers_ = SurveyNumbers(entries_);
@@ -54,6 +89,8 @@ const DateSurvey& ColumnReader::dates() {
 }
 
 ColumnType ColumnReader::InferType() {
+  if (const ColumnType stored = StoredType(); stored != ColumnType::kText) return stored;
+  Expect(ColumnType::kText);
   Tally present;
   Tally labelled;
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -77,9 +114,9 @@ ColumnType ColumnReader::InferType() {
 
   if (AreDurations(entries_)) return ColumnType::kNumber;
   if (!names_key && !table_.origin().keeps_dates && AreCountedDates(entries_, words)) {
-    doubts_.push_back(fmt::format(
-        "Column {} is read as dates that were saved as numbers. --type {} keeps the numbers.",
-        Quote(name()), Quote(name() + "=number")));
+    doubts_.push_back(
+        fmt::format("Column {} is read as dates that were saved as numbers. {} keeps the numbers.",
+                    Quote(name()), Spell("type", name() + "=number")));
     return ColumnType::kDate;
   }
 
@@ -108,12 +145,14 @@ const Evidence* ColumnReader::Notation(ColumnType type) {
 }
 
 void ColumnReader::Testify(ColumnType type, FileEvidence& file) {
+  Expect(type);
   if (type == ColumnType::kNumber) file.marks.Merge(numbers().marks);
   if (type == ColumnType::kDate) file.orders.Merge(dates().orders);
 }
 
 Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const FileEvidence& file,
                           const ColumnSpec* saved) {
+  Expect(type);
   Column column{.spec = {.name = name(), .type = type}};
   if (type == ColumnType::kNumber) {
     ReadNumbers(ChooseDecimalMark(options, file.marks, saved), options.decimal.has_value(), saved,
@@ -132,6 +171,7 @@ Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const Fil
 }
 
 Column ColumnReader::ReadLevels(const ColumnSpec& saved) {
+  Expect(ColumnType::kCategory);
   const LevelIndex levels(saved);
   std::vector<int32_t> codes(entries_.size(), kMissingCode);
   for (size_t i = 0; i < entries_.size(); ++i) {
@@ -165,6 +205,10 @@ void ColumnReader::Lose(size_t entry) {
 void ColumnReader::ReadNumbers(char mark, bool strict, const ColumnSpec* saved, Column& column) {
   ColumnSpec& spec = column.spec;
   spec.decimal_comma = mark == ',';
+  if (raw().kind() == Cell::Kind::kNumber) {
+    column.numbers = std::move(raw().values());
+    return CountDecimals(column.numbers, spec);
+  }
   const double unit = numbers().fit.values.any() ? 0 : DurationUnit(entries_, saved);
   std::optional<int> written;
   std::vector<double> values(entries_.size(), kBlank);
@@ -213,7 +257,8 @@ void ColumnReader::ReadDates(const ColumnSpec* saved, Column& column) {
       Lose(i);
     }
   }
-  column.numbers = raw().Expand(values, kBlank);
+  column.numbers =
+      raw().kind() == Cell::Kind::kDate ? std::move(raw().values()) : raw().Expand(values, kBlank);
   if (timed) column.spec.date_pattern += " %H:%M:%S";
   if (forms.empty()) return;
   const auto commonest =

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/io/typing/raw_table.h"
+#include "data/io/typing/stored_values.h"
 #include "data/io/typing/survey.h"
 
 namespace churnlab {
@@ -50,7 +51,10 @@ class ColumnReader {
 
  private:
   [[nodiscard]] const std::string& name() const { return table_.names()[index_]; }
-  [[nodiscard]] const RawColumn& raw() const { return table_.column(index_); }
+  [[nodiscard]] RawColumn& raw() const { return table_.column(index_); }
+  // Stored numbers and dates stay so only if that is the type they get. Otherwise they are parsed.
+  void Expect(ColumnType type);
+  [[nodiscard]] ColumnType StoredType() const;
   const NumberSurvey& numbers();
   const DateSurvey& dates();
   [[nodiscard]] std::string_view Labelled(const Entry& entry) const;
@@ -69,6 +73,9 @@ class ColumnReader {
 
   RawTable& table_;
   size_t index_;
+  std::span<const std::string> missing_;
+  // For stored values, the entries are these.
+  std::vector<StandIn> stand_ins_;
   std::vector<Entry> entries_;
   std::optional<NumberSurvey> numbers_;
   std::optional<DateSurvey> dates_;

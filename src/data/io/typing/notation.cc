@@ -106,10 +106,10 @@ char ColumnReader::ChooseDecimalMark(const ReadOptions& options, const Evidence&
         fmt::format("Column {} mixes decimal marks, as in {} and {}", Quote(name()),
                     Example(marks.only_first), Example(marks.only_second));
     if (marks.ambiguous.any()) {
-      Fail("{}, so {} may have decimals or thousands. Correct it, or pass --decimal.", mixture,
+      Fail("{}, so {} may have decimals or thousands. Correct it, or pass [[decimal]].", mixture,
            Example(marks.ambiguous));
     }
-    doubts_.push_back(mixture + ". Check it, or pass --decimal.");
+    doubts_.push_back(mixture + Message(". Check it, or pass [[decimal]]."));
     return marks.only_first.rows >= marks.only_second.rows ? '.' : ',';
   }
   const std::optional<bool> file_point = file.Verdict();
@@ -133,9 +133,9 @@ char ColumnReader::ChooseDecimalMark(const ReadOptions& options, const Evidence&
   const char mark =
       saved == nullptr && (doubtful || (semicolons && has_comma != money)) ? ',' : '.';
   if (doubtful || semicolons || has_comma) {
-    doubts_.push_back(fmt::format(
+    doubts_.push_back(Message(
         "Column {}: nothing in it shows whether {} has decimals or thousands. The decimal mark is "
-        "taken to be a {}; --decimal overrules this.",
+        "taken to be a {}; [[decimal]] overrules this.",
         Quote(name()), Example(marks.ambiguous), mark == '.' ? "point" : "comma"));
   }
   return mark;
@@ -161,17 +161,17 @@ std::optional<DateOrder> ColumnReader::SettledDateOrder(const ColumnSpec* saved)
     const DateOrder order = OrderOf(*day_first);
     if (trained && order != *trained) {
       doubts_.push_back(
-          fmt::format("Column {} was {} at training, but is read {} here because of {}. "
-                      "--date-order overrules this.",
-                      Quote(name()), OrderInWords(*trained), OrderInWords(order),
-                      Example(*day_first ? orders.only_first : orders.only_second)));
+          Message("Column {} was {} at training, but is read {} here because of {}. "
+                  "[[date-order]] overrules this.",
+                  Quote(name()), OrderInWords(*trained), OrderInWords(order),
+                  Example(*day_first ? orders.only_first : orders.only_second)));
     }
     return order;
   }
   if (orders.only_first.any()) {
     Fail(
         "Column {} mixes day-first dates such as {} with month-first ones such as {}. Correct "
-        "them, or pass --date-order to read one kind and treat the other as missing.",
+        "them, or pass [[date-order]] to read one kind and treat the other as missing.",
         Quote(name()), Example(orders.only_first), Example(orders.only_second));
   }
   // Dates that show their own order say nothing about how a later batch is written.
@@ -201,12 +201,12 @@ DateOrder ColumnReader::GuessDateOrder(const Evidence& file, const ColumnSpec* s
       fmt::format("Column {}: nothing in it shows the order of day and month in {}", Quote(name()),
                   Example(dates().orders.ambiguous));
   if (saved != nullptr && saved->role == Role::kFeature && !file.Verdict())
-    Fail("{}, and the training table does not settle it. Pass --date-order dmy or mdy.", doubt);
+    Fail("{}, and the training table does not settle it. Pass [[date-order=dmy]] or mdy.", doubt);
   const DateReading month_first(entries_, DateOrder::kMonthFirst);
   const DateOrder order =
       OrderOf(file.Verdict().value_or(month_first.days.size() < 2 || !month_first.AllOn(1)));
   doubts_.push_back(
-      fmt::format("{}. It is read {}; --date-order overrules this.", doubt, OrderInWords(order)));
+      Message("{}. It is read {}; [[date-order]] overrules this.", doubt, OrderInWords(order)));
   return order;
 }
 

@@ -1,13 +1,48 @@
 #include "data/io/typing/raw_column.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
+#include "data/table/cell_format.h"
 #include "data/table/levels.h"
 
 namespace churnlab {
 
-void RawColumn::Add(Cell cell) {
+std::string ValueText(const Cell& cell) {
+  return cell.kind == Cell::Kind::kDate ? FormatIsoDate(cell.value) : FormatNumber(cell.value);
+}
+
+void RawColumn::AddOther(const Cell& cell) {
+  constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
+  if (cell.blank() && kind_ != Cell::Kind::kText) return values_.push_back(kNoValue);
+  if (kind_ != Cell::Kind::kText) ToText();
+  if (cell.kind == Cell::Kind::kText) return AddText(cell);
+  if (!bytes_.empty() || !(std::abs(cell.value) < kSmallestCode))
+    return AddText({ValueText(cell), cell.stored_number});
+  // The first cell that is not blank.
+  kind_ = cell.kind;
+  values_.assign(std::exchange(codes_, {}).size(), kNoValue);
+  values_.push_back(cell.value);
+}
+
+Cell RawColumn::At(size_t row) const {
+  if (kind_ == Cell::Kind::kNumber) return Cell::Number(values_[row]);
+  if (kind_ == Cell::Kind::kDate) return Cell::Date(values_[row]);
+  const int32_t code = codes_[row];
+  return code == kMissingCode ? Cell{} : Cell{Text(code), stored_numbers_[code] != 0};
+}
+
+void RawColumn::ToText() {
+  for (size_t row = 0; row < values_.size(); ++row) {
+    const Cell cell = At(row);
+    AddText({cell.blank() ? "" : ValueText(cell), cell.stored_number});
+  }
+  kind_ = Cell::Kind::kText;
+  values_ = std::vector<double>();
+}
+
+void RawColumn::AddText(const Cell& cell) {
   if (cell.text.empty()) return codes_.push_back(kMissingCode);
   if (overflowed()) return codes_.push_back(Append(cell));
   const auto hash = static_cast<uint32_t>(std::hash<std::string_view>()(cell.text));
@@ -25,7 +60,7 @@ void RawColumn::Add(Cell cell) {
   if (2 * stored_numbers_.size() > slots_.size()) Grow();
 }
 
-int32_t RawColumn::Append(Cell cell) {
+int32_t RawColumn::Append(const Cell& cell) {
   bytes_ += cell.text;
   starts_.push_back(bytes_.size());
   stored_numbers_.push_back(cell.stored_number ? 1 : 0);

@@ -17,10 +17,28 @@ struct Entry {
   bool stored_number = false;
 };
 
-// A column before it has a type. Equal cells share an entry, so each is parsed only once.
+// A column before it has a type. While all its cells are stored numbers, or all stored dates, it
+// keeps their values. Otherwise it keeps text, and equal cells share an entry, so each is parsed
+// once.
 class RawColumn {
  public:
-  void Add(Cell cell);
+  void Add(const Cell& cell) {
+    if (kind_ == Cell::Kind::kText || cell.kind != kind_ || !(std::abs(cell.value) < kSmallestCode))
+      return AddOther(cell);
+    values_.push_back(cell.value);
+  }
+  // Adds the cell that `row` has, without looking it up again.
+  void Repeat(size_t row) {
+    kind_ == Cell::Kind::kText ? codes_.push_back(codes_[row]) : values_.push_back(values_[row]);
+  }
+  [[nodiscard]] size_t size() const { return values_.size() + codes_.size(); }
+  [[nodiscard]] Cell At(size_t row) const;
+
+  [[nodiscard]] Cell::Kind kind() const { return kind_; }
+  // By row, NaN for a blank. Empty for kText.
+  [[nodiscard]] std::vector<double>& values() { return values_; }
+  // Writes the values as text. The members below are for kText.
+  void ToText();
 
   // By row, the entry's index, or kMissingCode for a blank.
   [[nodiscard]] const std::vector<int32_t>& codes() const { return codes_; }
@@ -50,9 +68,13 @@ class RawColumn {
   [[nodiscard]] std::string_view Text(size_t entry) const {
     return {bytes_.data() + starts_[entry], starts_[entry + 1] - starts_[entry]};
   }
-  int32_t Append(Cell cell);
+  void AddOther(const Cell& cell);
+  void AddText(const Cell& cell);
+  int32_t Append(const Cell& cell);
   void Grow();
 
+  Cell::Kind kind_ = Cell::Kind::kText;
+  std::vector<double> values_;
   std::string bytes_;
   std::vector<size_t> starts_ = {0};
   std::vector<uint8_t> stored_numbers_;
@@ -60,5 +82,8 @@ class RawColumn {
   std::vector<Slot> slots_ = std::vector<Slot>(16);
   std::vector<int32_t> codes_;
 };
+
+// A stored number or date, as text.
+std::string ValueText(const Cell& cell);
 
 }  // namespace churnlab

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 namespace churnlab {
@@ -56,14 +57,23 @@ void RawTable::OnRow(std::span<const Cell> cells, size_t position) {
   if (rows() % kRowsBetweenChecks == 0) context_.ThrowIfCancelled();
   RequireTrainableSize(origin(), (rows() + 1) * cells.size());
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i].text.size() > kMaxCellBytes) {
-      Fail("{}, column {}: a cell is over {} MB, which is the limit.", origin().At(position),
-           Quote(names()[i]), kMaxCellBytes >> 20);
-    }
+    if (cells[i].text.size() > kMaxCellBytes) RefuseLongCell(origin().At(position), i);
     columns_[i].Add(cells[i]);
   }
   positions_.push_back(position);
   had_rows_ = true;
+}
+
+void RawTable::OnColumns(const ColumnBatch& batch) {
+  RequireTrainableSize(origin(), (rows() + batch.rows) * batch.columns);
+  ParallelFor(context_, batch.columns, [&](size_t i) { batch.append(i, columns_[i]); });
+  for (size_t row = 0; row < batch.rows; ++row) positions_.push_back(batch.first_position + row);
+  had_rows_ = true;
+}
+
+void RawTable::RefuseLongCell(const std::string& place, size_t column) const {
+  Fail("{}, column {}: a cell is over {} MB, which is the limit.", place, Quote(names()[column]),
+       kMaxCellBytes >> 20);
 }
 
 RawTable RawTable::TakeRows() {
@@ -88,10 +98,11 @@ std::string RawTable::EntryPlace(size_t column, size_t entry) const {
 std::vector<Entry> RawTable::Entries(size_t column, std::span<const std::string> missing) const {
   std::vector<Entry> entries = columns_[column].Entries(missing);
   for (size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i].text.size() > kMaxCellBytes) RefuseLongCell(EntryPlace(column, i), column);
     if (ValidUtf8Length(entries[i].text) == entries[i].text.size()) continue;
     Fail(
         "{}, column {}: this is not UTF-8 text. Save the table as UTF-8 or, for SPSS, Stata and "
-        "SAS, pass --encoding.",
+        "SAS, pass [[encoding]].",
         EntryPlace(column, i), Quote(names()[column]));
   }
   return entries;

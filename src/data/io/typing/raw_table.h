@@ -19,6 +19,7 @@ class RawTable : public RowHandler {
 
   void OnHeader(Header header) override;
   void OnRow(std::span<const Cell> cells, size_t position) override;
+  void OnColumns(const ColumnBatch& batch) override;
   void OnProgress(double fraction) override { progress_(fraction); }
   // Moves the rows so far into a table of their own.
   RawTable TakeRows();
@@ -35,7 +36,7 @@ class RawTable : public RowHandler {
   [[nodiscard]] std::string RowPlace(size_t row) const { return origin().At(positions_[row]); }
   // The first row that has this entry, for messages.
   [[nodiscard]] std::string EntryPlace(size_t column, size_t entry) const;
-  // A column's entries. Refuses text that is not UTF-8.
+  // A column's entries. Refuses text that is too long, or not UTF-8.
   [[nodiscard]] std::vector<Entry> Entries(size_t column,
                                            std::span<const std::string> missing) const;
 
@@ -43,6 +44,8 @@ class RawTable : public RowHandler {
   [[nodiscard]] Context& context() const { return context_; }
 
  private:
+  [[noreturn]] void RefuseLongCell(const std::string& place, size_t column) const;
+
   Context& context_;
   std::function<void(double)> progress_;
   Header header_;

@@ -94,11 +94,11 @@ Posterior BayesianNetwork::Query(const std::string& of, const std::vector<Given>
   const Stage stage(context, "query");
   const Network& network = parts_->network;
   const std::vector<std::string> names = network.Names();
-  const size_t asked = RequireName(names, of, parts_->name, "--of");
+  const size_t asked = RequireName(names, of, parts_->name, "of");
   Posterior posterior{names[asked]};
   std::vector<State> evidence(names.size(), kNoState);
   for (const Given& one : given) {
-    const size_t node = RequireName(names, one.column, parts_->name, "--given");
+    const size_t node = RequireName(names, one.column, parts_->name, "given");
     const Variable& variable = network.nodes[node].variable;
     const std::string value(Trim(one.value));
     const State state = FindState(variable, value);
@@ -116,7 +116,7 @@ Posterior BayesianNetwork::Query(const std::string& of, const std::vector<Given>
   if (!logs) {
     Fail(
         "The evidence is impossible: {} gives {} a probability of 0. Change or leave out a "
-        "--given.",
+        "[[given]].",
         parts_->name, Describe(posterior));
   }
   for (size_t state = 0; state < logs->size(); ++state)
@@ -126,7 +126,7 @@ Posterior BayesianNetwork::Query(const std::string& of, const std::vector<Given>
 }
 
 void BayesianNetwork::Sample(size_t rows, TableSink& sink, Context& context) const {
-  if (rows == 0) Fail("--rows must be at least 1.");
+  if (rows == 0) Fail("[[rows]] must be at least 1.");
   const Stage stage(context, "sample", "Drawing rows");
   const size_t batch = std::max<size_t>(1024, kBatchCells / parts_->network.nodes.size());
   for (size_t first = 0; first < rows; first += batch) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/remedy.h"
 #include "base/text.h"
 
 namespace churnlab {
@@ -33,7 +34,7 @@ ProbabilityTable EstimateTable(const Observations& data, size_t index, const Nod
     entry->second[state] += data.weights()[row];
     if (fresh) {
       CheckedCells(std::array{counts.size(), node.states()}, subject,
-                   "Lower --alpha, or use --structure hill-climb.");
+                   Message("Lower [[alpha]], or use [[structure=hill-climb]]."));
     }
   }
   ProbabilityTable table;

@@ -166,7 +166,7 @@ GanRows EncodeRows(const GeneratorTask& task, std::vector<GanColumn>& columns) {
   for (const size_t c : order) widest.push_back(gan.columns[c].spec.name);
   Fail(
       "{} is too wide for ctabgan: a row and its condition take {} values, and the limit is {}. "
-      "Use another generator, or --drop some columns. The widest are {}.",
+      "Use another generator, or [[drop]] some columns. The widest are {}.",
       table, Grouped(gan.layout.width + gan.layout.options), Grouped(GanLayout::kMostValues),
       QuoteList(widest, 5));
 }
@@ -174,7 +174,7 @@ GanRows EncodeRows(const GeneratorTask& task, std::vector<GanColumn>& columns) {
 size_t BatchOf(const GeneratorOptions& options) {
   const int batch = options.batch > 0 ? options.batch : kUsualBatch;
   if (batch < 2 || batch > kLargestGanBatch)
-    Fail("For ctabgan, --batch must be from 2 to {}.", Grouped(kLargestGanBatch));
+    Fail("For ctabgan, [[batch]] must be from 2 to {}.", Grouped(kLargestGanBatch));
   return batch;
 }
 

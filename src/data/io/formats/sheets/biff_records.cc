@@ -39,7 +39,7 @@ std::string BiffRecords::TakeText(size_t length) {
     while (bytes.size() < length) bytes += Take<char>();
     wide = icu::UnicodeString(bytes.data(), static_cast<int32_t>(length), encoding_.c_str());
     if (wide.isBogus() != 0)
-      Fail("{} has text in the encoding {}, which is unknown. Pass --encoding.", name_,
+      Fail("{} has text in the encoding {}, which is unknown. Pass [[encoding]].", name_,
            Quote(encoding_));
   } else if (length > 0 || left() > 0) {
     // Section 2.5.293. Each continuation says again whether its characters have two bytes.

@@ -78,9 +78,11 @@ size_t ChooseSheet(const Spreadsheet& book, const std::vector<SheetTab>& tabs, c
   for (const SheetTab& tab : tabs) names.emplace_back(Trim(tab.name));
   if (!job.options.sheet.empty()) {
     if (const auto index = FindName(names, job.options.sheet)) return *index;
-    Fail("{} has no sheet {}.{} Pass --sheet one of {}; for the table of --score, --score-sheet.",
-         job.location, Quote(job.options.sheet), DidYouMean(job.options.sheet, names),
-         QuoteList(names));
+    Fail(
+        "{} has no sheet {}.{} Pass [[sheet]] one of {}; for the table of [[score]], "
+        "[[score-sheet]].",
+        job.location, Quote(job.options.sheet), DidYouMean(job.options.sheet, names),
+        QuoteList(names));
   }
   if (tabs.size() == 1) return 0;
   std::vector<size_t> values;
@@ -96,19 +98,20 @@ size_t ChooseSheet(const Spreadsheet& book, const std::vector<SheetTab>& tabs, c
   const std::vector<size_t> fitting = FittingSheets(book, filled, job);
   if (!job.needed.empty() && fitting.size() > 1) {
     Fail(
-        "{}: the sheets {} all have the model's columns. Name the one to read with --sheet or, for "
-        "the table of --score, --score-sheet.",
+        "{}: the sheets {} all have the model's columns. Name the one to read with [[sheet]] or, "
+        "for "
+        "the table of [[score]], [[score-sheet]].",
         job.location, QuoteList(Take(names, fitting)));
   }
   const std::vector<size_t>& rivals = fitting.empty() ? filled : fitting;
   const size_t best = *std::max_element(rivals.begin(), rivals.end(),
                                         [&](size_t a, size_t b) { return values[a] < values[b]; });
-  const std::string choice = fmt::format(
-      "{}: reading sheet {}, the {} of {}{}. --sheet picks another.", job.location,
-      Quote(names[best]), fitting.size() == 1 ? "only one" : "fullest", QuoteList(names),
-      fitting.empty()      ? ""
-      : job.needed.empty() ? " that has a column named like the target"
-                           : " that has the model's columns");
+  const std::string choice =
+      Message("{}: reading sheet {}, the {} of {}{}. [[sheet]] picks another.", job.location,
+              Quote(names[best]), fitting.size() == 1 ? "only one" : "fullest", QuoteList(names),
+              fitting.empty()      ? ""
+              : job.needed.empty() ? " that has a column named like the target"
+                                   : " that has the model's columns");
   const auto is_close = [&](size_t sheet) { return 2 * values[sheet] > values[best]; };
   if (fitting.size() > 1 || std::count_if(rivals.begin(), rivals.end(), is_close) > 1) {
     job.context.Warn(choice);

@@ -1,13 +1,12 @@
-#include "apps/cli/network_words.h"
+#include "jobs/network_export.h"
 
 #include <filesystem>
 
 #include "base/fail.h"
-#include "base/text.h"
-#include "data/table/columns.h"
+#include "jobs/shared_options.h"
 #include "models/bayes/formats/graphviz.h"
 
-namespace churnlab::cli {
+namespace churnlab {
 namespace {
 
 std::string Extension(const std::string& path) {
@@ -37,18 +36,15 @@ std::string ExportAs(const std::string& path, const BayesianNetwork& network,
        path);
 }
 
-std::vector<Given> SplitGiven(std::string_view option, const std::vector<std::string>& words,
-                              const std::vector<std::string>& columns) {
-  std::vector<Given> given;
-  for (const std::string& word : words) {
-    size_t equals = word.find('=');
-    if (equals == std::string::npos) Fail("{} takes COLUMN=VALUE, not {}.", option, Quote(word));
-    for (size_t at = equals; at != std::string::npos; at = word.find('=', at + 1)) {
-      if (FindName(columns, word.substr(0, at))) equals = at;
-    }
-    given.push_back({word.substr(0, equals), word.substr(equals + 1)});
-  }
-  return given;
+JobRunner NetworkExportJob(OptionList options) {
+  const auto load = AddNetworkFile(options);
+  AddFile(options, "The file to write: .bif, .xmlbif, .net, .dot or .svg");
+  return [load](Workspace& workspace) -> JobResult {
+    const std::string& path = workspace.settings().output;
+    workspace.ExpectFile("document", path);
+    const BayesianNetwork network = load(workspace);
+    return {.summary = network.graph(), .document = ExportAs(path, network, workspace.context())};
+  };
 }
 
-}  // namespace churnlab::cli
+}  // namespace churnlab

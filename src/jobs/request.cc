@@ -1,0 +1,44 @@
+#include "base/fail.h"
+#include "data/io/rows.h"
+#include "jobs/shared_options.h"
+
+namespace churnlab {
+
+Request::Request(const Job& asked) : job(asked), run(asked.declare(OptionList(settings))) {
+  AddEverywhere(OptionList(settings));
+}
+
+Option& Request::Find(std::string_view option) {
+  const auto found = std::ranges::find(settings.options, option, &Option::name);
+  if (found == settings.options.end()) Fail("There is no option {} here.", Quote(option));
+  return *found;
+}
+
+std::vector<std::string> Request::Inputs() const {
+  std::vector<std::string> inputs;
+  for (const Option& option : settings.options) {
+    if (option.type == OptionType::kTable || option.type == OptionType::kModel)
+      inputs.insert(inputs.begin() + (option.positional ? 0 : std::ssize(inputs)),
+                    option.given.begin(), option.given.end());
+  }
+  return inputs;
+}
+
+std::string Request::Command() const {
+  std::string tables;
+  std::string rest;
+  for (const Option& option : settings.options) {
+    if (IsOneOf(option.name, {"out", "threads", "json", "quiet"})) continue;
+    std::string& words = option.positional ? tables : rest;
+    for (size_t i = 0; i < option.given.size(); ++i) {
+      const std::string& word = option.given[i];
+      if (!option.positional && (option.type != OptionType::kArcs || i % 2 == 0))
+        words += ' ' + SpellForShell(option.name, "");
+      if (option.type != OptionType::kFlag)
+        words += ' ' + ShellWord(word.find("://") == std::string::npos ? word : LocationName(word));
+    }
+  }
+  return "churnlab " + job.name + tables + rest;
+}
+
+}  // namespace churnlab

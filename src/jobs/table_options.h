@@ -1,0 +1,30 @@
+#pragma once
+
+#include "jobs/workspace.h"
+
+// The options that name a job's table, and say how to read it and what its columns are for.
+namespace churnlab {
+
+struct TableInput {
+  // Reads it whole.
+  [[nodiscard]] Table Read(Workspace& workspace) const;
+  [[nodiscard]] std::unique_ptr<TableSource> Open(Workspace& workspace) const {
+    return workspace.Open(location, read);
+  }
+
+  std::string location;
+  ReadOptions read;
+  RoleOptions roles;
+};
+
+// For a table that goes with `first`, which may have been the only one to show its dates' order.
+ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options);
+
+// The positional table with the options of AddReading; and that with those of AddRoles.
+TableInput& AddTable(OptionList options);
+TableInput& AddScreenedTable(const OptionList& options);
+OptionList AddReading(const OptionList& options, ReadOptions& read);
+void AddRoles(const OptionList& options, RoleOptions& roles);
+void AddAsOf(OptionList options, std::string& as_of);
+
+}  // namespace churnlab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "jobs/workspace.h"
+
+// Any job's summary, in the forms that the front ends give out.
+namespace churnlab {
+
+struct Documents {
+  std::string json;
+  // Empty if the job has no page.
+  std::string html{};
+};
+
+Documents Render(const AnySummary& summary, Workspace& workspace);
+// For people, in lines of at most `width` terminal columns.
+std::string RenderText(const AnySummary& summary, size_t width);
+
+}  // namespace churnlab
