@@ -1,6 +1,7 @@
 """The churn model as scikit-learn classifiers."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,7 +24,19 @@ def _churn_class(target: str, classes: Any) -> str:
     return str(found["positive"] or classes[1])
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class _Classifier(ClassifierMixin, BaseEstimator):
+    positive: object = None
+    id: str | None = None
+    drop: Names | None = None
+    keep: Names | None = None
+    group: str | None = None
+    time: str | None = None
+    missing: Names | None = None
+    type: Mapping[str, str] | None = None
+    threads: int | None = None
+    random_state: Any = None
+
     def _train_options(self) -> dict[str, Any]:
         return dict(self.get_params())
 
@@ -81,6 +94,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class ChurnClassifier(_Classifier):
     """A calibrated churn model of a raw table: strings, dates and blanks need no encoding.
 
@@ -89,84 +103,26 @@ class ChurnClassifier(_Classifier):
     `model_` is the ChurnModel, which also gives reasons and call lists.
     """
 
-    def __init__(
-        self,
-        *,
-        classifier: str | None = None,
-        strategy: str | None = None,
-        generator: str | None = None,
-        scale: int | None = None,
-        steps: int | None = None,
-        positive: object = None,
-        id: str | None = None,
-        drop: Names | None = None,
-        keep: Names | None = None,
-        group: str | None = None,
-        time: str | None = None,
-        missing: Names | None = None,
-        type: Mapping[str, str] | None = None,
-        threads: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.classifier = classifier
-        self.strategy = strategy
-        self.generator = generator
-        self.scale = scale
-        self.steps = steps
-        self.positive = positive
-        self.id = id
-        self.drop = drop
-        self.keep = keep
-        self.group = group
-        self.time = time
-        self.missing = missing
-        self.type = type
-        self.threads = threads
-        self.random_state = random_state
+    classifier: str | None = None
+    strategy: str | None = None
+    generator: str | None = None
+    scale: int | None = None
+    steps: int | None = None
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class MarkovBlanketClassifier(_Classifier):
     """Predicts from the target's Markov blanket in a Bayesian network; `blanket_` lists it.
 
     The parameters are options of `train(classifier="blanket")`.
     """
 
-    def __init__(
-        self,
-        *,
-        structure: str | None = None,
-        preset: str | None = None,
-        test: str | None = None,
-        alpha: float | None = None,
-        prior: float | None = None,
-        bins: int | None = None,
-        positive: object = None,
-        id: str | None = None,
-        drop: Names | None = None,
-        keep: Names | None = None,
-        group: str | None = None,
-        time: str | None = None,
-        missing: Names | None = None,
-        type: Mapping[str, str] | None = None,
-        threads: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.structure = structure
-        self.preset = preset
-        self.test = test
-        self.alpha = alpha
-        self.prior = prior
-        self.bins = bins
-        self.positive = positive
-        self.id = id
-        self.drop = drop
-        self.keep = keep
-        self.group = group
-        self.time = time
-        self.missing = missing
-        self.type = type
-        self.threads = threads
-        self.random_state = random_state
+    structure: str | None = None
+    preset: str | None = None
+    test: str | None = None
+    alpha: float | None = None
+    prior: float | None = None
+    bins: int | None = None
 
     def _train_options(self) -> dict[str, Any]:
         return {**self.get_params(), "classifier": "blanket"}

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._synthesizer import Synthesizer
 from ._tables import Source, Table, is_frame
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class DiffusionSampler(BaseOverSampler):
     """Adds synthetic rows to the rarer classes, in SMOTE's place. It also takes strings and blanks.
 
@@ -24,28 +26,15 @@ class DiffusionSampler(BaseOverSampler):
     Identifiers get fresh values.
     """
 
-    def __init__(
-        self,
-        *,
-        sampling_strategy: Any = "auto",
-        generator: str | None = None,
-        steps: int | None = None,
-        batch: int | None = None,
-        layers: Sequence[int] | None = None,
-        sampling_steps: int | None = None,
-        device: str | None = None,
-        threads: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.sampling_strategy = sampling_strategy
-        self.generator = generator
-        self.steps = steps
-        self.batch = batch
-        self.layers = layers
-        self.sampling_steps = sampling_steps
-        self.device = device
-        self.threads = threads
-        self.random_state = random_state
+    sampling_strategy: Any = "auto"
+    generator: str | None = None
+    steps: int | None = None
+    batch: int | None = None
+    layers: Sequence[int] | None = None
+    sampling_steps: int | None = None
+    device: str | None = None
+    threads: int | None = None
+    random_state: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Checks the input, and works out `sampling_strategy_`."""

@@ -118,6 +118,11 @@ class Batcher final : public RawTable {
   }
 
   void PassOn(RawTable raw) {
+    // A reader takes stored values away, so a column that has two readers is shared as text.
+    for (const Wanted& one : wanted_) {
+      if (std::ranges::count(wanted_, one.index, &Wanted::index) > 1)
+        raw.column(one.index).ToText();
+    }
     std::vector<std::optional<ColumnReader>> readers(wanted_.size());
     for (size_t i = 0; i < wanted_.size(); ++i) {
       readers[i].emplace(raw, wanted_[i].index, missing_);
