@@ -18,6 +18,10 @@
 namespace churnlab {
 namespace {
 
+[[noreturn]] void FailToRead(const std::string& name, int cause) {
+  Fail("Cannot read {}: {}. Check the path.", name, std::strerror(cause));
+}
+
 // zlib unpacks gzip, whose checksum libarchive would not verify, and libarchive the rest. Each
 // passes on what it does not recognise.
 class Unpacker {
@@ -51,8 +55,7 @@ class Unpacker {
   la_ssize_t Check(la_ssize_t result) {
     int status = Z_OK;
     gzerror(file_.get(), &status);
-    if (status == Z_ERRNO)
-      Fail("Cannot read {}: {}. Check the path.", name_, std::strerror(cause_));
+    if (status == Z_ERRNO) FailToRead(name_, cause_);
     if (status != Z_OK || result < 0) {
       Fail("{} is a damaged or incomplete {} file. Copy it again.", name_,
            status != Z_OK ? "gzip" : "compressed");
@@ -73,7 +76,7 @@ class Unpacker {
 ByteSource OpenBytes(const std::string& path, std::function<void(double)> progress) {
   const std::string name = path == "-" ? "standard input" : path;
   const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) Fail("Cannot read {}: {}. Check the path.", name, std::strerror(errno));
+  if (descriptor < 0) FailToRead(name, errno);
   struct stat info {};
   const double size = fstat(descriptor, &info) == 0 ? static_cast<double>(info.st_size) : 0;
   return [file = std::make_shared<Unpacker>(descriptor, name), size,
@@ -82,6 +85,10 @@ ByteSource OpenBytes(const std::string& path, std::function<void(double)> progre
     if (size > 0) progress(file->offset() / (size + 1));
     return count;
   };
+}
+
+void RequireReadable(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) FailToRead(path, errno);
 }
 
 }  // namespace churnlab

@@ -6,7 +6,7 @@
 
 namespace churnlab {
 
-// In hexadecimal, as sha256sum prints it. Empty for what is not a regular file.
+// In hexadecimal, as sha256sum prints it. Empty unless `path` is a regular file that can be read.
 std::string Sha256OfFile(const std::string& path, const Context& context);
 
 }  // namespace churnlab

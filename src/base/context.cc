@@ -27,7 +27,7 @@ void Context::Note(const std::string& text) {
 
 void Context::Warn(const std::string& text) {
   const std::lock_guard lock(mutex_);
-  if (std::find(warnings_.begin(), warnings_.end(), text) != warnings_.end()) return;
+  if (std::ranges::find(warnings_, text) != warnings_.end()) return;
   warnings_.push_back(text);
   if (observer_ != nullptr) observer_->OnWarning(text);
 }

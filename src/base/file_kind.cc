@@ -24,10 +24,10 @@ std::string AskMagic(std::string_view bytes) {
 
 bool IsBinary(std::string_view start) {
   // UTF-16 and UTF-32 have zero bytes between their letters, but not this many in a row.
-  if (start.find(std::string(6, '\0')) != std::string_view::npos) return true;
+  if (HasPart(start, std::string(6, '\0'))) return true;
   // A real export may have a stray control character. Packed data has one in ten.
   const auto is_control = [](unsigned char c) { return c > 0 && c < ' ' && std::isspace(c) == 0; };
-  return 50 * std::count_if(start.begin(), start.end(), is_control) > std::ssize(start) ||
+  return 50 * std::ranges::count_if(start, is_control) > std::ssize(start) ||
          start.starts_with("%PDF-");
 }
 

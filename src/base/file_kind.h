@@ -5,10 +5,10 @@
 
 namespace churnlab {
 
-// Whether a file that starts so is no text in any encoding.
+// Whether a file's first bytes show that it is not text, in any encoding.
 bool IsBinary(std::string_view start);
 
-// Refuses a file that starts so, and says what it is, as file(1) would.
+// Refuses the file as unreadable, naming its kind from its first bytes as file(1) would.
 [[noreturn]] void FailWithKind(const std::string& name, std::string_view start);
 
 }  // namespace churnlab

@@ -13,10 +13,12 @@ inline constexpr size_t kMaxHeldBytes = size_t{512} << 20;
 // A zip entry larger than kLargeZipEntryBytes may expand at most kMaxZipExpansion-fold.
 inline constexpr size_t kLargeZipEntryBytes = size_t{16} << 20;
 inline constexpr size_t kMaxZipExpansion = 200;
+// Of one conditional probability table in a Bayesian network.
 inline constexpr size_t kMaxProbabilityCells = 10'000'000;
+// Validation refuses fewer churners than the first, and training warns of fewer than the second.
 inline constexpr size_t kMinChurners = 10;
 inline constexpr size_t kFewChurners = 100;
-// Nothing that fewer customers have is published in a synthetic table, a generator file or a page.
+// A value that fewer customers share is kept out of synthetic tables, generator files and pages.
 inline constexpr size_t kFewestCustomers = 5;
 
 // Streaming work holds about this many cells at a time.

@@ -27,7 +27,7 @@ class OutputFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   void Write(std::string_view bytes);
-  // Puts everything on the disk. Close all the files of a run before committing any of them.
+  // Syncs and closes the file. Close all the files of a run before committing any of them.
   void Close();
   void Commit();
 
@@ -53,8 +53,8 @@ class CommitLock {
   std::vector<int> descriptors_;
 };
 
-// For a process about to exit without unwinding. Removes every temporary file, and holds up for
-// good any thread that would open or commit another.
+// For a process about to exit without unwinding. Removes every temporary file, and blocks
+// forever any thread that goes on to open or commit another.
 void AbandonOutputFiles();
 
 // Writes and commits an OutputFile.

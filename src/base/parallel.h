@@ -13,7 +13,7 @@ namespace churnlab {
 void ParallelFor(const Context& context, size_t count, const std::function<void(size_t)>& task,
                  size_t most_threads = SIZE_MAX);
 
-// Joins what each task found.
+// The parts end to end, such as what each task found.
 template <typename T>
 std::vector<T> Concatenate(const std::vector<std::vector<T>>& parts) {
   std::vector<T> all;

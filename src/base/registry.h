@@ -26,7 +26,7 @@ const Kind* FindNamed(const std::array<Kind, kCount>& kinds, std::string_view na
   return nullptr;
 }
 
-// Refuses an unknown value of `option`.
+// The entry with that name. Any other name is refused as a value of `option`.
 template <typename Kind, size_t kCount>
 const Kind& Choose(const std::array<Kind, kCount>& kinds, std::string_view option,
                    const std::string& name) {

@@ -8,7 +8,7 @@
 
 namespace churnlab {
 
-// Times one stage of a job under `key` and, if it has an `activity`, shows its progress.
+// Adds its lifetime to the context's seconds under `key`, and shows progress as `activity`, if any.
 class Stage {
  public:
   Stage(Context& context, std::string key, std::string activity = "")
@@ -22,7 +22,7 @@ class Stage {
     context_.AddSeconds(key_, std::chrono::duration<double>(Clock::now() - start_).count());
   }
 
-  // Throws Interrupted if the job was cancelled.
+  // Reports the share done, from 0 to 1. Throws Interrupted if the job was cancelled.
   void Advance(double fraction) const {
     context_.ThrowIfCancelled();
     if (!activity_.empty() && fraction < 1) context_.ReportProgress(activity_, fraction);

@@ -6,8 +6,8 @@
 
 namespace churnlab {
 
-// ` Did you mean "fee"?` if one of the choices is a slip of the finger from `word`, or starts with
-// it. Otherwise empty.
+// ` Did you mean "fee"?` if one of the choices is within a few typing errors of `word`, or starts
+// with it. Otherwise empty.
 std::string DidYouMean(std::string_view word, std::span<const std::string> choices);
 
 }  // namespace churnlab

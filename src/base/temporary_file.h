@@ -6,10 +6,10 @@
 
 namespace churnlab {
 
-// A file with no name in TMPDIR, to write and read back. It goes when it is closed.
+// A file with no name in TMPDIR, to write and read back. Closing it deletes it.
 Owned<FILE, fclose> OpenTemporaryFile();
 
-// For a call on such a file that has failed and set errno.
+// Throws the InputError for a call on such a file that has failed and set errno.
 [[noreturn]] void FailTemporaryFile();
 
 }  // namespace churnlab

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdlib>
-
 #include <map>
 #include <set>
 
@@ -115,10 +114,10 @@ std::string Printable(std::string_view text) {
 std::string EscapeMarkup(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
-      escaped += c;
-    } else {
+    if (HasPart("&<>\"'", c)) {
       escaped += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      escaped += c;
     }
   }
   return escaped;
@@ -162,7 +161,7 @@ std::string Counted(size_t count, std::string_view noun) {
 
 void RequireChoice(std::string_view option, const std::string& value,
                    const std::vector<std::string>& choices) {
-  if (std::find(choices.begin(), choices.end(), value) != choices.end()) return;
+  if (std::ranges::find(choices, value) != choices.end()) return;
   Fail("{} {} is not available.{} The choices are {}.", Spell(option), Quote(value),
        DidYouMean(value, choices), QuoteList(choices));
 }

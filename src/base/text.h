@@ -12,17 +12,24 @@ namespace churnlab {
 
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool IsAsciiLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-inline bool HasDigit(std::string_view text) {
-  return std::any_of(text.begin(), text.end(), IsDigit);
-}
+inline bool HasDigit(std::string_view text) { return std::ranges::any_of(text, IsDigit); }
 inline bool IsAllDigits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), IsDigit);
+  return !text.empty() && std::ranges::all_of(text, IsDigit);
 }
 inline bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
+  return std::ranges::find(choices, text) != choices.end();
+}
+// `part` is a text or a character.
+bool HasPart(std::string_view text, const auto& part) { return text.find(part) != text.npos; }
+
+// Removes `prefix` from the text if the text starts with it, and returns whether it did.
+inline bool TakePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
 }
 
-// Cuts off the text's start, as far as its characters pass the test, and returns it.
+// Removes the leading characters that pass the test, and returns them.
 template <typename Predicate>
 std::string_view TakeWhile(std::string_view& text, Predicate holds) {
   const std::string_view taken(text.begin(), std::find_if_not(text.begin(), text.end(), holds));
@@ -36,7 +43,7 @@ std::string_view Trim(std::string_view text);
 // A form in which texts that differ only in letter case, width or composition are equal: NFKC.
 std::string Fold(std::string_view text);
 
-// São is Sao.
+// "São" gives "Sao".
 std::string WithoutAccents(std::string_view text);
 
 // The length of the longest prefix that is whole, valid UTF-8.
@@ -55,12 +62,12 @@ std::string Printable(std::string_view text);
 std::string EscapeMarkup(std::string_view text);
 
 // Each name as `rename` gives it, with _2, _3 and so on where two would be the same. A name that
-// needs no change has none.
+// `rename` leaves unchanged never gets a suffix.
 std::vector<std::string> RenameUniquely(
     std::span<const std::string> names,
     const std::function<std::string(const std::string&)>& rename);
 
-// For messages: "fee"; "a", "b" and 3 more; 1,234; 1 row, 2 rows.
+// For messages, in turn: "fee", printable and shortened; "a", "b" and 3 more; 1,234; 2 rows.
 std::string Quote(std::string_view text);
 std::string QuoteList(std::span<const std::string> texts, size_t most = 30);
 std::string Grouped(size_t count);

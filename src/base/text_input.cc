@@ -59,7 +59,7 @@ bool TextInput::Append(std::string& text) {
   Decode(text);
   const std::string_view fresh = std::string_view(text).substr(before);
   const std::string_view before_nul = fresh.substr(0, fresh.find('\0'));
-  line_ += std::count(before_nul.begin(), before_nul.end(), '\n');
+  line_ += std::ranges::count(before_nul, '\n');
   // All that may be left is a character cut by the chunk's end.
   const size_t left = pending_.size();
   if (before_nul.size() < fresh.size()) FailToDecode("holds a NUL byte, so it is not");

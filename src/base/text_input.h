@@ -10,8 +10,8 @@
 
 namespace churnlab {
 
-// Bytes as valid UTF-8 without a byte-order mark. The encoding is the mark's, else the one given,
-// else UTF-8; it is never guessed. A binary file is refused, and named for what it is.
+// Decodes bytes to valid UTF-8 without a byte-order mark. The encoding is the mark's, else the one
+// given, else UTF-8; it is never guessed. Invalid text is refused, and a binary file's kind named.
 class TextInput {
  public:
   TextInput(ByteSource bytes, std::string name, std::string encoding);
@@ -31,7 +31,7 @@ class TextInput {
   std::string name_;
   std::string encoding_;
   Owned<std::remove_pointer_t<iconv_t>, iconv_close> converter_;
-  // For telling what a file that is not text is.
+  // The first bytes, from which a refusal names a binary file's kind.
   std::string start_;
   std::string pending_;
   size_t line_ = 1;

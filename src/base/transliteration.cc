@@ -9,13 +9,10 @@
 namespace churnlab {
 
 std::string Transliterate(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; }))
-    return std::string(text);
-  static const std::unique_ptr<icu::Transliterator> kToAscii = [] {
-    UErrorCode status = U_ZERO_ERROR;
-    return std::unique_ptr<icu::Transliterator>(
-        icu::Transliterator::createInstance("Any-Latin; Latin-ASCII", UTRANS_FORWARD, status));
-  }();
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  static const std::unique_ptr<icu::Transliterator> kToAscii(
+      icu::Transliterator::createInstance("Any-Latin; Latin-ASCII", UTRANS_FORWARD, status));
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   auto wide = icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())});

@@ -9,7 +9,7 @@
 
 namespace churnlab {
 
-// The values are part of what a seed means: add to the end, and never renumber.
+// Keeps each use's draws apart. The values decide what a seed gives: append, and never renumber.
 enum class Purpose : uint32_t {
   kFolds = 1,
   kValidationSplit,

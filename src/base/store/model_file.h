@@ -27,7 +27,7 @@ inline constexpr double kLargestWeight = 1e30;
 
 template <typename T>
 bool AllFinite(const std::vector<T>& values) {
-  return std::all_of(values.begin(), values.end(), [](T value) { return std::isfinite(value); });
+  return std::ranges::all_of(values, [](T value) { return std::isfinite(value); });
 }
 
 // Such as "f64" or "u8".
@@ -73,10 +73,11 @@ class ModelWriter {
 // InputError that names the file.
 class ModelReader {
  public:
-  // Nothing if the file is not a model.
+  // The `kind` that the file was packed with. Nothing if it is not a model.
   static std::optional<std::string> KindOf(const std::string& path);
   // Refuses another kind of model, and a newer format.
   static ModelReader Open(const std::string& path, const std::string& kind);
+  // The same, for the bytes that ModelWriter::Pack gave.
   static ModelReader Unpack(std::string bytes, const std::string& kind);
 
   template <typename T>
@@ -91,6 +92,7 @@ class ModelReader {
     return values;
   }
 
+  // These also refuse a number out of range. A weight's range is ±kLargestWeight.
   [[nodiscard]] double GetWithin(const std::string& key, double least, double most) const;
   [[nodiscard]] double GetWeight(const std::string& key) const {
     return GetWithin(key, -kLargestWeight, kLargestWeight);
@@ -107,8 +109,9 @@ class ModelReader {
   [[nodiscard]] ModelReader Child(const std::string& key) const;
   // The objects of a list; none if the key is absent.
   [[nodiscard]] std::vector<ModelReader> List(const std::string& key) const;
+  // Unless `valid`, refuses the file as damaged in the field `what`.
   void Require(bool valid, std::string_view what) const;
-  // Refuses a `kind` of classifier or generator that only a later release has.
+  // Refuses a `name` that only a later release has. `kind` is "classifier" or "generator".
   [[noreturn]] void FailUnknown(std::string_view kind, const std::string& name) const;
 
  private:

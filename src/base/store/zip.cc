@@ -1,15 +1,12 @@
 #include "base/store/zip.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <stdexcept>
 #include <utility>
 
+#include "base/byte_source.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -34,9 +31,7 @@ size_t ZipEntry::Read(char* buffer, size_t capacity) {
 }
 
 ZipReader::ZipReader(std::string path, std::string_view kind) : path_(std::move(path)) {
-  if (access(path_.c_str(), R_OK) != 0) {
-    Fail("Cannot read {}: {}. Check the path.", path_, std::strerror(errno));
-  }
+  RequireReadable(path_);
   archive_.reset(zip_open(path_.c_str(), ZIP_RDONLY, nullptr));
   RequireArchive(kind);
 }
@@ -68,7 +63,7 @@ zip_int64_t ZipReader::Locate(std::string name) const {
   const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
   if (index >= 0) return index;
   // Some Windows programs write their own separator.
-  std::replace(name.begin(), name.end(), '/', '\\');
+  std::ranges::replace(name, '/', '\\');
   return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
 }
 

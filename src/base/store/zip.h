@@ -35,7 +35,7 @@ class ZipReader {
  public:
   // `kind` names what the file should be, for messages: "workbook".
   ZipReader(std::string path, std::string_view kind);
-  // Reads `bytes`, and calls them `name`.
+  // Reads an archive held in memory, which messages call `name`.
   ZipReader(std::string name, std::string_view kind, std::string bytes);
 
   [[nodiscard]] const std::string& path() const { return path_; }

@@ -11,8 +11,7 @@ namespace churnlab {
 namespace {
 
 double StartOfMonth(int year, unsigned month) {
-  const std::chrono::sys_days day = std::chrono::year(year) / std::chrono::month(month) / 1;
-  return static_cast<double>(day.time_since_epoch().count()) * kSecondsPerDay;
+  return SecondsAt(std::chrono::year(year) / std::chrono::month(month) / 1);
 }
 
 }  // namespace
@@ -66,7 +65,7 @@ bool IsInTimeOrder(const Column& column) {
   const std::vector<std::string>& levels = column.spec.levels;
   if (levels.empty()) return false;
   const auto shape = [](std::string text) {
-    std::replace_if(text.begin(), text.end(), IsDigit, '0');
+    std::ranges::replace_if(text, IsDigit, '0');
     return text;
   };
   const std::string first = shape(levels.front());

@@ -8,14 +8,14 @@
 // The as-of date is the day on which a row was true. Dates are seconds since 1970.
 namespace churnlab {
 
-// Of --as-of. Nothing if the text is empty.
+// Reads the as-of option, an ISO date. Nothing if the text is empty; other text is refused.
 std::optional<double> ParseAsOf(const std::string& text);
 
-// The latest day among the dates of some columns, a batch at a time.
+// Finds the latest day among the dates added to it, leaving out those that mean "never".
 class LatestDay {
  public:
   void Add(const Column& dates);
-  // A few dates that lie over a year beyond the others are taken for slips, and passed over.
+  // Its start. Up to 1% of the dates are ignored as errors if they lie over a year past the rest.
   [[nodiscard]] std::optional<double> Get() const;
 
  private:
@@ -33,7 +33,7 @@ std::optional<double> StartOfPeriod(const Column& periods, size_t row);
 // Whether the column's values, as DistinctValues numbers them, are in the order of time.
 bool IsInTimeOrder(const Column& column);
 
-// Moves each date feature on by its row's `shifts`, times `sign`.
+// Adds `sign` times `shifts` (seconds, by row) to every date feature.
 void ShiftDates(Table& table, std::span<const double> shifts, double sign = 1);
 
 }  // namespace churnlab

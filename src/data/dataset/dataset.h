@@ -12,12 +12,12 @@
 // everything after it takes one. Columns are given by their place in its table.
 namespace churnlab {
 
-// Whose each row is.
+// Which rows belong to one customer.
 struct Customers {
-  // What stays on one side of every split.
+  // The rows of a group stay on one side of every split.
   Groups groups{};
-  // For counting the customers who have a value. It differs from `groups` in taking any unlikely
-  // repeat for one customer, and a broad --group for many.
+  // For counting the customers who have a value. Unlike `groups`, it joins any rows too alike
+  // for chance, and does not take a broad --group for one customer.
   Groups owners{};
   // The identifier that names a customer in the scores, and the column of --group.
   std::optional<size_t> id{}, group{};
@@ -25,7 +25,7 @@ struct Customers {
   std::vector<std::string> key{};
 };
 
-// A date feature is learnt as the time before `as_of`. Times are in seconds, since 1970.
+// A date feature is learnt as the time before `as_of`. Times are in seconds, dates since 1970.
 struct Dating {
   double as_of = 0;
   // The features whose dates have passed. The latest of them is `lag` before `as_of`.
@@ -35,12 +35,13 @@ struct Dating {
 
 // When each row was true.
 struct AsOf {
+  // The column that gives each row's period.
   std::optional<size_t> periods{};
   // Whether there is one row for each customer and period.
   bool is_panel = false;
   // Set if a feature is a date.
   std::optional<Dating> dating{};
-  // In a panel, how far each row's dates were moved on, as if its period were the as-of date.
+  // In a panel, by row: the seconds added to its dates, as if its period were the as-of date.
   std::vector<double> shifts{};
 };
 
@@ -56,7 +57,7 @@ struct Outcome {
   // of two values may stand in for leaving; the summary's `positive` is then empty.
   Labels labels{};
   std::optional<size_t> column{};
-  // By row, what the column says, before a panel's labels are mended; and by its level.
+  // The labels as the column gives them, before a panel's are corrected: by row, and by level.
   Labels written_labels{}, level_labels{};
   bool exit_dates = false;
 };

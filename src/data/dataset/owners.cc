@@ -19,7 +19,7 @@ std::vector<HolderCount> CountHolders(const DistinctValues& values, Owners owner
 
 size_t CountCustomers(Owners owners) {
   RowList sorted(owners.begin(), owners.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   return std::unique(sorted.begin(), sorted.end()) - sorted.begin();
 }
 

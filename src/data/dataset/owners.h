@@ -13,7 +13,7 @@ namespace churnlab {
 // By row, a number for the customer whose row it is.
 using Owners = std::span<const size_t>;
 
-// Counts different customers, as far as kFewestCustomers.
+// Counts the different customers who hold one value, and stops at kFewestCustomers.
 class HolderCount {
  public:
   void Add(size_t owner);
@@ -25,7 +25,7 @@ class HolderCount {
   size_t count_ = 0;
 };
 
-// By distinct value.
+// By code of `values`.
 std::vector<HolderCount> CountHolders(const DistinctValues& values, Owners owners);
 
 size_t CountCustomers(Owners owners);

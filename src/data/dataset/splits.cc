@@ -68,16 +68,15 @@ std::vector<RowList> DealFolds(std::span<const size_t> rows, const Groups& group
   }
   // Groups with churners go first and large before small, so that the last ones can even things up.
   Shuffle(order, stream);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::pair(tallies[a][1], tallies[a][0]) > std::pair(tallies[b][1], tallies[b][0]);
+  std::ranges::stable_sort(order, std::greater(), [&](size_t group) {
+    return std::pair(tallies[group][1], tallies[group][0]);
   });
   std::vector<Tally> loads(count);
   std::vector<size_t> fold_of_group(groups.size());
   for (const size_t group : order) {
     const size_t kind = tallies[group][1] > 0 ? 1 : 0;
-    const auto lightest = std::min_element(loads.begin(), loads.end(), [&](Tally a, Tally b) {
-      return std::pair(a.at(kind), a.at(1 - kind)) < std::pair(b.at(kind), b.at(1 - kind));
-    });
+    const auto lightest = std::ranges::min_element(
+        loads, {}, [&](Tally load) { return std::pair(load.at(kind), load.at(1 - kind)); });
     *lightest = {(*lightest)[0] + tallies[group][0], (*lightest)[1] + tallies[group][1]};
     fold_of_group[group] = lightest - loads.begin();
   }
@@ -92,7 +91,7 @@ Split HoldOut(const std::vector<RowList>& folds, size_t fold) {
     if (other != fold)
       split.train.insert(split.train.end(), folds[other].begin(), folds[other].end());
   }
-  std::sort(split.train.begin(), split.train.end());
+  std::ranges::sort(split.train);
   return split;
 }
 

@@ -13,7 +13,7 @@ namespace churnlab {
 using Labels = std::vector<int8_t>;
 inline constexpr int8_t kUnknownLabel = -1;
 
-// Those rows of the columns whose role is that of a feature.
+// Those rows of the feature columns.
 Table FeaturesOf(const Table& table, std::span<const size_t> rows);
 RowList LabelledRows(const Labels& labels);
 // The target as two levels, "left" and "stayed", under the name that it has in the table.
@@ -22,7 +22,7 @@ Column LabelColumn(const Table& table, const Labels& labels);
 // By row, the first row of the same customer.
 using Groups = std::vector<size_t>;
 
-// Collects evidence that rows belong to one customer.
+// Joins rows into groups, by union-find. Find() gives a group's first row, and SizeAt() its size.
 class GroupBuilder {
  public:
   explicit GroupBuilder(size_t rows) : parents_(AllRows(rows)), sizes_(rows, 1) {}

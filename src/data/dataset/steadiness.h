@@ -4,11 +4,11 @@
 
 namespace churnlab {
 
-// That two rows drawn at random have the same value.
+// The chance that two rows drawn at random have the same value.
 double CollisionChance(const DistinctValues& values);
 
-// How often two rows that agree in `anchor` agree in `other` too: 0 by chance, or if too few rows
-// agree, and 1 always. Only the first `rows` are read.
+// How often two rows that agree in `anchor` agree in `other` too, scaled so that 0 is chance and 1
+// is always. It is 0 if there is too little to tell by. Only the first `rows` are read.
 double Steadiness(const DistinctValues& anchor, const DistinctValues& other,
                   size_t rows = SIZE_MAX);
 

@@ -26,8 +26,8 @@ int32_t FirstTestedPeriod(const DistinctValues& periods, const RowList& labelled
 
 void RequireChurners(const RowList& rows, const Dataset& dataset, size_t least,
                      std::string_view when) {
-  const auto churners = static_cast<size_t>(std::count_if(
-      rows.begin(), rows.end(), [&](size_t row) { return dataset.outcome.labels[row] == 1; }));
+  const auto churners = static_cast<size_t>(
+      std::ranges::count_if(rows, [&](size_t row) { return dataset.outcome.labels[row] == 1; }));
   if (std::min(churners, rows.size() - churners) >= least) return;
   Fail("{} has {} who left and {} who stayed{}. At least {} of each are needed; add more history.",
        dataset.table.name, Counted(churners, "customer"), Grouped(rows.size() - churners), when,

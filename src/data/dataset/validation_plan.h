@@ -18,7 +18,7 @@ struct ValidationPlan {
   std::string tested_from;
 };
 
-// Each `deal` shuffles the customers afresh.
+// Five folds; each `deal` gives another shuffle. Refuses too few customers who left, or who stayed.
 ValidationPlan PlanValidation(const Dataset& dataset, uint64_t seed, uint32_t deal = 0);
 
 }  // namespace churnlab

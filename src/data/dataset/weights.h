@@ -9,7 +9,7 @@ namespace churnlab {
 // or down so that the errors cancel along the table. Refuses a weight that is blank or negative.
 std::vector<uint32_t> RepeatsFor(const Column& weights, const std::string& table_name);
 
-// Without `repeats`, each row once.
+// Each of `rows`, repeats[row] times; or once, if `repeats` is empty.
 RowList Repeat(const RowList& rows, const std::vector<uint32_t>& repeats);
 
 }  // namespace churnlab

@@ -1,11 +1,8 @@
-#include <unistd.h>
-
 #include <atomic>
-#include <cerrno>
-#include <cstring>
 #include <future>
 #include <utility>
 
+#include "base/byte_source.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/parallel.h"
@@ -218,9 +215,7 @@ void ReadFromMemory(const Table& table, RowHandler& handler) {
 std::unique_ptr<TableSource> OpenTable(const std::string& location, const ReadOptions& options,
                                        Context& context) {
   // The rows may be wanted only after long work.
-  if (location != "-" && location.find("://") == std::string::npos &&
-      access(location.c_str(), R_OK) != 0)
-    Fail("Cannot read {}: {}. Check the path.", location, std::strerror(errno));
+  if (location != "-" && !HasPart(location, "://")) RequireReadable(location);
   return OpenTable(ReadRows, location, options, context);
 }
 

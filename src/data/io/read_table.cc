@@ -36,14 +36,6 @@ class CellCounter final : public RowHandler {
   size_t cells_ = 0;
 };
 
-std::vector<std::optional<ColumnType>> ChosenTypes(const RawTable& raw,
-                                                   const ReadOptions& options) {
-  std::vector<std::optional<ColumnType>> types(raw.names().size());
-  for (const auto& [name, type] : options.type)
-    types[RequireName(raw.names(), name, raw.origin().name, "")] = type;
-  return types;
-}
-
 std::optional<ColumnSpec> Counterpart(const ReadOptions& options, const std::string& name,
                                       ColumnType type) {
   for (const ColumnSpec& spec : options.like) {
@@ -61,7 +53,7 @@ void ReportReading(const ColumnReader& reader, const Column& column, Context& co
   if (reader.losses().rows == 0) return;
   const std::string kind = fmt::format("a {}", Name(column.spec.type));
   const auto is_blank = [](double value) { return std::isnan(value); };
-  if (std::all_of(column.numbers.begin(), column.numbers.end(), is_blank)) {
+  if (std::ranges::all_of(column.numbers, is_blank)) {
     Fail("{}, column {}: expected {}, found {}. Check [[type]], [[decimal]] and [[date-order]].",
          reader.losses().first_place, Quote(column.spec.name), kind,
          Quote(reader.losses().examples.front()));
@@ -99,7 +91,9 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
   raw.RequireRows();
 
   const size_t count = raw.names().size();
-  std::vector<std::optional<ColumnType>> types = ChosenTypes(raw, options);
+  std::vector<std::optional<ColumnType>> types(count);
+  for (const auto& [name, type] : options.type)
+    types[RequireName(raw.names(), name, raw.origin().name, "")] = type;
   std::vector<std::optional<ColumnReader>> readers(count);
   ParallelFor(context, count, [&](size_t i) {
     readers[i].emplace(raw, i, options.missing);

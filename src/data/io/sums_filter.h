@@ -11,7 +11,7 @@ namespace churnlab {
 // labelled as one, such as "North Total", and a last row that has only figures and blanks.
 class SumsFilter final : public RowHandler {
  public:
-  // With `only_last`, the rows keep their places, so that results can be set beside a caller's own.
+  // With `only_last`, only a final row can be dropped, so that the others keep their positions.
   SumsFilter(RowHandler& next, Context& context, bool only_last)
       : next_(next), context_(context), only_last_(only_last) {}
 

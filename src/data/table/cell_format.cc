@@ -9,7 +9,6 @@
 #include <ctime>
 
 #include "base/text.h"
-
 #include "data/table/number_parser.h"
 
 namespace churnlab {
@@ -69,16 +68,12 @@ std::string FormatField(const Moment& moment, char field, char flag) {
 }
 
 double RoundDate(std::string_view pattern, double seconds) {
-  const auto has = [&](std::string_view field) {
-    return pattern.find(field) != std::string_view::npos;
-  };
   const auto round_to = [&](double unit) { return std::round(seconds / unit) * unit; };
-  if (has("%S")) return round_to(1);
-  if (has("%M")) return round_to(60);
-  if (has("%d") || has("%-d")) return round_to(kSecondsPerDay);
+  if (HasPart(pattern, "%S")) return round_to(1);
+  if (HasPart(pattern, "%M")) return round_to(60);
+  if (HasPart(pattern, "%d") || HasPart(pattern, "%-d")) return round_to(kSecondsPerDay);
   const chrono::year_month_day date = ToMoment(seconds + 15 * kSecondsPerDay).date;
-  const chrono::sys_days first_of_month = date.year() / date.month() / 1;
-  return static_cast<double>(first_of_month.time_since_epoch().count()) * kSecondsPerDay;
+  return SecondsAt(date.year() / date.month() / 1);
 }
 
 }  // namespace
@@ -129,7 +124,7 @@ std::optional<double> ParseWrittenDate(const std::string& text, const std::strin
 
 std::optional<double> ParseValue(std::string text, bool date) {
   if (date) {
-    std::replace(text.begin(), text.end(), 'T', ' ');
+    std::ranges::replace(text, 'T', ' ');
     for (const char* pattern : {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"}) {
       std::tm time{};
       const char* end = strptime(text.c_str(), pattern, &time);

@@ -2,15 +2,22 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "churnlab/table.h"
 
+// Numbers and dates as text, and back. Dates are seconds since 1970.
 namespace churnlab {
 
 inline constexpr double kSecondsPerDay = 86400;
+
+// The start of that day.
+inline double SecondsAt(std::chrono::sys_days day) {
+  return static_cast<double>(day.time_since_epoch().count()) * kSecondsPerDay;
+}
 
 // The nearest time within the years 1 to 9999.
 inline double WithinCalendar(double seconds) {

@@ -4,7 +4,7 @@
 
 namespace churnlab {
 
-// The tables have the same columns and level codes.
+// Adds the batch's rows to a table with the same columns and level codes.
 inline void AppendRows(const Table& batch, Table& table) {
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());

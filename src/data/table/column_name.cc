@@ -10,14 +10,12 @@ namespace {
 
 bool Says(std::string_view word, const Wording& wording) {
   if (wording.match == Wording::Match::kStart) return word.starts_with(wording.text);
-  if (wording.match == Wording::Match::kPart)
-    return word.find(wording.text) != std::string_view::npos;
+  if (wording.match == Wording::Match::kPart) return HasPart(word, wording.text);
   return word == wording.text;
 }
 
 bool IsWordFor(std::string_view word, Term term) {
-  return std::ranges::any_of(WordingsOf(term),
-                             [&](const Wording& wording) { return word == wording.text; });
+  return std::ranges::count(WordingsOf(term), word, &Wording::text) > 0;
 }
 
 }  // namespace
@@ -53,10 +51,9 @@ bool ColumnName::Is(Term term) const { return IsWordFor(joined_, term); }
 
 bool ColumnName::EndsWith(Term term) const {
   return !words_.empty() && std::ranges::any_of(WordingsOf(term), [&](const Wording& wording) {
-    return Says(wording.match == Wording::Match::kWhole || wording.match == Wording::Match::kPart
-                    ? joined_
-                    : words_.back(),
-                wording);
+    const bool whole_name =
+        wording.match == Wording::Match::kWhole || wording.match == Wording::Match::kPart;
+    return Says(whole_name ? joined_ : words_.back(), wording);
   });
 }
 
@@ -89,8 +86,7 @@ bool ColumnName::SaysOnly(Term term, std::initializer_list<Term> others) const {
 }
 
 bool ColumnName::HasWord(Choices words) const {
-  return std::any_of(words_.begin(), words_.end(),
-                     [&](const std::string& word) { return IsOneOf(word, words); });
+  return std::ranges::any_of(words_, [&](const std::string& word) { return IsOneOf(word, words); });
 }
 
 bool ColumnName::EndsWithWord(Choices words) const {
@@ -100,9 +96,7 @@ bool ColumnName::EndsWithWord(Choices words) const {
 bool ColumnName::Is(Choices names) const { return IsOneOf(joined_, names); }
 
 bool ColumnName::Contains(Choices parts) const {
-  return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) {
-    return joined_.find(part) != std::string::npos;
-  });
+  return std::ranges::any_of(parts, [&](std::string_view part) { return HasPart(joined_, part); });
 }
 
 bool ColumnName::IsCustomerThen(Choices endings) const {

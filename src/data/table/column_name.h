@@ -18,7 +18,7 @@ class ColumnName {
   explicit ColumnName(std::string_view written);
 
   [[nodiscard]] bool Mentions(Term term) const;
-  // Whether the term is all that it says, and whether the term is its last word.
+  // Whether the whole name is a word for the term, and whether its last word is.
   [[nodiscard]] bool Is(Term term) const;
   [[nodiscard]] bool EndsWith(Term term) const;
   // Whether it has the term, and nothing else but the `others`: "is_churned", or "ISCHURNED".

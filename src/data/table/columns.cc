@@ -13,14 +13,14 @@ namespace churnlab {
 namespace {
 
 // Numbers the runs of equal keys, in rising order.
-template <typename Key, typename KeyOf>
-void CodeBySorting(const Column& column, const KeyOf& key_of, DistinctValues& values) {
+template <typename Key, typename T>
+void CodeBySorting(const Column& column, const std::vector<T>& cells, DistinctValues& values) {
   std::vector<std::pair<Key, uint32_t>> keyed;
   keyed.reserve(column.size());
   for (size_t row = 0; row < column.size(); ++row) {
-    if (!column.IsMissing(row)) keyed.emplace_back(key_of(row), row);
+    if (!column.IsMissing(row)) keyed.emplace_back(cells[row], row);
   }
-  std::sort(keyed.begin(), keyed.end());
+  std::ranges::sort(keyed);
   int32_t code = kMissingCode;
   for (size_t i = 0; i < keyed.size(); ++i) {
     if (i == 0 || keyed[i].first != keyed[i - 1].first) ++code;
@@ -62,13 +62,13 @@ Schema SchemaOf(const Table& table) {
 
 std::optional<size_t> FindName(std::span<const std::string> names, std::string_view wanted) {
   wanted = Trim(wanted);
-  if (const auto exact = std::find(names.begin(), names.end(), wanted); exact != names.end()) {
+  if (const auto exact = std::ranges::find(names, wanted); exact != names.end()) {
     return exact - names.begin();
   }
   const std::string folded = Fold(wanted);
   const auto matches = [&](const std::string& name) { return Fold(name) == folded; };
-  if (std::count_if(names.begin(), names.end(), matches) != 1) return std::nullopt;
-  return std::find_if(names.begin(), names.end(), matches) - names.begin();
+  if (std::ranges::count_if(names, matches) != 1) return std::nullopt;
+  return std::ranges::find_if(names, matches) - names.begin();
 }
 
 size_t RequireName(std::span<const std::string> names, std::string_view wanted,
@@ -96,7 +96,7 @@ void AlsoRead(const std::string& name, ColumnType type, Schema& schema) {
   const auto is_same = [&](const ColumnSpec& spec) {
     return spec.name == name && spec.type == type;
   };
-  if (!name.empty() && std::none_of(schema.columns.begin(), schema.columns.end(), is_same))
+  if (!name.empty() && std::ranges::none_of(schema.columns, is_same))
     schema.columns.push_back({.name = name, .type = type, .role = Role::kDropped});
 }
 
@@ -114,7 +114,7 @@ Table Take(const Table& table, std::span<const size_t> rows) {
 std::vector<double> SortedNumbers(const Column& column, std::span<const size_t> rows) {
   std::vector<double> values = Take(column.numbers, rows);
   std::erase_if(values, [](double value) { return std::isnan(value); });
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   return values;
 }
 
@@ -122,11 +122,9 @@ DistinctValues FindDistinct(const Column& column) {
   DistinctValues values;
   values.codes.assign(column.size(), kMissingCode);
   if (column.IsNumeric()) {
-    CodeBySorting<double>(
-        column, [&](size_t row) { return column.numbers[row]; }, values);
+    CodeBySorting<double>(column, column.numbers, values);
   } else if (column.spec.type == ColumnType::kText) {
-    CodeBySorting<std::string_view>(
-        column, [&](size_t row) -> std::string_view { return column.texts[row]; }, values);
+    CodeBySorting<std::string_view>(column, column.texts, values);
   } else {
     CodeUsedLevels(column, values);
   }

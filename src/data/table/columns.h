@@ -23,13 +23,14 @@ std::optional<size_t> FindName(std::span<const std::string> names, std::string_v
 size_t RequireName(std::span<const std::string> names, std::string_view wanted,
                    std::string_view table_name, std::string_view option);
 
-// Null if there is none. A batch can hold one column twice, in two types.
+// Null if there is none. `type` chooses where a batch holds one column twice, in two types.
 const Column* FindColumn(const Table& table, std::string_view name,
                          std::optional<ColumnType> type = std::nullopt);
 
-// Has a TableSource read that column as that type too, if it is there.
+// Adds the column to the schema, so that a TableSource also reads it as `type` if it is there.
 void AlsoRead(const std::string& name, ColumnType type, Schema& schema);
 
+// The values at `rows`, in that order. Empty `values` give an empty result.
 template <typename T>
 std::vector<T> Take(const std::vector<T>& values, std::span<const size_t> rows) {
   std::vector<T> taken;
@@ -49,7 +50,7 @@ std::vector<double> SortedNumbers(const Column& column, std::span<const size_t> 
 struct DistinctValues {
   // By row; kMissingCode where missing.
   std::vector<int32_t> codes;
-  // By code.
+  // By code: how many rows have it, and the first of them.
   std::vector<size_t> counts;
   RowList first_rows;
   size_t missing = 0;

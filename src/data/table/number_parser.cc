@@ -20,12 +20,7 @@ const Affixes kMinuses = {"-", "−", "–"};
 const Affixes kNeutralMarks = {" ", "\u00a0", "\u202f", "\u2009", "'", "’"};
 
 bool TakeFront(std::string_view& text, Affixes affixes) {
-  for (const std::string_view affix : affixes) {
-    if (!text.starts_with(affix)) continue;
-    text.remove_prefix(affix.size());
-    return true;
-  }
-  return false;
+  return std::ranges::any_of(affixes, [&](std::string_view a) { return TakePrefix(text, a); });
 }
 
 bool TakeBack(std::string_view& text, Affixes affixes) {
@@ -56,7 +51,7 @@ Dress Undress(std::string_view& text) {
       ++dress.currencies;
     } else if (TakeBack(text, {"%"})) {
       ++dress.percents;
-    } else if (!TakeFront(text, {"+"})) {
+    } else if (!TakePrefix(text, "+")) {
       break;
     }
     text = Trim(text);
@@ -69,7 +64,7 @@ std::optional<std::string> TakeWholePart(std::string_view& text, std::string_vie
   std::string whole(TakeWhile(text, IsDigit));
   const bool may_group = !whole.empty() && whole.size() <= 3 && whole[0] != '0';
   size_t last_group = 3;
-  while (!text.empty() && (TakeFront(text, {thousands_mark}) || TakeFront(text, kNeutralMarks))) {
+  while (!text.empty() && (TakePrefix(text, thousands_mark) || TakeFront(text, kNeutralMarks))) {
     const std::string_view group = TakeWhile(text, IsDigit);
     last_group = group.size();
     if (!may_group || (last_group != 3 && (last_group != 2 || thousands_mark != ",")))
@@ -81,8 +76,8 @@ std::optional<std::string> TakeWholePart(std::string_view& text, std::string_vie
 
 std::optional<int> TakeExponent(std::string_view& text) {
   if (text.empty() || !TakeFront(text, {"e", "E"})) return 0;
-  const bool negative = TakeFront(text, {"-"});
-  if (!negative) TakeFront(text, {"+"});
+  const bool negative = TakePrefix(text, "-");
+  if (!negative) TakePrefix(text, "+");
   const std::string_view digits = TakeWhile(text, IsDigit);
   if (digits.empty() || digits.size() > 3) return std::nullopt;
   return std::stoi(std::string(digits)) * (negative ? -1 : 1);
@@ -94,13 +89,13 @@ std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark
   constexpr size_t kLongestNumber = 400;
   if (text.size() > kLongestNumber) return std::nullopt;
   // Chinese keyboards type full-width digits and signs, which all start with these bytes.
-  if (text.find("\xEF\xBC") != std::string_view::npos) {
+  if (HasPart(text, "\xEF\xBC")) {
     const std::string narrow = Fold(text);
     if (narrow != text) return ParseNumber(narrow, decimal_mark);
   }
   // No affix is longer than three letters, which spares most text the search for one.
-  if (std::count_if(text.begin(), text.end(), IsAsciiLetter) > 3) return std::nullopt;
-  const bool dashed = text.find('-') != std::string_view::npos;
+  if (std::ranges::count_if(text, IsAsciiLetter) > 3) return std::nullopt;
+  const bool dashed = HasPart(text, '-');
   const Dress dress = Undress(text);
   if (dress.minuses > 1 || dress.currencies + dress.percents > 1) return std::nullopt;
   // An accounting format shows zero as "$ -".
@@ -108,7 +103,7 @@ std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark
 
   std::optional<std::string> digits = TakeWholePart(text, decimal_mark == '.' ? "," : ".");
   std::string_view fraction;
-  if (TakeFront(text, {{&decimal_mark, 1}})) fraction = TakeWhile(text, IsDigit);
+  if (TakePrefix(text, {&decimal_mark, 1})) fraction = TakeWhile(text, IsDigit);
   std::optional<int> exponent = TakeExponent(text);
   if (!digits || !exponent || !text.empty() || digits->size() + fraction.size() == 0)
     return std::nullopt;

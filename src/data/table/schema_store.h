@@ -5,6 +5,7 @@
 
 namespace churnlab {
 
+// A schema as part of a model file. Loading refuses one that is damaged.
 void SaveSchema(const Schema& schema, ModelWriter out);
 Schema LoadSchema(const ModelReader& in);
 

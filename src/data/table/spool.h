@@ -8,8 +8,7 @@
 
 namespace churnlab {
 
-// Keeps batches for further passes. All but the first wait in a temporary file
-// that has no name, and so goes with the process.
+// Keeps batches for further passes: the first in memory, and the rest in a temporary file.
 class Spool {
  public:
   // Every batch has the columns of the first, though a target may have other levels.

@@ -3,8 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include "base/fail.h"
-#include "base/text.h"
 #include "data/table/cell_format.h"
 #include "data/table/columns.h"
 

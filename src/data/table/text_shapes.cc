@@ -12,7 +12,7 @@ namespace churnlab {
 bool IsEmail(const std::string& text) {
   const size_t at = text.find('@');
   return at != std::string::npos && at > 0 && text.find('.', at) != std::string::npos &&
-         text.find(' ') == std::string::npos;
+         !HasPart(text, ' ');
 }
 
 bool IsIpAddress(const std::string& text) {
@@ -22,10 +22,10 @@ bool IsIpAddress(const std::string& text) {
 }
 
 bool IsPhoneNumber(const std::string& text) {
-  const auto digits = std::count_if(text.begin(), text.end(), IsDigit);
+  const auto digits = std::ranges::count_if(text, IsDigit);
   if (digits < 7 || text.find_first_not_of("0123456789+()-./ x") != std::string::npos) return false;
-  const bool decimal = std::count(text.begin(), text.end(), '.') == 1;
-  const bool trunk = text[0] == '0' && digits >= 9 && text.find(' ') != std::string::npos;
+  const bool decimal = std::ranges::count(text, '.') == 1;
+  const bool trunk = text[0] == '0' && digits >= 9 && HasPart(text, ' ');
   return !decimal && (text[0] == '+' || text[0] == '(' || trunk ||
                       IsOneOf(MaskOf(text), {"999-999-9999", "999 999 9999", "999.999.9999"}));
 }

@@ -32,7 +32,7 @@ enum class Term {
   // Words that add nothing to an outcome, as in is_churned, and what a customer may leave.
   kFiller,
   kLeftThing,
-  // Words that make it something else, as in churn_risk.
+  // Words that make a column about the outcome rather than the outcome itself, as in churn_risk.
   kAboutOutcome,
   // In a level, as in "Likely to churn".
   kNotYet,

@@ -9,7 +9,7 @@
 
 namespace churnlab {
 
-// `action` completes "Cannot ...".
+// Throws if an Arrow call failed. `action` completes "Cannot ...", as in "read FILE".
 inline void Require(const arrow::Status& status, std::string_view action) {
   if (status.IsOutOfMemory()) throw std::bad_alloc();
   if (!status.ok()) Fail("Cannot {}: {}", action, Shorten(Printable(status.message()), 400));

@@ -14,7 +14,7 @@ namespace churnlab {
 std::shared_ptr<arrow::Schema> ArrowSchemaOf(const Table& table,
                                              const std::set<std::string>& as_written = {});
 
-// The schema is that of this table, or of an earlier batch.
+// The table as Arrow arrays. `schema` is ArrowSchemaOf this table, or of an earlier batch.
 std::shared_ptr<arrow::RecordBatch> ToBatch(const Table& table,
                                             const std::shared_ptr<arrow::Schema>& schema);
 

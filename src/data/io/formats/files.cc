@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 // Spark, Hive and Arrow put markers and checksums beside the parts, under names that start so.
 bool IsHidden(const fs::path& path) {
   const std::string name = path.filename();
-  return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos);
+  return name.starts_with('.') || (name.starts_with('_') && !HasPart(name, '='));
 }
 
 // These keep the files of earlier versions beside the current ones. `entry` may be their log.
@@ -45,7 +45,7 @@ void RefusePartOfVersionedTable(const std::string& folder) {
   };
   if (fs::exists(part / ".hoodie_partition_metadata", error))
     RefuseVersionedTable(folder, ".hoodie");
-  while (part.filename().string().find('=') != std::string::npos) {
+  while (HasPart(part.filename().string(), '=')) {
     part = part.parent_path();
     look_in(part);
   }
@@ -78,13 +78,12 @@ std::vector<std::string> FindParquetParts(const std::string& folder) {
     }
   }
   if (error) Fail("Cannot read {}: {}. Check the path.", folder, error.message());
-  std::sort(parts.begin(), parts.end(), [](const std::string& a, const std::string& b) {
+  std::ranges::sort(parts, [](const std::string& a, const std::string& b) {
     // Puts part-2 before part-10.
     return strverscmp(a.c_str(), b.c_str()) < 0;
   });
-  const auto other = std::find_if(parts.begin(), parts.end(), [](const std::string& part) {
-    return !FirstBytes(part).starts_with("PAR1");
-  });
+  const auto other = std::ranges::find_if(
+      parts, [](const std::string& part) { return !FirstBytes(part).starts_with("PAR1"); });
   if (parts.empty() || other != parts.end()) {
     Fail("{} is a folder, and {}. Name a table, or a folder of Parquet parts.", folder,
          parts.empty() ? "it holds no table"

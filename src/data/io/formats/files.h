@@ -5,10 +5,11 @@
 
 namespace churnlab {
 
-// Enough to tell the format. Empty for a pipe, whose bytes can be read only once.
+// A file's start, to tell its format. Empty unless it is a regular file: a pipe reads only once.
 std::string FirstBytes(const std::string& path, size_t count = 16);
 
-// In order of name. Refuses a folder that holds anything else, and a Delta, Hudi or Iceberg table.
+// The Parquet files under a folder, in order of name. Refuses a folder that holds other files that
+// are not hidden, and a Delta, Hudi or Iceberg table.
 std::vector<std::string> FindParquetParts(const std::string& folder);
 
 }  // namespace churnlab

@@ -13,13 +13,9 @@ namespace {
 
 size_t Filled(const Record& record) { return CountFilled(record.Cells()); }
 
-size_t CountValues(const Record& record) {
-  return std::count_if(record.texts.begin(), record.texts.end(), IsValue);
-}
-
 // Names do not come again lower in their column, as levels do.
 bool RecursBelow(const Record& record, std::span<const Record> below) {
-  return std::any_of(below.begin(), below.end(), [&](const Record& other) {
+  return std::ranges::any_of(below, [&](const Record& other) {
     if (other.texts == record.texts) return false;
     for (size_t i = 0; i < std::min(record.texts.size(), other.texts.size()); ++i) {
       if (!record.texts[i].empty() && record.texts[i] == other.texts[i]) return true;
@@ -29,8 +25,7 @@ bool RecursBelow(const Record& record, std::span<const Record> below) {
 }
 
 const Cell* FirstFilled(std::span<const Cell> cells) {
-  const auto found =
-      std::find_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.text.empty(); });
+  const auto found = std::ranges::find_if(cells, [](const Cell& c) { return !c.text.empty(); });
   return found == cells.end() ? nullptr : &*found;
 }
 
@@ -55,6 +50,8 @@ bool IsTotalsLabel(std::string_view text) {
 bool IsValue(std::string_view text) {
   return ParseNumber(text, '.') || ParseNumber(text, ',') || ScanDate(text);
 }
+
+size_t CountValues(const Record& record) { return std::ranges::count_if(record.texts, IsValue); }
 
 std::optional<size_t> FindHeader(std::span<const Record> records) {
   size_t widest = 0;
@@ -86,11 +83,9 @@ std::optional<size_t> FindHeader(std::span<const Record> records) {
 
 std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
                                                        std::span<const Record> below) {
-  const auto has_value = [](const Record& row) { return CountValues(row) > 0; };
-  if (lower.position != upper.position + 1 || Filled(upper) < 2 || has_value(lower) ||
-      std::any_of(lower.texts.begin(), lower.texts.end(), IsPlaceholder) ||
-      RecursBelow(lower, below) ||
-      2 * std::count_if(below.begin(), below.end(), has_value) <= std::ssize(below)) {
+  if (lower.position != upper.position + 1 || Filled(upper) < 2 || HasValue(lower) ||
+      std::ranges::any_of(lower.texts, IsPlaceholder) || RecursBelow(lower, below) ||
+      2 * std::ranges::count_if(below, HasValue) <= std::ssize(below)) {
     return std::nullopt;
   }
   std::vector<std::string> groups = upper.texts;
@@ -120,16 +115,14 @@ bool IsUnitsRow(const Record& record, std::span<const Record> below) {
   const auto is_rule = [](const std::string& text) {
     return text.size() > 1 && text.find_first_not_of("-=") == std::string::npos;
   };
-  if (!record.texts.empty() && std::all_of(record.texts.begin(), record.texts.end(), is_rule))
-    return true;
+  if (!record.texts.empty() && std::ranges::all_of(record.texts, is_rule)) return true;
   for (size_t i = 0; i < record.texts.size(); ++i) {
     const std::string& text = record.texts[i];
     if (text.empty()) continue;
     const auto holds_value = [i](const Record& row) {
       return i < row.texts.size() && IsValue(row.texts[i]);
     };
-    const bool above_values =
-        2 * std::count_if(below.begin(), below.end(), holds_value) > std::ssize(below);
+    const bool above_values = 2 * std::ranges::count_if(below, holds_value) > std::ssize(below);
     if (IsValue(text) || !above_values || RecursBelow(record, below)) return false;
   }
   return Filled(record) > 0 && below.size() >= kFewestRows;
@@ -140,7 +133,7 @@ bool IsTotalsRow(std::span<const Cell> cells) {
   if (label == nullptr || label->stored_number) return false;
   const std::span<const Cell> rest(label + 1, cells.data() + cells.size());
   const auto is_figure = [](const Cell& c) { return c.text.size() <= 1 || HasDigit(c.text); };
-  return !IsDigit(label->text[0]) && std::all_of(rest.begin(), rest.end(), is_figure) &&
+  return !IsDigit(label->text[0]) && std::ranges::all_of(rest, is_figure) &&
          IsTotalsLabel(label->text);
 }
 
@@ -148,8 +141,7 @@ bool IsNote(std::span<const Cell> cells) {
   if (CountFilled(cells) != 1) return false;
   const std::string_view text = FirstText(cells);
   return text.starts_with('#') || text.starts_with('(') || text.starts_with('*') ||
-         text.starts_with("```") || text.find(": ") != std::string_view::npos ||
-         std::count(text.begin(), text.end(), ' ') >= 3;
+         text.starts_with("```") || HasPart(text, ": ") || std::ranges::count(text, ' ') >= 3;
 }
 
 }  // namespace churnlab

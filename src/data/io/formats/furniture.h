@@ -11,8 +11,8 @@ namespace churnlab {
 // Which of a file's first records holds the column names. Nothing if all are blank.
 std::optional<size_t> FindHeader(std::span<const Record> records);
 
-// The names that a header of two rows gives, if these are one: the upper names groups of columns,
-// or columns that the lower leaves blank. A group's name is added only where names would repeat.
+// The column names, if these two rows form one header: the upper names groups of columns, or
+// columns that the lower leaves blank. A group's name is added only where names would repeat.
 std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
                                                        std::span<const Record> below);
 
@@ -20,6 +20,7 @@ std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, cons
 // a rule of dashes.
 bool IsUnitsRow(const Record& record, std::span<const Record> below);
 
+// That of the first cell that has text; empty if none has.
 std::string_view FirstText(std::span<const Cell> cells);
 bool IsTotalsLabel(std::string_view text);
 
@@ -31,5 +32,7 @@ bool IsNote(std::span<const Cell> cells);
 
 // Whether the text is a number in any notation, or a date.
 bool IsValue(std::string_view text);
+size_t CountValues(const Record& record);
+inline bool HasValue(const Record& record) { return std::ranges::any_of(record.texts, IsValue); }
 
 }  // namespace churnlab

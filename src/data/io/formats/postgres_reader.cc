@@ -55,16 +55,14 @@ class PostgresReader {
         std::getenv("PGCONNECT_TIMEOUT") == nullptr ? "20" : nullptr, "churnlab",
         job.location.c_str(), "UTF8", nullptr};
     connection_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
-    if (PQstatus(connection_.get()) != CONNECTION_OK)
-      FailWithCause(PQerrorMessage(connection_.get()));
+    if (PQstatus(connection_.get()) != CONNECTION_OK) FailWithCause();
     PQsetNoticeProcessor(
         connection_.get(), [](void*, const char*) {}, nullptr);
     const Result set_up(
         PQexec(connection_.get(),
                "BEGIN READ ONLY; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = iso_8601; "
                "SET LOCAL extra_float_digits = 3"));
-    if (PQresultStatus(set_up.get()) != PGRES_COMMAND_OK)
-      FailWithCause(PQerrorMessage(connection_.get()));
+    if (PQresultStatus(set_up.get()) != PGRES_COMMAND_OK) FailWithCause();
   }
 
   void Read() {
@@ -90,8 +88,9 @@ class PostgresReader {
   }
 
  private:
-  [[noreturn]] void FailWithCause(std::string cause) const {
+  [[noreturn]] void FailWithCause(const char* given = nullptr) const {
     job_.context.ThrowIfCancelled();
+    std::string cause = given != nullptr ? given : PQerrorMessage(connection_.get());
     const char* password = PQpass(connection_.get());
     const std::string_view secret = password == nullptr ? "" : password;
     for (size_t at = 0; !secret.empty() && (at = cause.find(secret, at)) != std::string::npos;
@@ -114,7 +113,7 @@ class PostgresReader {
       }
       pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN, .revents = 0};
       poll(&socket, 1, kSpellMilliseconds);
-      if (PQconsumeInput(connection_.get()) == 0) FailWithCause(PQerrorMessage(connection_.get()));
+      if (PQconsumeInput(connection_.get()) == 0) FailWithCause();
     }
     return Result(PQgetResult(connection_.get()));
   }
@@ -126,7 +125,7 @@ class PostgresReader {
     if (PQsendQueryParams(connection_.get(), sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr,
                           0) == 0 ||
         PQsetSingleRowMode(connection_.get()) == 0) {
-      FailWithCause(PQerrorMessage(connection_.get()));
+      FailWithCause();
     }
     while (const Result result = NextResult()) {
       const ExecStatusType status = PQresultStatus(result.get());

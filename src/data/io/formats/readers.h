@@ -6,6 +6,7 @@
 #include "base/byte_source.h"
 #include "data/io/rows.h"
 
+// One reader for each format. Each sends a header and then every row to the job's handler.
 namespace churnlab {
 
 class ZipReader;
@@ -16,7 +17,7 @@ void ReadWorkbook(const ZipReader& zip, const ReadJob& job);
 void ReadXls(std::string_view file, const ReadJob& job);
 void ReadSqlite(const ReadJob& job);
 void ReadPostgres(const ReadJob& job);
-// The parts of the one table at the job's location.
+// `parts` are the files that make up the table at the job's location.
 void ReadParquet(const std::vector<std::string>& parts, const ReadJob& job);
 
 enum class StatFormat { kSpss, kSpssPortable, kStata, kSas, kSasTransport };

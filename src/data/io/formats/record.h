@@ -9,10 +9,10 @@
 namespace churnlab {
 
 inline size_t CountFilled(std::span<const Cell> cells) {
-  return std::count_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.blank(); });
+  return std::ranges::count_if(cells, [](const Cell& c) { return !c.blank(); });
 }
 
-// A row that owns its cells, as text.
+// A row that owns its cells, as text. `position` is its line or row in the source, from 1.
 struct Record {
   Record() = default;
   Record(std::span<const Cell> cells, size_t at) : position(at) {

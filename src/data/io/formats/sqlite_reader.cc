@@ -21,8 +21,8 @@ std::string WithStrictNames(std::string_view sql) {
       {{"\"", "\""}, {"'", "'"}, {"`", "`"}, {"[", "]"}, {"--", "\n"}, {"/*", "*/"}}};
   std::string strict;
   while (!sql.empty()) {
-    const auto* span = std::find_if(kSpans.begin(), kSpans.end(),
-                                    [&](const auto& ends) { return sql.starts_with(ends.first); });
+    const auto* span =
+        std::ranges::find_if(kSpans, [&](const auto& ends) { return sql.starts_with(ends.first); });
     size_t length = 1;
     if (span != kSpans.end()) {
       const size_t end = sql.find(span->second, span->first.size());
@@ -32,8 +32,8 @@ std::string WithStrictNames(std::string_view sql) {
     const std::string_view piece = sql.substr(0, length);
     sql.remove_prefix(length);
     // A name that holds a quote of either kind stays as it is.
-    const bool name = span == kSpans.begin() && piece.find('`') == std::string_view::npos &&
-                      !strict.ends_with('"') && !sql.starts_with('"');
+    const bool name = span == kSpans.begin() && !HasPart(piece, '`') && !strict.ends_with('"') &&
+                      !sql.starts_with('"');
     strict += name ? fmt::format("`{}`", piece.substr(1, length - 2)) : std::string(piece);
   }
   return strict;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "data/io/formats/sas.h"
 #include "data/table/cell_format.h"
 
 namespace churnlab {
@@ -15,8 +14,8 @@ constexpr double kStartOf1960 = -3653 * kSecondsPerDay;
 constexpr int kWeeksPerYear = 52;
 
 bool StartsWithAny(std::string_view format, std::initializer_list<std::string_view> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](std::string_view prefix) { return format.starts_with(prefix); });
+  return std::ranges::any_of(prefixes,
+                             [&](std::string_view prefix) { return format.starts_with(prefix); });
 }
 
 std::optional<Calendar> StataCalendar(std::string_view format) {
@@ -58,11 +57,9 @@ double Calendar::ToSeconds(double value) const {
   const auto unit =
       static_cast<int>(std::clamp(value - years * units_per_year, 0.0, units_per_year - 1.0));
   const chrono::year_month_day new_year = chrono::year(1960 + static_cast<int>(years)) / 1 / 1;
-  const chrono::sys_days day =
-      units_per_year == kWeeksPerYear
-          ? chrono::sys_days(new_year) + chrono::weeks(unit)
-          : chrono::sys_days(new_year + chrono::months(unit * 12 / units_per_year));
-  return static_cast<double>(day.time_since_epoch().count()) * kSecondsPerDay;
+  if (units_per_year == kWeeksPerYear)
+    return SecondsAt(chrono::sys_days(new_year) + chrono::weeks(unit));
+  return SecondsAt(new_year + chrono::months(unit * 12 / units_per_year));
 }
 
 std::optional<Calendar> CalendarOf(StatFormat file, std::string_view format) {

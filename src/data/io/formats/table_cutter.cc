@@ -15,9 +15,6 @@ constexpr size_t kMostHeldRows = 20;
 
 }  // namespace
 
-TableCutter::TableCutter(Origin origin, const ReadJob& job)
-    : origin_(std::move(origin)), job_(job) {}
-
 void TableCutter::Add(std::span<const Cell> cells, size_t position) {
   if (!names_.empty()) return AddBelowHeader(cells, position);
   if (position < job_.options.header_row.value_or(0)) return;
@@ -62,9 +59,7 @@ void TableCutter::StartTable() {
         fmt::format("above the column names on {} {}{}", origin_.unit, opening_[top].position,
                     job_.is_list ? "" : Message(" ([[header-row]] overrules this)")));
   }
-  if (!row && !job_.is_list &&
-      2 * static_cast<size_t>(std::count_if(header.texts.begin(), header.texts.end(), IsValue)) >
-          header.texts.size()) {
+  if (!row && !job_.is_list && 2 * CountValues(header) > header.texts.size()) {
     job_.context.Warn(
         Message("{} is taken as the column names, but looks like data. Add a header, or pass "
                 "[[header-row]].",
@@ -85,7 +80,7 @@ void TableCutter::StartTable() {
     // One filled cell is a note, unless the table has only one column.
     const size_t most_in_a_note = CountFilled(header.Cells()) > 1 ? 1 : 0;
     const auto all_data_rows = [&](const auto& holds) {
-      return std::all_of(below.begin(), below.end(), [&](const Record& record) {
+      return std::ranges::all_of(below, [&](const Record& record) {
         return CountFilled(record.Cells()) <= most_in_a_note || holds(record.texts);
       });
     };
@@ -112,9 +107,7 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
     ++blank_run_;
     return;
   }
-  if (cells.size() == names_.size() &&
-      std::equal(cells.begin(), cells.end(), names_.begin(),
-                 [](const Cell& cell, const std::string& name) { return cell.text == name; })) {
+  if (std::ranges::equal(cells, names_, {}, &Cell::text)) {
     ++repeated_headers_;
     return;
   }
@@ -149,7 +142,6 @@ void TableCutter::ReleaseHeld() {
                                     origin_.At(record.position), QuoteList(record.texts, 3)));
       continue;
     }
-
     Emit(cells, record.position);
   }
   held_.clear();

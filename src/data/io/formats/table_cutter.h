@@ -12,8 +12,9 @@ namespace churnlab {
 // the wrong width is refused.
 class TableCutter {
  public:
-  TableCutter(Origin origin, const ReadJob& job);
+  TableCutter(Origin origin, const ReadJob& job) : origin_(std::move(origin)), job_(job) {}
 
+  // Takes the next record. `position` is its line or row in the source, from 1.
   void Add(std::span<const Cell> cells, size_t position);
   void Finish();
 

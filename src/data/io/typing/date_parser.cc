@@ -19,12 +19,6 @@ constexpr size_t kLongestZone = 12;
 // With every part at its longest, so that what is read can be read again once it is written.
 constexpr size_t kLongestDate = 72;
 
-bool Take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 int ToInt(std::string_view digits) {
   int value = -1;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
@@ -54,7 +48,7 @@ bool ScanField(std::string_view& text, bool units, Field& field) {
   if (field.month_name && field.value == 0) {
     field.value = MonthNamed(field.text);
     field.foreign = true;
-  } else if (!field.month_name && !units && Take(text, "月")) {
+  } else if (!field.month_name && !units && TakePrefix(text, "月")) {
     // As in 15-3月-21.
     field.month_name = field.foreign = true;
   }
@@ -67,13 +61,12 @@ bool ScanField(std::string_view& text, bool units, Field& field) {
     if (!text.empty() && IsDigit(text.front())) return false;
   }
   const char* const start = text.data();
-  for (const std::string_view unit : {"年", "月", "日"}) Take(text, unit);
-  TakeWhile(text,
-            [](char c) { return std::string_view("-/., :").find(c) != std::string_view::npos; });
+  for (const std::string_view unit : {"年", "月", "日"}) TakePrefix(text, unit);
+  TakeWhile(text, [](char c) { return HasPart("-/., :", c); });
   if (text.size() > 1 && text[0] == 'T' && IsDigit(text[1])) text.remove_prefix(1);
   field.separator = {start, text.data()};
   // As in 15 de marzo del 2021.
-  if (field.separator.ends_with(' ') && (Take(text, "de ") || Take(text, "del ")))
+  if (field.separator.ends_with(' ') && (TakePrefix(text, "de ") || TakePrefix(text, "del ")))
     field.foreign = true;
   return field.separator.size() <= kLongestSeparator;
 }
@@ -97,22 +90,22 @@ bool IsZone(std::string_view text) {
   text = Trim(text);
   if (TakeWhile(text, [](char c) { return c >= 'A' && c <= 'Z'; }).size() > 4) return false;
   return text.empty() ||
-         ((Take(text, "+") || Take(text, "-")) && text.size() >= 2 && text.size() <= 5 &&
-          text.find_first_not_of("0123456789:") == std::string_view::npos);
+         ((TakePrefix(text, "+") || TakePrefix(text, "-")) && text.size() >= 2 &&
+          text.size() <= 5 && text.find_first_not_of("0123456789:") == std::string_view::npos);
 }
 
 bool ScanTime(std::string_view text, WrittenDate& date) {
   date.hour_text = TakeWhile(text, IsDigit);
   int hour = ToInt(date.hour_text);
-  const int minute = Take(text, ":") ? ToInt(TakeWhile(text, IsDigit)) : -1;
+  const int minute = TakePrefix(text, ":") ? ToInt(TakeWhile(text, IsDigit)) : -1;
   double second = 0;
   date.time_pattern = ":%M";
-  if (Take(text, ":")) {
+  if (TakePrefix(text, ":")) {
     second = ToInt(TakeWhile(text, IsDigit));
     // A leap second stays in its own minute, and so in its own day.
     if (second == 60) second = 59;
     date.time_pattern += ":%S";
-    if (Take(text, ".")) {
+    if (TakePrefix(text, ".")) {
       const std::string_view digits = TakeWhile(text, IsDigit).substr(0, 9);
       if (digits.empty()) return false;
       second += std::stod("0." + std::string(digits.substr(0, 6)));
@@ -206,9 +199,7 @@ std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order) {
   const std::chrono::year_month_day civil =
       std::chrono::year(century + year.value) / month.value / day.value;
   if (!civil.ok() || century + year.value == 0) return std::nullopt;
-  return static_cast<double>(std::chrono::sys_days(civil).time_since_epoch().count()) *
-             kSecondsPerDay +
-         date.seconds_of_day;
+  return SecondsAt(civil) + date.seconds_of_day;
 }
 
 double DateOfDayCount(double days, bool from_1904) {

@@ -45,14 +45,15 @@ std::optional<double> ResolveDate(const WrittenDate& date, DateOrder order);
 
 // A spreadsheet counts days from 1900, or from 1904. This many is the year 1927.
 inline constexpr double kEarliestDayCount = 10'000;
+// Such a count, as seconds since 1970.
 double DateOfDayCount(double days, bool from_1904 = false);
 
-// A date that has lost its format, and is a count of a spreadsheet's days, or of seconds or
-// milliseconds since 1970. Up to the year 2100 their sizes tell them apart.
+// Seconds since 1970 for a date that has lost its format: a count of a spreadsheet's days, or of
+// seconds or milliseconds since 1970. Up to the year 2100 their sizes tell them apart.
 std::optional<double> DateOfCount(double count);
 
-// What a whole column shows about its form, where one cell may not: 12/11 hides the padding, and
-// May the length of month names.
+// What a whole column shows about its form, where one cell may not: 12/11 does not show whether
+// numbers are zero-padded ("bare" if not), nor May whether month names are shortened.
 struct DateHabits {
   bool bare_day = false;
   bool bare_month = false;

@@ -40,8 +40,8 @@ std::optional<double> ParseIsoDuration(std::string_view text) {
 }
 
 std::optional<double> ParseClock(std::string_view text) {
-  const double sign = text.starts_with('-') ? -1 : 1;
-  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const double sign = TakePrefix(text, "-") ? -1 : 1;
+  if (sign > 0) TakePrefix(text, "+");
   double seconds = 0;
   for (const double unit : {3600, 60, 1}) {
     const size_t before = text.size();
@@ -50,8 +50,7 @@ std::optional<double> ParseClock(std::string_view text) {
       return std::nullopt;
     seconds += *amount * unit;
     if (text.empty() && unit < 3600) return sign * seconds;
-    if (!text.starts_with(':')) return std::nullopt;
-    text.remove_prefix(1);
+    if (!TakePrefix(text, ":")) return std::nullopt;
   }
   return std::nullopt;
 }

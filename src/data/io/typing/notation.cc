@@ -24,7 +24,7 @@ std::optional<char> FittingMark(std::span<const Entry> entries, const ColumnSpec
     const std::optional<ParsedNumber> comma = ParseNumber(entry.text, ',');
     if (entry.stored_number || !point || !comma || point->value == comma->value) continue;
     point_lead += Misfit(*saved.usual, comma->value) - Misfit(*saved.usual, point->value);
-    has_point = entry.text.find('.') != std::string_view::npos;
+    has_point = HasPart(entry.text, '.');
   }
   if (point_lead != 0) return point_lead > 0 ? '.' : ',';
   // Both sizes fit. If training had no third decimal, the mark parts thousands.
@@ -58,7 +58,7 @@ struct DateReading {
   }
 
   [[nodiscard]] bool AllOn(int day) const {
-    return std::all_of(days.begin(), days.end(), [&](double d) { return DayOfMonth(d) == day; });
+    return std::ranges::all_of(days, [&](double d) { return DayOfMonth(d) == day; });
   }
 
   // One day of each month, where the other order would give only the first twelve days of one
@@ -68,7 +68,7 @@ struct DateReading {
     const auto year = [](double day) { return FormatDate(day, "%Y"); };
     const auto within_a_quarter = [](double a, double b) { return b - a < 88 * kSecondsPerDay; };
     return year(*days.begin()) != year(*days.rbegin()) || days.size() == 12 ||
-           std::adjacent_find(days.begin(), days.end(), within_a_quarter) == days.end();
+           std::ranges::adjacent_find(days, within_a_quarter) == days.end();
   }
 
   [[nodiscard]] bool Within(const UsualValues& usual) const {
@@ -127,7 +127,7 @@ char ColumnReader::ChooseDecimalMark(const ReadOptions& options, const Evidence&
   // decimal.
   const std::string_view example = entries_[marks.ambiguous.first].text;
   const bool semicolons = table_.origin().delimiter == ';';
-  const bool has_comma = example.find(',') != std::string_view::npos;
+  const bool has_comma = HasPart(example, ',');
   const bool money = example.find_first_not_of("0123456789.,+-% ") != std::string_view::npos;
   if (saved == nullptr && ShowsThousands(entries_)) return has_comma ? '.' : ',';
   const char mark =

@@ -91,8 +91,7 @@ void RawTable::RequireRows() const {
 
 std::string RawTable::EntryPlace(size_t column, size_t entry) const {
   const std::vector<int32_t>& codes = columns_[column].codes();
-  return RowPlace(std::find(codes.begin(), codes.end(), static_cast<int32_t>(entry)) -
-                  codes.begin());
+  return RowPlace(std::ranges::find(codes, static_cast<int32_t>(entry)) - codes.begin());
 }
 
 std::vector<Entry> RawTable::Entries(size_t column, std::span<const std::string> missing) const {

@@ -9,9 +9,10 @@
 
 namespace churnlab {
 
+// Refuses a table of more than kMaxTrainingCells.
 void RequireTrainableSize(const Origin& origin, size_t cells);
 
-// Rows as they were read, under names that are unique and not empty.
+// Collects rows into columns that have no type yet, under names made unique and not empty.
 class RawTable : public RowHandler {
  public:
   RawTable(Context& context, std::function<void(double)> progress)
@@ -34,7 +35,7 @@ class RawTable : public RowHandler {
   [[nodiscard]] RawColumn& column(size_t index) { return columns_[index]; }
   [[nodiscard]] size_t rows() const { return positions_.size(); }
   [[nodiscard]] std::string RowPlace(size_t row) const { return origin().At(positions_[row]); }
-  // The first row that has this entry, for messages.
+  // Where this entry first occurs, for messages: "a.csv, line 7".
   [[nodiscard]] std::string EntryPlace(size_t column, size_t entry) const;
   // A column's entries. Refuses text that is too long, or not UTF-8.
   [[nodiscard]] std::vector<Entry> Entries(size_t column,

@@ -8,7 +8,7 @@
 // What a column's cells could be, before a notation is chosen.
 namespace churnlab {
 
-// Rows of some kind, the entries that they make up, and the first of those.
+// Counts cells of some kind, in rows and in entries. `first` is the first entry's index.
 struct Tally {
   size_t rows = 0;
   size_t entries = 0;
@@ -21,13 +21,13 @@ struct Tally {
   [[nodiscard]] bool any() const { return entries > 0; }
 };
 
-// Cells that parse, and other text that is no placeholder for a missing value.
+// How well a type fits: `values` parse as it, and `strays` neither parse nor stand for "missing".
 struct Fit {
   Tally values;
   Tally strays;
   bool strays_have_digits = false;
 
-  // Whether the values are the column's substance, and the strays only remarks such as "pending".
+  // Whether the column has this type, its strays being only remarks such as "pending".
   [[nodiscard]] bool Convincing() const;
 };
 
@@ -52,6 +52,7 @@ struct NumberSurvey {
   Fit fit;
   // The decimal point, against the decimal comma.
   Evidence marks;
+  // Cells that IsCode() accepts, and whether any number is written with decimals.
   Tally codes;
   bool fractions = false;
 };

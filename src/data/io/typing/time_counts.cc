@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "data/io/typing/date_parser.h"
 #include "data/io/typing/duration_parser.h"
 #include "data/io/typing/usual_values.h"
@@ -16,9 +17,8 @@ namespace {
 template <typename Predicate>
 bool AllValues(std::span<const Entry> entries, Predicate holds) {
   const auto is_blank = [](const Entry& e) { return e.text.empty() || IsPlaceholder(e.text); };
-  return !std::all_of(entries.begin(), entries.end(), is_blank) &&
-         std::all_of(entries.begin(), entries.end(),
-                     [&](const Entry& e) { return is_blank(e) || holds(e); });
+  return !std::ranges::all_of(entries, is_blank) &&
+         std::ranges::all_of(entries, [&](const Entry& e) { return is_blank(e) || holds(e); });
 }
 
 std::optional<double> CountIn(std::string_view text) {
@@ -33,15 +33,14 @@ std::optional<double> CountIn(std::string_view text) {
 bool AreDurations(std::span<const Entry> entries) {
   constexpr size_t kFewTerms = 20;
   const auto shows_it = [&](const Entry& e) {
-    const bool clock = e.text.find(':') != std::string_view::npos;
-    return e.stored_number ||
-           (entries.size() > kFewTerms &&
-            (clock ? ParseDuration(e.text) >= kSecondsPerDay
-                   : e.text.starts_with("PT") || e.text.find("DT") != std::string_view::npos ||
-                         e.text.ends_with(" days")));
+    const bool clock = HasPart(e.text, ':');
+    return e.stored_number || (entries.size() > kFewTerms &&
+                               (clock ? ParseDuration(e.text) >= kSecondsPerDay
+                                      : e.text.starts_with("PT") || HasPart(e.text, "DT") ||
+                                            e.text.ends_with(" days")));
   };
   return AllValues(entries, [](const Entry& e) { return ParseDuration(e.text).has_value(); }) &&
-         std::any_of(entries.begin(), entries.end(), shows_it);
+         std::ranges::any_of(entries, shows_it);
 }
 
 bool AreCountedDates(std::span<const Entry> entries, const ColumnName& name) {

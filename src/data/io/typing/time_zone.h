@@ -5,14 +5,14 @@
 
 namespace churnlab {
 
-// Turns an instant into the time that clocks showed there, so that it keeps its day.
+// Turns a UTC instant into a zone's local time, so that it falls on the day that it did there.
 class TimeZone {
  public:
   // Such as "Europe/Berlin" or "+08:00". An empty or unknown name is UTC.
   explicit TimeZone(const std::string& name);
   ~TimeZone();
 
-  // That of this machine.
+  // The name of this machine's zone.
   static std::string LocalName();
 
   // Both are seconds since 1970.

@@ -17,9 +17,7 @@ std::chrono::year_month_day CivilDay(double seconds) {
 
 double StartOfMonth(double seconds, int months_later) {
   const std::chrono::year_month_day day = CivilDay(seconds);
-  const std::chrono::sys_days start =
-      (day.year() / day.month() + std::chrono::months(months_later)) / 1;
-  return static_cast<double>(start.time_since_epoch().count()) * kSecondsPerDay;
+  return SecondsAt((day.year() / day.month() + std::chrono::months(months_later)) / 1);
 }
 
 }  // namespace
@@ -48,7 +46,7 @@ std::optional<UsualValues> FindUsualValues(const Column& column) {
   const int day = DayOfMonth(low);
   const auto on_that_day = [&](double value) { return DayOfMonth(value) == day; };
   return UsualValues{StartOfMonth(low, 0), StartOfMonth(high, 1),
-                     std::all_of(values.begin(), values.end(), on_that_day) ? day : 0};
+                     std::ranges::all_of(values, on_that_day) ? day : 0};
 }
 
 double Misfit(const UsualValues& usual, double number) {

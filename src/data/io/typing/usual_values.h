@@ -6,13 +6,14 @@
 
 namespace churnlab {
 
-// Nothing if the column has too few values. No value that only a few rows have shows in the result.
+// The rough range of a number or date column, too coarse to reveal a rare value. Nothing if the
+// column has too few values.
 std::optional<UsualValues> FindUsualValues(const Column& column);
 
 // By how many powers of ten a number's size lies outside the usual ones.
 double Misfit(const UsualValues& usual, double number);
 
-// Of a date given as seconds since 1970.
+// From 1, for a date in seconds since 1970.
 int DayOfMonth(double seconds);
 
 }  // namespace churnlab

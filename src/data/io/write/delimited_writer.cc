@@ -58,7 +58,7 @@ class DelimitedWriter final : public FormatWriter {
     const auto special = [&](char c) {
       return c == delimiter_ || c == '"' || c == '\n' || c == '\r';
     };
-    if (alone_and_empty || std::any_of(cell.begin(), cell.end(), special)) {
+    if (alone_and_empty || std::ranges::any_of(cell, special)) {
       text_ += '"';
       for (const char c : cell) text_.append(c == '"' ? 2 : 1, c);
       text_ += '"';

@@ -7,7 +7,7 @@
 
 namespace churnlab {
 
-// Puts batches into an OutputFile, which must outlive it, in one format.
+// Writes batches in one format to an OutputFile that outlives it. Call Finish() after the last.
 class FormatWriter : public TableSink {
  public:
   virtual void Finish() = 0;

@@ -140,7 +140,7 @@ class XlsxWriter final : public FormatWriter {
     for (size_t i = 0; i < batch.columns.size(); ++i) {
       const Column& column = batch.columns[i];
       const std::string code = FormatCode(column.spec);
-      styles_.push_back(std::find(codes_.begin(), codes_.end(), code) - codes_.begin());
+      styles_.push_back(std::ranges::find(codes_, code) - codes_.begin());
       if (styles_.back() == codes_.size()) codes_.push_back(code);
       // A date in a column too narrow for it shows as ####.
       const size_t width = std::max(DisplayWidth(column.spec.name), code.size()) + 3;

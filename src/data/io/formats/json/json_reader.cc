@@ -15,9 +15,7 @@ namespace {
 
 template <typename Predicate>
 bool AllItems(const JsonValue& value, Predicate holds) {
-  return !value.items.empty() &&
-         std::all_of(value.items.begin(), value.items.end(),
-                     [&](const JsonValue& item) { return std::invoke(holds, item); });
+  return !value.items.empty() && std::ranges::all_of(value.items, holds);
 }
 
 bool IsListOfScalars(const JsonValue& value) {
@@ -48,7 +46,7 @@ void AddLabelled(std::vector<JsonValue>& rows, const std::vector<std::string>& l
 }
 
 JsonValue* ListOfScalars(JsonValue& object, std::initializer_list<std::string_view> keys) {
-  const auto found = std::find_if(object.items.begin(), object.items.end(), [&](const auto& item) {
+  const auto found = std::ranges::find_if(object.items, [&](const auto& item) {
     return IsOneOf(item.key, keys) && IsListOfScalars(item);
   });
   return found == object.items.end() ? nullptr : &*found;
@@ -106,8 +104,7 @@ bool HaveLikeKeys(const std::vector<JsonValue>& objects) {
   const auto like_first = [&](const JsonValue& object) {
     return !object.items.empty() && keys.contains(object.items.front().key);
   };
-  return objects.size() > 1 &&
-         2 * std::count_if(objects.begin(), objects.end(), like_first) > std::ssize(objects);
+  return objects.size() > 1 && 2 * std::ranges::count_if(objects, like_first) > std::ssize(objects);
 }
 
 // The longest of the lists of rows that lie least deep, and the object that holds it.
@@ -166,9 +163,8 @@ void AddDocument(JsonValue& object, JsonRows& table, const ReadJob& job) {
 bool LooksLikeJson(const TextStream& text) {
   std::string_view start = text.start();
   // With a fault at its start, which the parser should name.
-  if (Fold(std::filesystem::path(text.name()).filename().string()).find(".json") !=
-          std::string::npos &&
-      start.find("\":") != start.npos)
+  if (HasPart(Fold(std::filesystem::path(text.name()).filename().string()), ".json") &&
+      HasPart(start, "\":"))
     return true;
   start = Trim(start);
   const std::string_view next = Trim(start.substr(std::min<size_t>(1, start.size()))).substr(0, 1);
@@ -180,21 +176,19 @@ bool LooksLikeJson(const TextStream& text) {
 
 void ReadJson(TextStream& text, const ReadJob& job) {
   const std::string location = Fold(job.location);
-  const bool named_lines =
-      location.find(".jsonl") != std::string::npos || location.find(".ndjson") != std::string::npos;
-  JsonStream stream(text);
+  const bool named_lines = HasPart(location, ".jsonl") || HasPart(location, ".ndjson");
   JsonRows table(job);
-  for (bool first = true; !stream.AtEnd(); first = false) {
-    JsonValue value = stream.Next([&](const JsonValue& row) { table.Add(row); });
-    const bool alone = first && stream.AtEnd() && !named_lines;
-    if (alone && value.is_object()) {
+  const auto add_row = [&](const JsonValue& row) { table.Add(row); };
+  ParseJson(text, add_row, [&](JsonValue& value, bool alone) {
+    const bool document = alone && !named_lines;
+    if (document && value.is_object()) {
       AddDocument(value, table, job);
-    } else if (alone) {
+    } else if (document) {
       for (const JsonValue& item : value.items) table.Add(item);
     } else if (!value.is_list() || !value.items.empty()) {
       table.Add(value);
     }
-  }
+  });
   table.Finish();
 }
 

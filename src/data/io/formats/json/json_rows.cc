@@ -7,8 +7,6 @@
 
 namespace churnlab {
 
-JsonRows::JsonRows(const ReadJob& job) : job_(job), origin_{.name = LocationName(job.location)} {}
-
 void JsonRows::Add(const JsonValue& row) {
   ++rows_;
   if (row.is_object() ? cutter_.has_value() : spool_ != nullptr)

@@ -13,7 +13,7 @@ namespace churnlab {
 // and lists in a row are left out, with a warning. Rows that are lists start with the names.
 class JsonRows {
  public:
-  explicit JsonRows(const ReadJob& job);
+  explicit JsonRows(const ReadJob& job) : job_(job), origin_{.name = LocationName(job.location)} {}
 
   void Add(const JsonValue& row);
   void Finish();

@@ -10,10 +10,11 @@
 #include "data/table/cell_format.h"
 
 namespace churnlab {
+namespace {
 
-class JsonStream::Buffer final : public std::streambuf {
+class JsonBuffer final : public std::streambuf {
  public:
-  explicit Buffer(TextStream& text) : text_(text) {}
+  explicit JsonBuffer(TextStream& text) : text_(text) {}
 
   [[noreturn]] void Refuse(std::string_view fault) const {
     Fail("{}, line {}: {}.", text_.name(), line_ + std::count(eback(), gptr(), '\n'), fault);
@@ -28,9 +29,14 @@ class JsonStream::Buffer final : public std::streambuf {
   }
   void Release() { held_ = 0; }
 
+  bool AtEnd() {
+    while (std::isspace(sgetc()) != 0) sbumpc();
+    return sgetc() == EOF;
+  }
+
  private:
   int_type underflow() override {
-    line_ += std::count(chunk_.begin(), chunk_.end(), '\n');
+    line_ += std::ranges::count(chunk_, '\n');
     chunk_.clear();
     for (std::string raw; chunk_.empty() && text_.Append(raw); raw.clear()) {
       for (const char c : raw) Pass(c);
@@ -65,9 +71,9 @@ class JsonStream::Buffer final : public std::streambuf {
   size_t held_ = 0;
 };
 
-class JsonStream::Builder final : public nlohmann::json::json_sax_t {
+class JsonBuilder final : public nlohmann::json::json_sax_t {
  public:
-  Builder(Buffer& buffer, const std::function<void(JsonValue&)>& take)
+  JsonBuilder(JsonBuffer& buffer, const std::function<void(JsonValue&)>& take)
       : buffer_(buffer), take_(take) {}
 
   bool null() override { return Add(Kind::kText, ""); }
@@ -97,13 +103,12 @@ class JsonStream::Builder final : public nlohmann::json::json_sax_t {
   bool parse_error(size_t /*position*/, const std::string& token,
                    const nlohmann::json::exception& error) override {
     const std::string_view cause = error.what();
-    if (cause.find("unexpected end of input") != cause.npos ||
-        cause.find("missing closing quote") != cause.npos)
+    if (HasPart(cause, "unexpected end of input") || HasPart(cause, "missing closing quote"))
       buffer_.Refuse("the JSON ends too soon. The file may be cut short");
     buffer_.Refuse(fmt::format("this is not valid JSON, near {}", Quote(Shorten(token, 60))));
   }
 
-  JsonValue Finish() { return std::move(open_.front().items.front()); }
+  JsonValue& root() { return open_.front().items.front(); }
 
  private:
   using Kind = JsonValue::Kind;
@@ -135,29 +140,26 @@ class JsonStream::Builder final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  Buffer& buffer_;
+  JsonBuffer& buffer_;
   const std::function<void(JsonValue&)>& take_;
   // The values being read, outermost first, after one that receives the whole.
   std::vector<JsonValue> open_{1};
   std::string key_;
 };
 
-JsonStream::JsonStream(TextStream& text) : buffer_(std::make_unique<Buffer>(text)) {}
+}  // namespace
 
-JsonStream::~JsonStream() = default;
-
-bool JsonStream::AtEnd() {
-  while (std::isspace(buffer_->sgetc()) != 0) buffer_->sbumpc();
-  return buffer_->sgetc() == EOF;
-}
-
-JsonValue JsonStream::Next(const std::function<void(JsonValue&)>& take) {
-  buffer_->Release();
-  Builder builder(*buffer_, take);
-  std::istream stream(buffer_.get());
-  nlohmann::json::sax_parse(stream, &builder, nlohmann::json::input_format_t::json,
-                            /*strict=*/false);
-  return builder.Finish();
+void ParseJson(TextStream& text, const std::function<void(JsonValue&)>& take_row,
+               const std::function<void(JsonValue&, bool alone)>& take_value) {
+  JsonBuffer buffer(text);
+  for (bool first = true; !buffer.AtEnd(); first = false) {
+    buffer.Release();
+    JsonBuilder builder(buffer, take_row);
+    std::istream stream(&buffer);
+    nlohmann::json::sax_parse(stream, &builder, nlohmann::json::input_format_t::json,
+                              /*strict=*/false);
+    take_value(builder.root(), first && buffer.AtEnd());
+  }
 }
 
 }  // namespace churnlab

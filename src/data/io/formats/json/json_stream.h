@@ -1,8 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,23 +23,10 @@ struct JsonValue {
   [[nodiscard]] bool is_scalar() const { return !is_list() && !is_object(); }
 };
 
-// Reads JSON values one after another, with nlohmann's parser. NaN and Infinity, which Python
-// writes, are null.
-class JsonStream {
- public:
-  explicit JsonStream(TextStream& text);
-  ~JsonStream();
-
-  [[nodiscard]] bool AtEnd();
-  // If the value is a list, each list or object in it goes to `take` and is not kept. What is kept
-  // may take at most kMaxHeldBytes.
-  JsonValue Next(const std::function<void(JsonValue&)>& take);
-
- private:
-  class Buffer;
-  class Builder;
-
-  std::unique_ptr<Buffer> buffer_;
-};
+// Gives each top-level value to `take_value`, with `alone` set if it is the only one. The lists and
+// objects in a top-level list go to `take_row` as they are parsed, and are not kept. What is kept
+// may take at most kMaxHeldBytes. NaN and Infinity, which Python writes, are null.
+void ParseJson(TextStream& text, const std::function<void(JsonValue&)>& take_row,
+               const std::function<void(JsonValue&, bool alone)>& take_value);
 
 }  // namespace churnlab

@@ -24,12 +24,11 @@ CellStyle StyleOfCode(std::string_view code) {
       fields += static_cast<char>(std::tolower(static_cast<uint8_t>(code[i])));
     }
   }
-  const auto has = [&](std::string_view part) { return fields.find(part) != std::string::npos; };
   // An m alone may be minutes. A time of day or a duration stays a number, in days.
-  if (has("#") || has("standard")) return {};
-  if (has("y") || has("mmm")) return {.date = true};
+  if (HasPart(fields, "#") || HasPart(fields, "standard")) return {};
+  if (HasPart(fields, "y") || HasPart(fields, "mmm")) return {.date = true};
   // As in d:hh:mm.
-  return {.date = has("d"), .earliest_date = kEarliestDayCount};
+  return {.date = HasPart(fields, "d"), .earliest_date = kEarliestDayCount};
 }
 
 // Those from 27 on are East Asian. Four of them are dates in Japanese and Korean, but times of day

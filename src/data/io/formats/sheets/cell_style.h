@@ -9,7 +9,7 @@ namespace churnlab {
 
 struct CellStyle {
   bool date = false;
-  // A value below this is a time of day or a duration all the same.
+  // In days. A smaller value is a time of day or a duration, even if `date` is set.
   double earliest_date = 0;
   // For a format such as 000, which shows a code with its leading zeros.
   size_t code_width = 0;
@@ -27,7 +27,7 @@ class CellStyles {
   void AddStyle(int format_id);
   void CountDatesFrom1904(bool from_1904) { from_1904_ = from_1904; }
 
-  // `digits` are those written, which may be more than a double holds.
+  // A number as its style shows it. `digits` are as stored, and may be more than a double holds.
   [[nodiscard]] CellValue Show(double number, size_t style_index,
                                std::string_view digits = "") const;
 

@@ -20,7 +20,7 @@ T NumberAt(std::string_view bytes, size_t offset, const std::string& name) {
   return number;
 }
 
-// One stream of the container that older Office files come in: [MS-CFB]. `stream` is lower case.
+// The bytes of `stream` (a lower-case name), if an older Office file's container has it: [MS-CFB].
 std::optional<std::string> ReadCompoundStream(std::string_view file, std::string_view stream,
                                               const std::string& name);
 

@@ -60,10 +60,11 @@ std::vector<size_t> FittingSheets(const Spreadsheet& book, const std::vector<siz
   for (const size_t sheet : sheets) {
     const SheetProbe probe(book, sheet, job);
     most_rows = std::max(most_rows, rows[sheet] = probe.rows);
-    const auto has = [&](const std::string& name) { return FindName(probe.names, name); };
-    if (job.needed.empty()
-            ? std::any_of(probe.names.begin(), probe.names.end(), job.options.wanted_column)
-            : std::all_of(job.needed.begin(), job.needed.end(), has)) {
+    const auto has = [&](const std::string& name) {
+      return FindName(probe.names, name).has_value();
+    };
+    if (job.needed.empty() ? std::ranges::any_of(probe.names, job.options.wanted_column)
+                           : std::ranges::all_of(job.needed, has)) {
       fitting.push_back(sheet);
     }
   }
@@ -99,13 +100,12 @@ size_t ChooseSheet(const Spreadsheet& book, const std::vector<SheetTab>& tabs, c
   if (!job.needed.empty() && fitting.size() > 1) {
     Fail(
         "{}: the sheets {} all have the model's columns. Name the one to read with [[sheet]] or, "
-        "for "
-        "the table of [[score]], [[score-sheet]].",
+        "for the table of [[score]], [[score-sheet]].",
         job.location, QuoteList(Take(names, fitting)));
   }
   const std::vector<size_t>& rivals = fitting.empty() ? filled : fitting;
-  const size_t best = *std::max_element(rivals.begin(), rivals.end(),
-                                        [&](size_t a, size_t b) { return values[a] < values[b]; });
+  const size_t best =
+      *std::ranges::max_element(rivals, {}, [&](size_t sheet) { return values[sheet]; });
   const std::string choice =
       Message("{}: reading sheet {}, the {} of {}{}. [[sheet]] picks another.", job.location,
               Quote(names[best]), fitting.size() == 1 ? "only one" : "fullest", QuoteList(names),
@@ -113,7 +113,7 @@ size_t ChooseSheet(const Spreadsheet& book, const std::vector<SheetTab>& tabs, c
               : job.needed.empty() ? " that has a column named like the target"
                                    : " that has the model's columns");
   const auto is_close = [&](size_t sheet) { return 2 * values[sheet] > values[best]; };
-  if (fitting.size() > 1 || std::count_if(rivals.begin(), rivals.end(), is_close) > 1) {
+  if (fitting.size() > 1 || std::ranges::count_if(rivals, is_close) > 1) {
     job.context.Warn(choice);
   } else {
     job.context.Note(choice);
@@ -127,8 +127,7 @@ class MergeFiller final : public RowHandler {
  public:
   MergeFiller(std::vector<MergedRange> ranges, RowHandler& next)
       : ranges_(std::move(ranges)), next_(next) {
-    std::sort(ranges_.begin(), ranges_.end(),
-              [](const MergedRange& a, const MergedRange& b) { return a.top > b.top; });
+    std::ranges::sort(ranges_, std::greater(), &MergedRange::top);
   }
 
   void OnHeader(Header header) override {

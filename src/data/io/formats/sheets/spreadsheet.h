@@ -31,7 +31,7 @@ class Spreadsheet {
   [[nodiscard]] virtual std::vector<SheetTab> Tabs() const = 0;
   [[nodiscard]] virtual size_t CountValues(size_t sheet) const = 0;
   [[nodiscard]] virtual std::vector<MergedRange> Merges(size_t sheet) const = 0;
-  // From the top. Blank rows may be left out. Warnings and progress go to `job`.
+  // Visits rows from the top, and may skip blank ones. Warnings and progress go to `job`.
   virtual void ForEachRow(size_t sheet, const Origin& origin, const ReadJob& job,
                           const RowVisitor& visit) const = 0;
 };

@@ -44,7 +44,7 @@ std::vector<PartRelation> RelationsOf(const ZipReader& zip, const std::filesyste
       LoadPart(zip, source.parent_path() / "_rels" / (source.filename().string() + ".rels"));
   for (const pugi::xml_node relation : document.document_element()) {
     std::string target = relation.attribute("Target").value();
-    std::replace(target.begin(), target.end(), '\\', '/');
+    std::ranges::replace(target, '\\', '/');
     relations.push_back({relation.attribute("Id").value(), relation.attribute("Type").value(),
                          ("/" / source.parent_path() / target).lexically_normal().relative_path()});
   }

@@ -1,6 +1,8 @@
 // Workbooks of Excel 95 to 2003: [MS-XLS], whose names the records keep. FreeXL would read a
 // formula as a blank and the code 007 as 7, and it does not tell of merged cells or hidden rows.
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,8 +13,8 @@
 #include "base/file_kind.h"
 #include "base/text.h"
 #include "data/io/formats/readers.h"
-#include "data/io/formats/sheets/biff_records.h"
 #include "data/io/formats/sheets/cell_style.h"
+#include "data/io/formats/sheets/compound_file.h"
 #include "data/io/formats/sheets/spreadsheet.h"
 
 namespace churnlab {
@@ -54,6 +56,80 @@ double RkNumber(uint32_t bits) {
   return (bits & 1) != 0 ? number / 100 : number;
 }
 
+// Walks the records of the workbook stream: section 2.1.4. Reading past the end of a record
+// goes on into its continuation, and is refused if it has none.
+class BiffRecords {
+ public:
+  // `encoding` is that of Excel 95's text, and empty for later versions, which have Unicode.
+  BiffRecords(std::string_view stream, const std::string& name, std::string encoding = "")
+      : rest_(stream), name_(name), encoding_(std::move(encoding)) {}
+
+  // Moves to the next record, and returns its type.
+  uint16_t Next() {
+    const auto type = NumberAt<uint16_t>(rest_, 0, name_);
+    const size_t length = NumberAt<uint16_t>(rest_, 2, name_);
+    if (4 + length > rest_.size()) FailDamagedWorkbook(name_);
+    body_ = rest_.substr(4, length);
+    rest_.remove_prefix(4 + length);
+    return type;
+  }
+
+  [[nodiscard]] size_t left() const { return body_.size(); }
+  [[nodiscard]] bool Continues() const {
+    constexpr uint16_t kContinue = 0x3C;
+    return NumberAt<uint16_t>(rest_, 0, name_) == kContinue;
+  }
+  void UseEncoding(std::string encoding) { encoding_ = std::move(encoding); }
+
+  template <typename T>
+  T Take() {
+    if (body_.empty()) {
+      if (!Continues()) FailDamagedWorkbook(name_);
+      Next();
+    }
+    const T number = NumberAt<T>(body_, 0, name_);
+    body_.remove_prefix(sizeof(T));
+    return number;
+  }
+
+  void Skip(size_t bytes) {
+    for (; bytes > 0; --bytes) Take<uint8_t>();
+  }
+
+  // A string of so many characters, as UTF-8.
+  std::string TakeText(size_t length) {
+    icu::UnicodeString wide;
+    if (!encoding_.empty()) {
+      std::string bytes;
+      while (bytes.size() < length) bytes += Take<char>();
+      wide = icu::UnicodeString(bytes.data(), static_cast<int32_t>(length), encoding_.c_str());
+      if (wide.isBogus() != 0)
+        Fail("{} has text in the encoding {}, which is unknown. Pass [[encoding]].", name_,
+             Quote(encoding_));
+    } else if (length > 0 || left() > 0) {
+      // Section 2.5.293. Each continuation says again whether its characters have two bytes.
+      auto flags = Take<uint8_t>();
+      const size_t runs = (flags & 8) != 0 ? Take<uint16_t>() : 0;
+      const size_t phonetic_bytes = (flags & 4) != 0 ? Take<uint32_t>() : 0;
+      for (size_t i = 0; i < length; ++i) {
+        if (body_.empty()) flags = Take<uint8_t>();
+        wide.append((flags & 1) != 0 ? Take<char16_t>() : static_cast<char16_t>(Take<uint8_t>()));
+      }
+      Skip(4 * runs + phonetic_bytes);
+    }
+    std::string text;
+    wide.toUTF8String(text);
+    std::erase(text, '\0');
+    return text;
+  }
+
+ private:
+  std::string_view rest_;
+  std::string_view body_;
+  const std::string& name_;
+  std::string encoding_;
+};
+
 // All that one sheet holds. Its cells may be stored in any order.
 class XlsSheet {
  public:
@@ -74,8 +150,7 @@ class XlsSheet {
       depth += type == Biff::kBof ? 1 : type == Biff::kEof ? -1 : 0;
       if (depth == 1) ReadRecord(type);
     }
-    std::stable_sort(cells.begin(), cells.end(),
-                     [](const Entry& a, const Entry& b) { return a.row < b.row; });
+    std::ranges::stable_sort(cells, {}, &Entry::row);
   }
 
   std::vector<Entry> cells;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -16,10 +15,8 @@ namespace {
 // From 0, for a reference such as "AB12".
 size_t ColumnOf(std::string_view reference) {
   size_t column = 0;
-  for (size_t i = 0; i < std::min<size_t>(reference.size(), 4) && IsAsciiLetter(reference[i]);
-       ++i) {
-    column = column * 26 + (std::toupper(reference[i]) - 'A' + 1);
-  }
+  for (const char letter : TakeWhile(reference, IsAsciiLetter).substr(0, 4))
+    column = column * 26 + (std::toupper(letter) - 'A' + 1);
   return column - 1;
 }
 

@@ -14,14 +14,14 @@
 namespace churnlab {
 namespace {
 
+size_t CountCharacters(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
 // Programs pad by a text's width on a screen, by its characters or by its bytes.
 using Ruler = size_t (*)(std::string_view);
-constexpr std::array<Ruler, 3> kRulers = {
-    DisplayWidth,
-    [](std::string_view text) -> size_t {
-      return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
-    },
-    [](std::string_view text) { return text.size(); }};
+constexpr std::array<Ruler, 3> kRulers = {DisplayWidth, CountCharacters,
+                                          [](std::string_view text) { return text.size(); }};
 
 // Places on a line, from `begin` up to `end`.
 struct Stretch {
@@ -111,16 +111,16 @@ std::vector<Stretch> ColumnsOf(std::span<const std::string_view> lines, Ruler ru
   const std::vector<Stretch> headings = WordsOf(lines.front(), ruler);
   const std::vector<Stretch> values = FilledStretches(lines.subspan(1), ruler);
   const auto meets = [](const std::vector<Stretch>& sorted, const Stretch& stretch) {
-    const auto found = std::partition_point(
-        sorted.begin(), sorted.end(), [&](const Stretch& s) { return s.end <= stretch.begin; });
+    const auto found = std::ranges::partition_point(
+        sorted, [&](const Stretch& s) { return s.end <= stretch.begin; });
     return found != sorted.end() && found->begin < stretch.end;
   };
   const auto ends_heading = [&](size_t end) { return meets(headings, {end - 1, end}); };
   // Then what has no heading comes before the rest of its column.
-  const bool flush_right = ends_heading(stretches.back().end) &&
-                           std::all_of(stretches.begin(), stretches.end(), [&](const Stretch& s) {
-                             return !meets(headings, s) || ends_heading(s.end);
-                           });
+  const bool flush_right =
+      ends_heading(stretches.back().end) && std::ranges::all_of(stretches, [&](const Stretch& s) {
+        return !meets(headings, s) || ends_heading(s.end);
+      });
   std::vector<Stretch> columns;
   bool joins = false;
   for (size_t i = 0; i < stretches.size(); ++i) {
@@ -149,7 +149,7 @@ bool Explains(const Alignment& alignment, std::span<const std::string_view> line
   const std::optional<std::vector<Cell>> names = alignment.Split(lines.front());
   const auto is_value = [](const Cell& cell) { return IsValue(cell.text); };
   // A row of data must not pass for the names because the real ones are out of line.
-  if (!names || std::any_of(names->begin(), names->end(), [&](const Cell& name) {
+  if (!names || std::ranges::any_of(*names, [&](const Cell& name) {
         return is_value(name) || WidestGap(name.text) > 1;
       })) {
     return false;
@@ -164,7 +164,7 @@ bool Explains(const Alignment& alignment, std::span<const std::string_view> line
       const std::string_view text = (*cells)[i].text;
       if (WidestGap(text) > 2 || (!text.empty() && text == (*names)[i].text)) return false;
     }
-    values += std::any_of(cells->begin(), cells->end(), is_value) ? 1 : 0;
+    values += std::ranges::any_of(*cells, is_value) ? 1 : 0;
     padded = padded || WidestGap(line) > 1;
   }
   return padded && (2 * values >= lines.size() || alignment.columns.size() > 2);
@@ -211,9 +211,7 @@ bool ReadIfAligned(TextStream& text, std::optional<char> rival, const ReadJob& j
   for (size_t titles = 0; titles <= kMostTitles && titles + 1 < sample.size(); ++titles) {
     const std::span<const std::string_view> lines = std::span(sample).subspan(titles);
     const std::string_view header = lines.front();
-    if (header.find('"') != std::string_view::npos ||
-        (rival && header.find(*rival) != std::string_view::npos))
-      break;
+    if (HasPart(header, '"') || (rival && HasPart(header, *rival))) break;
     for (const Ruler ruler : kRulers) {
       const Alignment alignment{ruler, ColumnsOf(lines, ruler)};
       if (!Explains(alignment, lines)) continue;

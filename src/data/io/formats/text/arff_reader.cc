@@ -1,6 +1,5 @@
 // Weka's attribute-relation file format, with dense or sparse rows.
 
-#include <algorithm>
 #include <charconv>
 
 #include "base/fail.h"
@@ -23,11 +22,7 @@ class ArffLine {
     return rest_.empty() || rest_.front() == '%';
   }
 
-  bool Accept(char mark) {
-    if (AtEnd() || rest_.front() != mark) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
+  bool Accept(char mark) { return !AtEnd() && TakePrefix(rest_, {&mark, 1}); }
 
   // Empty for a bare ?, which is a missing value. Some programs leave spaces unquoted, so they are
   // kept if `spaced`.
@@ -55,7 +50,7 @@ class ArffLine {
     return std::string(Trim(word));
   }
 
-  [[nodiscard]] bool HasCommas() const { return rest_.find(',') != std::string_view::npos; }
+  [[nodiscard]] bool HasCommas() const { return HasPart(rest_, ','); }
   [[noreturn]] void Refuse(std::string_view fault) const {
     Fail("{}: {}. Correct the ARFF file.", origin_.At(number_), fault);
   }

@@ -28,7 +28,7 @@ bool CsvTokenizer::Next() {
     }
     text_.erase(0, std::exchange(position_, 0));
     RequireLineLength(text_.size(), origin_, line_);
-    ended_ = !more_(text_);
+    ended_ = !more_ || !more_(text_);
   }
   return false;
 }
@@ -84,7 +84,7 @@ const char* CsvTokenizer::ScanQuoted(const char* quote) {
   while (*end == ' ' && origin_.delimiter != ' ') ++end;
   if (!ends_cell_[static_cast<uint8_t>(*end)]) {
     // As in: "Big" Joe. Had the quotes hidden a delimiter or a line, cells would be lost.
-    if (breaks == 0 && content.find(origin_.delimiter) == std::string_view::npos) {
+    if (breaks == 0 && !HasPart(content, origin_.delimiter)) {
       return ScanPlain(quote);
     }
     Fail("{}: text follows the closing quote of {}. Write a quote inside a quoted cell twice.",
@@ -122,7 +122,7 @@ std::optional<char> GuessDelimiter(const std::string& start) {
   std::optional<char> best;
   std::pair<size_t, bool> best_score{0, false};
   for (const char delimiter : {'\t', ';', '|', ','}) {
-    CsvTokenizer records({.delimiter = delimiter}, start, [](std::string&) { return false; });
+    CsvTokenizer records({.delimiter = delimiter}, start);
     size_t longest = 0;
     size_t filled = 0;
     size_t split = 0;

@@ -14,8 +14,8 @@ namespace churnlab {
 // spaces allowed around quotes, and a quote inside an unquoted cell taken as it is.
 class CsvTokenizer {
  public:
-  // `more` appends to the text, and returns false when there is no more.
-  CsvTokenizer(Origin origin, std::string text, std::function<bool(std::string&)> more);
+  // `more` appends to the text, and returns false when there is no more. Without it, `text` is all.
+  CsvTokenizer(Origin origin, std::string text, std::function<bool(std::string&)> more = {});
 
   // Moves to the next record. Returns false at the end.
   bool Next();

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "base/text.h"
 #include "churnlab/error.h"
@@ -27,7 +26,7 @@ std::span<const Cell> CellsOf(const CsvTokenizer& records, Separation separation
     return cell.text.empty() ||
            (cell.text.size() > 2 && cell.text.find_first_not_of("-+:=") == std::string_view::npos);
   };
-  if (separation.delimiter == '|' && std::all_of(cells.begin(), cells.end(), is_rule)) return {};
+  if (separation.delimiter == '|' && std::ranges::all_of(cells, is_rule)) return {};
   if (!separation.runs) return cells;
   kept.assign(cells.begin(), cells.end());
   std::erase_if(kept, [](const Cell& cell) { return cell.text.empty(); });
@@ -39,8 +38,7 @@ std::vector<Record> FirstRecords(std::string_view start, Separation separation) 
   std::vector<Record> records;
   std::vector<Cell> kept;
   CsvTokenizer tokenizer({.delimiter = separation.delimiter},
-                         std::string(start.substr(0, start.find_last_of("\r\n"))),
-                         [](std::string&) { return false; });
+                         std::string(start.substr(0, start.find_last_of("\r\n"))));
   try {
     while (records.size() < kRecords && tokenizer.Next()) {
       const std::span<const Cell> cells = CellsOf(tokenizer, separation, kept);
@@ -55,8 +53,7 @@ std::vector<Record> FirstRecords(std::string_view start, Separation separation) 
 // A few rows may be faulty, and are then refused by their line.
 bool MostHaveWidth(std::span<const Record> rows, size_t width) {
   const auto fits = [&](const Record& row) { return row.texts.size() == width; };
-  return !rows.empty() &&
-         10 * std::count_if(rows.begin(), rows.end(), fits) >= 9 * std::ssize(rows);
+  return !rows.empty() && 10 * std::ranges::count_if(rows, fits) >= 9 * std::ssize(rows);
 }
 
 // R's write.table starts each row with a name, for which the header has no cell. Decimal commas
@@ -74,22 +71,17 @@ bool HasRowNames(std::span<const Record> records, char delimiter, bool quoted) {
   }
   return MostHaveWidth(rows, records.front().texts.size() + 1) && names.size() == rows.size() &&
          !ends_blank && (delimiter == ',' ? numbered && quoted : numbered || quoted) &&
-         std::none_of(records.front().texts.begin(), records.front().texts.end(), IsValue);
+         !HasValue(records.front());
 }
 
 // A single column of phrases has spaces too, but seldom as many in every line, around a number.
 bool SpacesExplain(std::span<const Record> records, std::optional<char> rival, bool quoted) {
   if (records.size() < 2) return false;
   const std::vector<std::string>& names = records.front().texts;
-  const auto has_rival = [&](const std::string& name) {
-    return rival && name.find(*rival) != std::string::npos;
-  };
-  const auto has_value = [](const Record& row) {
-    return std::any_of(row.texts.begin(), row.texts.end(), IsValue);
-  };
+  const auto has_rival = [&](const std::string& name) { return rival && HasPart(name, *rival); };
   const std::span<const Record> rows = records.subspan(1);
-  return names.size() >= (quoted ? 2 : 3) && std::none_of(names.begin(), names.end(), has_rival) &&
-         (quoted || std::any_of(rows.begin(), rows.end(), has_value)) &&
+  return names.size() >= (quoted ? 2 : 3) && std::ranges::none_of(names, has_rival) &&
+         (quoted || std::ranges::any_of(rows, HasValue)) &&
          (MostHaveWidth(rows, names.size()) || HasRowNames(records, ' ', quoted));
 }
 

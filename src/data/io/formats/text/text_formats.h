@@ -4,7 +4,7 @@
 
 #include "data/io/formats/text/text_stream.h"
 
-// The tables that come as text.
+// The readers of tables that come as text. LooksLike... judges by the stream's start alone.
 namespace churnlab {
 
 bool LooksLikeJson(const TextStream& text);

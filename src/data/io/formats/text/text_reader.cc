@@ -15,8 +15,7 @@ namespace {
 bool IsMarkupOrPdf(std::string_view start) {
   const std::string first = Fold(Printable(Trim(start).substr(0, 12)));
   constexpr std::array kMarks = {"<?xml", "<!doctype", "<html", "<table", "%pdf-"};
-  const auto starts_with = [&](const char* mark) { return first.starts_with(mark); };
-  return std::any_of(kMarks.begin(), kMarks.end(), starts_with);
+  return std::ranges::any_of(kMarks, [&](const char* mark) { return first.starts_with(mark); });
 }
 
 }  // namespace

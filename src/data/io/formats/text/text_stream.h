@@ -15,10 +15,10 @@ class TextStream {
   TextStream(ByteSource bytes, const ReadJob& job);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  // About a megabyte, until anything is read.
+  // The first megabyte or so. Valid only before Append() or NextLine() is called.
   [[nodiscard]] std::string_view start() const { return text_; }
 
-  // Returns false at the end.
+  // Appends the next chunk to `text`. Returns false at the end. Do not mix with NextLine().
   bool Append(std::string& text);
   // Without its ending, and valid until the next call. Nothing at the end.
   std::optional<std::string_view> NextLine();
@@ -34,7 +34,7 @@ class TextStream {
   size_t line_ = 0;
 };
 
-// Refuses a line of so many bytes if that is too long.
+// Refuses a line longer than kMaxLineBytes.
 void RequireLineLength(size_t bytes, const Origin& origin, size_t line);
 
 }  // namespace churnlab
