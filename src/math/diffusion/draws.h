@@ -28,7 +28,7 @@ CHURNLAB_HOST_DEVICE size_t BatchRow(const Batch& batch, size_t position, size_t
   return RandomStream{batch.seed, Purpose::kBatchRows, batch.step}.Below(rows, position);
 }
 
-// Which of the batch's times it has, and how many times there are.
+// Which of the batch's diffusion times a position has. TimeSlots counts those times.
 CHURNLAB_HOST_DEVICE size_t TimeSlot(size_t position) {
   return position / kTileRows * kTileTimes + position % kTileTimes;
 }

@@ -9,8 +9,9 @@
 
 namespace churnlab::diffusion {
 
-// Rows to learn from, row-major. A number is an interval of its column's CDF: each batch draws u
-// from the interval, and learns the normal quantile of u.
+// Rows to learn from, row-major: `lower` and `upper` are rows x numbers, `codes` rows x categories.
+// A number is an interval of its column's CDF: each batch draws u from the interval, and learns the
+// normal quantile of u.
 struct TrainingRows {
   std::vector<float> lower;
   std::vector<float> upper;
@@ -20,7 +21,7 @@ struct TrainingRows {
   [[nodiscard]] size_t size() const { return labels.size(); }
 };
 
-// Names a batch's rows, times and noise.
+// The seed and the step decide a batch's rows, times and noise: see draws.h.
 struct Batch {
   uint64_t seed = 0;
   uint32_t step = 0;
@@ -51,7 +52,7 @@ struct SampleRequest {
   std::function<bool()> stop{};
 };
 
-// Row-major. Numbers are on the normal scale.
+// Rows x numbers, as standard normal quantiles, and rows x categories. Both are row-major.
 struct Samples {
   std::vector<float> numbers;
   std::vector<int32_t> codes;

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
+
+#include "math/nn/layer.h"
 
 namespace churnlab::diffusion {
 
 // kTabDdpm is Kotelnikov et al. (2023); kDiffusion is our default. docs/methods.md compares them.
 enum class Recipe { kDiffusion, kTabDdpm };
 
-enum class Activation { kIdentity, kRelu, kSilu };
+using nn::Activation;
+using nn::Layer;
 
+// How many sines and cosines encode the diffusion time.
 inline constexpr size_t kSinusoids = 128;
 
 // What is generated, and by how large a network.
@@ -23,19 +26,6 @@ struct NetworkSpec {
   size_t labels = 1;
   // Widths of the hidden layers.
   std::vector<int> layers{};
-};
-
-// A layer's place in the flat weight array: outputs x inputs row-major, then its biases.
-struct Layer {
-  size_t inputs = 0;
-  size_t outputs = 0;
-  size_t offset = 0;
-  Activation activation = Activation::kIdentity;
-  // Whether the layer's input is added to its activation.
-  bool residual = false;
-
-  [[nodiscard]] size_t bias_offset() const { return offset + inputs * outputs; }
-  [[nodiscard]] size_t end() const { return bias_offset() + outputs; }
 };
 
 // The denoiser. Its input and output hold the numbers, then each column's levels. With each layer

@@ -17,7 +17,7 @@ struct Mix {
 
 // A time t of the forward process, and the step back from it to an earlier s.
 struct NoiseLevel {
-  // What the network is told, from 0 to 1000.
+  // t as the network is given it, from 0 (clean) to 1000 (pure noise).
   float time = 0;
   // Numbers: x_t = signal * x_0 + noise * eps.
   float signal = 1;

@@ -27,7 +27,7 @@ inline double TimesDrawn(uint64_t seed, size_t resample, size_t customer) {
 
 // The middle 95% of the resamples, widened to hold the value.
 inline Estimate PercentileInterval(double value, std::vector<double> resamples) {
-  std::sort(resamples.begin(), resamples.end());
+  std::ranges::sort(resamples);
   const size_t tail = resamples.size() / 40;
   return {value, std::min(value, resamples.at(tail)),
           std::max(value, resamples.at(resamples.size() - 1 - tail))};

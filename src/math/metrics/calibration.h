@@ -4,7 +4,7 @@
 
 namespace churnlab {
 
-// Platt (1999): a straight line in the logit.
+// Platt (1999): turns a model's log-odds into a probability, through a straight line.
 struct Calibration {
   double slope = 1;
   double intercept = 0;
@@ -14,8 +14,8 @@ struct Calibration {
   }
 };
 
-// The logits must come from a model that did not see these rows. Few rows move the line little,
-// and it never reverses the ranking. It starts from adding `shift` to them.
+// Fits the line to log-odds from a model that did not see these rows. A prior holds it near
+// `logit + shift` when rows are few, and its slope stays positive.
 Calibration FitCalibration(std::span<const double> unshifted, std::span<const int8_t> labels,
                            double shift = 0);
 

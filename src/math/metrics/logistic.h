@@ -15,7 +15,7 @@ inline double Logit(double probability) { return std::log(probability / (1 - pro
 
 // The log-odds of churn among the labels, kept finite by half a row of each kind.
 inline double BaseLogit(std::span<const int8_t> labels) {
-  const auto churners = static_cast<double>(std::count(labels.begin(), labels.end(), 1));
+  const auto churners = static_cast<double>(std::ranges::count(labels, 1));
   return Logit((churners + 0.5) / static_cast<double>(labels.size() + 1));
 }
 

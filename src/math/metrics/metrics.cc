@@ -16,42 +16,23 @@ namespace {
 
 using Values = std::array<double, kMetrics.size()>;
 
-// Scores sorted once, highest first, and then counted under any weights.
-class Ranking {
- public:
-  Ranking(std::span<const double> scores, std::span<const int8_t> labels)
-      : scores_(scores), labels_(labels), order_(scores.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    std::sort(order_.begin(), order_.end(),
-              [&](size_t a, size_t b) { return scores[a] > scores[b]; });
+// `order` is FallingOrder(scores), which a bootstrap sorts once and counts under many weights.
+template <typename Weight>
+std::vector<Tie> CountTies(std::span<const size_t> order, std::span<const double> scores,
+                           std::span<const int8_t> labels, const Weight& weight_of_row) {
+  std::vector<Tie> ties;
+  for (const size_t row : order) {
+    const double weight = weight_of_row(row);
+    if (weight == 0) continue;
+    if (ties.empty() || ties.back().score != scores[row]) ties.push_back({scores[row]});
+    (labels[row] == 1 ? ties.back().positives : ties.back().negatives) += weight;
   }
-
-  template <typename Weight>
-  [[nodiscard]] std::vector<Tie> Ties(const Weight& weight_of_row) const {
-    std::vector<Tie> ties;
-    for (const size_t row : order_) {
-      const double weight = weight_of_row(row);
-      if (weight == 0) continue;
-      if (ties.empty() || ties.back().score != scores_[row]) ties.push_back({scores_[row]});
-      (labels_[row] == 1 ? ties.back().positives : ties.back().negatives) += weight;
-    }
-    return ties;
-  }
-
-  [[nodiscard]] std::vector<Tie> Ties() const {
-    return Ties([](size_t) { return 1.0; });
-  }
-
- private:
-  std::span<const double> scores_;
-  std::span<const int8_t> labels_;
-  std::vector<size_t> order_;
-};
+  return ties;
+}
 
 Tie Total(const std::vector<Tie>& ties) {
   Tie total;
-  for (const Tie& tie : ties)
-    total = {0, total.positives + tie.positives, total.negatives + tie.negatives};
+  for (const Tie& tie : ties) total.Add(tie);
   return total;
 }
 
@@ -107,7 +88,7 @@ std::optional<Values> Compute(const std::vector<Tie>& ties) {
   double loss = 0;
   double squares = 0;
   for (const Tie& tie : ties) {
-    above = {0, above.positives + tie.positives, above.negatives + tie.negatives};
+    above.Add(tie);
     if (tie.score >= 0.5) flagged = above;
     precision += tie.positives * above.positives / above.rows();
     if (tie.positives > 0) loss -= tie.positives * std::log(std::max(tie.score, kSurest));
@@ -126,8 +107,15 @@ std::optional<Values> Compute(const std::vector<Tie>& ties) {
 
 }  // namespace
 
+std::vector<size_t> FallingOrder(std::span<const double> scores) {
+  std::vector<size_t> order(scores.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t row) { return scores[row]; });
+  return order;
+}
+
 std::vector<Tie> RankedTies(std::span<const double> scores, std::span<const int8_t> labels) {
-  return Ranking(scores, labels).Ties();
+  return CountTies(FallingOrder(scores), scores, labels, [](size_t) { return 1.0; });
 }
 
 double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
@@ -136,12 +124,11 @@ double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
 }
 
 double Auc(std::vector<Tie> sets) {
-  std::sort(sets.begin(), sets.end(), [](const Tie& a, const Tie& b) { return a.score > b.score; });
+  std::ranges::sort(sets, std::greater(), &Tie::score);
   std::vector<Tie> ties;
   for (const Tie& set : sets) {
     if (ties.empty() || ties.back().score != set.score) ties.push_back({set.score});
-    ties.back().positives += set.positives;
-    ties.back().negatives += set.negatives;
+    ties.back().Add(set);
   }
   return AucOf(ties, Total(ties));
 }
@@ -163,8 +150,8 @@ int ClearChange(const Estimate& then, const Estimate& now) {
 
 Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> labels,
                 std::span<const size_t> groups, const Context& context) {
-  const Ranking ranking(probabilities, labels);
-  const std::vector<Tie> ties = ranking.Ties();
+  const std::vector<size_t> order = FallingOrder(probabilities);
+  const std::vector<Tie> ties = CountTies(order, probabilities, labels, [](size_t) { return 1.0; });
   const Tie total = Total(ties);
   const Values values = Compute(ties).value();
   const Values baselines =
@@ -172,8 +159,8 @@ Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> l
 
   std::vector<std::optional<Values>> resamples(ResamplesFor(labels.size()));
   ParallelFor(context, resamples.size(), [&](size_t i) {
-    resamples[i] = Compute(
-        ranking.Ties([&](size_t row) { return TimesDrawn(context.seed(), i, groups[row]); }));
+    const auto drawn = [&](size_t row) { return TimesDrawn(context.seed(), i, groups[row]); };
+    resamples[i] = Compute(CountTies(order, probabilities, labels, drawn));
   });
 
   Metrics metrics;

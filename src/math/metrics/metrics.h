@@ -8,7 +8,7 @@
 #include "churnlab/context.h"
 #include "churnlab/results.h"
 
-// Labels are 0 or 1, and both must occur.
+// How well scores predict churn. Labels are by row, 1 for a churner or 0, and both must occur.
 namespace churnlab {
 
 struct NamedMetric {
@@ -29,22 +29,30 @@ inline constexpr std::array<NamedMetric, 7> kMetrics = {
 // Whether an AUC is clearly better than chance.
 inline bool ShowsSkill(const Estimate& auc) { return auc.low > 0.5; }
 
-// -1 or 1 if `now` is clearly below or above `then`, which is from another sample; else 0.
+// -1 or 1 if `now` is clearly below or above `then`, an estimate from another sample; else 0.
 int ClearChange(const Estimate& then, const Estimate& now);
 
-// Rows that share a score.
+// The churners (positives) and stayers (negatives) that share a score.
 struct Tie {
   double score = 0;
   double positives = 0;
   double negatives = 0;
 
   [[nodiscard]] double rows() const { return positives + negatives; }
+  void Add(const Tie& other) {
+    positives += other.positives;
+    negatives += other.negatives;
+  }
 };
 
-// The highest score first.
+// The row numbers, highest score first.
+std::vector<size_t> FallingOrder(std::span<const double> scores);
+
+// One Tie for each distinct score, the highest first.
 std::vector<Tie> RankedTies(std::span<const double> scores, std::span<const int8_t> labels);
 
-// The chance that a churner scores above a stayer, a tie counting half.
+// The chance that a churner scores above a stayer, a tie counting half. `sets` may be in
+// any order, and may repeat a score.
 double Auc(std::span<const double> scores, std::span<const int8_t> labels);
 double Auc(std::vector<Tie> sets);
 

@@ -6,17 +6,17 @@
 
 namespace churnlab {
 
-// Two models' logits, with `weight` on the second.
+// By row, (1 - weight) * first + weight * second, of two models' log-odds.
 std::vector<double> Mix(std::vector<double> first, const std::vector<double>& second,
                         double weight);
 
-// Decides where the rows are too few to: a weight costs pull * (weight - centre)^2 nats.
+// Settles the weight when rows are few: it adds pull * (weight - centre)^2 nats to the total loss.
 struct MixPrior {
   double centre;
   double pull;
 };
 
-// The weight from 0 to 1 with the least log loss, after `shift` is added to the logits.
+// The weight among 0, 0.05, ... 1 with the least log loss, after `shift` is added to the log-odds.
 double ChooseMixWeight(const std::vector<double>& first, const std::vector<double>& second,
                        std::span<const int8_t> labels, double shift, MixPrior prior);
 

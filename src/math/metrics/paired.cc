@@ -1,10 +1,9 @@
 #include "math/metrics/paired.h"
 
-#include <numeric>
-
 #include "base/parallel.h"
 #include "math/metrics/bootstrap.h"
 #include "math/metrics/logistic.h"
+#include "math/metrics/metrics.h"
 
 namespace churnlab {
 namespace {
@@ -17,10 +16,7 @@ struct Sums {
   void AddSplit(const std::vector<double>& logits, const std::vector<int8_t>& labels,
                 const std::vector<uint8_t>& weights) {
     const size_t draws = loss.size();
-    std::vector<size_t> order(logits.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(),
-              [&](size_t a, size_t b) { return logits[a] > logits[b]; });
+    const std::vector<size_t> order = FallingOrder(logits);
     std::vector<Draws> above(2, Draws(draws));
     std::vector<Draws> tied = above;
     for (size_t i = 0; i < order.size(); ++i) {
@@ -110,7 +106,7 @@ std::vector<Estimate> Together(std::span<const Draws> all) {
     for (size_t d = 1; d < draws.size() && error > 0; ++d)
       largest[d - 1] = std::max(largest[d - 1], std::abs(draws[d] - draws[0]) / error);
   }
-  std::sort(largest.begin(), largest.end());
+  std::ranges::sort(largest);
   const double errors = largest[largest.size() * 19 / 20];
   std::vector<Estimate> estimates;
   for (const Draws& draws : all) {

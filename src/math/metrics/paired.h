@@ -9,7 +9,7 @@
 // Compares many models on the same rows, by one bootstrap over customers.
 namespace churnlab {
 
-// A measure on all the rows, and then on each resample.
+// One metric: element 0 is its value on all the rows, and the rest its value on each resample.
 using Draws = std::vector<double>;
 
 struct ScoreDraws {
@@ -26,20 +26,20 @@ class PairedBootstrap {
  public:
   PairedBootstrap(std::vector<TestedRows> splits, const Context& context);
 
-  // `logits` are by split. The AUC counts only pairs within a split, since each has its own model.
-  // Accuracy and F1 cut at a risk of 0.5.
+  // `logits` are log-odds by split and row. The AUC counts only pairs within a split, since each
+  // has its own model. Accuracy and F1 cut at a risk of 0.5.
   [[nodiscard]] ScoreDraws Score(const std::vector<std::vector<double>>& logits) const;
 
  private:
   std::vector<TestedRows> splits_;
   size_t draws_;
-  // By split, and then rows x draws.
+  // By split, rows x draws: how often each row is drawn.
   std::vector<std::vector<uint8_t>> weights_;
 };
 
 Draws Difference(Draws a, const Draws& b);
 
-// A percentile interval.
+// The value with its own 95% percentile interval.
 Estimate Alone(const Draws& draws);
 
 // Intervals that hold all together with a chance of 95%: each is as many standard errors wide as

@@ -14,11 +14,10 @@ namespace {
 std::vector<Tie> HullSteps(const std::vector<Tie>& ties) {
   std::vector<Tie> steps;
   for (Tie step : ties) {
-    for (; !steps.empty() &&
-           steps.back().positives * step.rows() <= step.positives * steps.back().rows();
-         steps.pop_back()) {
-      step.positives += steps.back().positives;
-      step.negatives += steps.back().negatives;
+    while (!steps.empty() &&
+           steps.back().positives * step.rows() <= step.positives * steps.back().rows()) {
+      step.Add(steps.back());
+      steps.pop_back();
     }
     steps.push_back(step);
   }
@@ -32,7 +31,7 @@ class Ledger {
       : expected_(expected), realised_(realised), order_(expected.size()) {
     std::iota(order_.begin(), order_.end(), 0);
     // A file sorted by outcome must not decide ties.
-    std::sort(order_.begin(), order_.end(), [&](size_t a, size_t b) {
+    std::ranges::sort(order_, [&](size_t a, size_t b) {
       return expected[a] != expected[b] ? expected[a] > expected[b] : Scramble(a) < Scramble(b);
     });
   }
@@ -70,8 +69,7 @@ Profit MeasureProfit(std::span<const double> expected, std::span<const double> r
   const std::vector<double> totals = ledger.Totals([](size_t) { return 1.0; });
   Profit profit{.rows = expected.size()};
   profit.contacts = std::min<size_t>(
-      most_contacts,
-      std::count_if(expected.begin(), expected.end(), [](double gain) { return gain > 0; }));
+      most_contacts, std::ranges::count_if(expected, [](double gain) { return gain > 0; }));
   const size_t best = ledger.BestCut(totals);
   const auto share_of = [&](size_t cut) {
     return static_cast<double>(cut) / static_cast<double>(profit.rows);

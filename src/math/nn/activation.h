@@ -1,17 +1,17 @@
 #pragma once
 
 #include "math/nn/buffer.h"
+#include "math/nn/layer.h"
 
+// Element-wise kernels over tiles (see TileShape). `by_x` is the gradient of the loss by x.
 namespace churnlab::nn {
-
-enum class Activation { kIdentity, kRelu, kSilu };
 
 // y = activation(sums + bias), plus `skip` if given.
 struct ActivateArgs {
   TileShape shape;
   Activation activation;
   const float* bias;
-  // If `keep_slopes`, overwritten with the activation's slopes, which the way back needs.
+  // If `keep_slopes`, overwritten with the activation's slopes, which Backpropagate needs.
   float* sums;
   bool keep_slopes;
   const float* skip;
@@ -38,7 +38,8 @@ struct BackpropagateArgs {
 
 void Backpropagate(const BackpropagateArgs& args);
 
-// Adds to each row r of `tile` the row r % period of `repeated`; and the transpose of that.
+// Adds to each row r of `tile` the row r % period of `repeated` (features x period). SumRepeats is
+// its gradient: row p of `sums` is the sum of the rows r with r % period == p.
 void AddRepeated(TileShape shape, const float* repeated, size_t period, float* tile);
 void SumRepeats(TileShape shape, const float* tile, size_t period, float* sums);
 

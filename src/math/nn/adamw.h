@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "math/nn/parameters.h"
+#include "math/nn/buffer.h"
 
 namespace churnlab::nn {
 
-// Loshchilov and Hutter (2019).
+// The settings for one step of AdamW: Loshchilov and Hutter (2019).
 struct AdamWStep {
-  // From 1.
+  // The step's number, from 1.
   int count;
   float rate;
   float beta1;

@@ -44,7 +44,7 @@ class BatchNetwork {
   struct Settings {
     size_t rows;
     int threads;
-    // Otherwise it normalises by the running moments, drops nothing and has no way back.
+    // If false, it normalises by the running moments, drops nothing and cannot run Backward.
     bool trains;
     Precision precision = FastestPrecision();
   };
@@ -55,15 +55,16 @@ class BatchNetwork {
   [[nodiscard]] std::vector<float> Parameters() const;
   [[nodiscard]] std::vector<float> Gradient() const;
 
-  // Level 0 is the input, all zeros at first, and level i the output of block i - 1.
+  // Level 0 is the input, all zeros at first, and level i the output of block i - 1. Each is rows x
+  // Width(level), row-major; ByValues is the gradient of the loss by Values.
   [[nodiscard]] size_t depth() const { return blocks_.size(); }
   [[nodiscard]] size_t Width(size_t level) const;
   [[nodiscard]] float* Values(size_t level, size_t row);
   [[nodiscard]] float* ByValues(size_t level, size_t row);
 
   void Forward(const RandomStream& dropout);
-  // From ByValues(depth()), which it spoils. `by_features`, if given, is added to the gradient at
-  // level depth() - 1.
+  // Starts from ByValues(depth()), which it overwrites, and reaches level 0 only if `to_input`.
+  // `by_features`, if given, is added to the gradient at level depth() - 1.
   void Backward(Weights weights, bool to_input, std::span<const float> by_features = {});
   // `step.count` is set here.
   void Update(AdamWStep step);

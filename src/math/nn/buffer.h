@@ -33,7 +33,6 @@ struct CacheLineAllocator {
 };
 
 using Floats = std::vector<float, CacheLineAllocator<float>>;
-using Bytes = std::vector<uint8_t, CacheLineAllocator<uint8_t>>;
 
 // Where a kernel writes values that a matrix product will read. Null `data` discards them.
 struct OperandView {
@@ -46,6 +45,7 @@ struct OperandView {
   }
 };
 
+// Owns `count` values in a matrix product's precision.
 class Operand {
  public:
   Operand(size_t count, Precision precision)
@@ -53,8 +53,17 @@ class Operand {
   [[nodiscard]] OperandView view() { return {bytes_.data(), precision_}; }
 
  private:
-  Bytes bytes_;
+  std::vector<uint8_t, CacheLineAllocator<uint8_t>> bytes_;
   Precision precision_;
+};
+
+// A network's weights in one flat array, and the copy of them that matrix products read.
+struct Parameters {
+  Parameters(size_t count, Precision precision)
+      : values(RoundUp(count, kVectorFloats)), operand(values.size(), precision) {}
+
+  Floats values;
+  Operand operand;
 };
 
 // A tile is features x rows, with a feature's rows side by side. So vector lanes run across rows,

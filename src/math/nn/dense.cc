@@ -2,22 +2,22 @@
 
 namespace churnlab::nn {
 
-Dense::Dense(DenseShape shape, size_t rows, Parameters& parameters, float* scratch)
-    : shape_(shape),
-      tile_{shape.outputs, rows},
+Dense::Dense(Layer layer, size_t rows, Parameters& parameters, std::span<float> scratch)
+    : layer_(layer),
+      tile_{layer.outputs, rows},
       parameters_(parameters),
       scratch_(scratch),
-      own_sums_(scratch == nullptr ? tile_.size() : 0),
-      forward_({shape.outputs, shape.inputs, rows}, weights().precision, false) {
-  if (scratch != nullptr) return;
+      own_sums_(scratch.empty() ? tile_.size() : 0),
+      forward_({layer.outputs, layer.inputs, rows}, weights().precision, false) {
+  if (!scratch.empty()) return;
   const Precision precision = weights().precision;
   const MatmulShape by_weight{
-      .m = shape.outputs, .k = rows, .n = shape.inputs, .b_transposed = true};
+      .m = layer.outputs, .k = rows, .n = layer.inputs, .b_transposed = true};
   const MatmulShape by_input{
-      .m = shape.inputs, .k = shape.outputs, .n = rows, .a_transposed = true};
+      .m = layer.inputs, .k = layer.outputs, .n = rows, .a_transposed = true};
   backward_.emplace(BackwardProducts{Matmul(by_weight, precision, false),
                                      Matmul(by_weight, precision, true),
-                                     Matmul(by_input, precision, shape.residual)});
+                                     Matmul(by_input, precision, layer.residual)});
 }
 
 void Dense::Multiply(OperandView input) {
@@ -25,15 +25,13 @@ void Dense::Multiply(OperandView input) {
   forward_.Run(weights(), input, sums());
 }
 
-const float* Dense::bias() const { return parameters_.values.data() + bias_offset(); }
-
 void Dense::Activate(const float* bias, float* values, OperandView output) {
   nn::Activate({.shape = tile_,
-                .activation = shape_.activation,
+                .activation = layer_.activation,
                 .bias = bias,
                 .sums = sums(),
                 .keep_slopes = backward_.has_value(),
-                .skip = shape_.residual ? values : nullptr,
+                .skip = layer_.residual ? values : nullptr,
                 .values = values,
                 .operand = output});
 }
@@ -44,16 +42,16 @@ void Dense::Forward(OperandView input, float* values, OperandView output) {
 }
 
 void Dense::Backward(float* by_output, OperandView by_sum, GradientSink sink, bool in_place) {
-  const bool identity = shape_.activation == Activation::kIdentity;
+  const bool identity = layer_.activation == Activation::kIdentity;
   Backpropagate({.shape = tile_,
                  .by_output = by_output,
                  .slopes = identity ? nullptr : sums(),
                  .values = in_place && !identity ? by_output : nullptr,
                  .operand = by_sum,
-                 .by_bias = sink.values + bias_offset(),
+                 .by_bias = sink.values + layer_.bias_offset(),
                  .accumulate = sink.accumulate});
   Matmul& product = sink.accumulate ? backward_->onto_weights : backward_->to_weights;
-  product.Run(by_sum, input_, sink.values + shape_.offset);
+  product.Run(by_sum, input_, sink.values + layer_.offset);
 }
 
 void Dense::BackwardToInput(OperandView by_sum, float* by_input) {

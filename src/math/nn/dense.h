@@ -1,22 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "math/nn/activation.h"
 #include "math/nn/matmul.h"
-#include "math/nn/parameters.h"
 
 namespace churnlab::nn {
-
-// A layer's weights lie at `offset` in the Parameters: outputs x inputs, then the biases.
-struct DenseShape {
-  size_t inputs;
-  size_t outputs;
-  size_t offset;
-  Activation activation;
-  // Whether the layer's input is added to its activation.
-  bool residual;
-};
 
 // Where a tile's weight gradient goes: laid out as the Parameters are, and overwritten or added to.
 struct GradientSink {
@@ -35,15 +25,15 @@ struct BackwardProducts {
 class Dense {
  public:
   // Layers that only go forward can take turns in one `scratch`, which then stays in the cache. It
-  // holds outputs x rows. Without it the layer trains.
-  Dense(DenseShape shape, size_t rows, Parameters& parameters, float* scratch);
+  // holds outputs x rows. If it is empty, the layer trains.
+  Dense(Layer layer, size_t rows, Parameters& parameters, std::span<float> scratch);
 
-  // The way forward is Multiply, then any additions to sums(), then Activate. `input` must stay as
+  // A forward pass is Multiply, then any additions to sums(), then Activate. `input` must stay as
   // it is until Backward. `values`, if given, receives the output as floats; a residual layer finds
   // its input there.
   void Multiply(OperandView input);
-  [[nodiscard]] float* sums() { return scratch_ != nullptr ? scratch_ : own_sums_.data(); }
-  [[nodiscard]] const float* bias() const;
+  [[nodiscard]] float* sums() { return scratch_.empty() ? own_sums_.data() : scratch_.data(); }
+  [[nodiscard]] const float* bias() const { return &parameters_.values[layer_.bias_offset()]; }
   void Activate(const float* bias, float* values, OperandView output);
   void Forward(OperandView input, float* values, OperandView output);
 
@@ -54,15 +44,12 @@ class Dense {
   void BackwardToInput(OperandView by_sum, float* by_input);
 
  private:
-  [[nodiscard]] OperandView weights() { return parameters_.operand.view().At(shape_.offset); }
-  [[nodiscard]] size_t bias_offset() const {
-    return shape_.offset + shape_.inputs * shape_.outputs;
-  }
+  [[nodiscard]] OperandView weights() { return parameters_.operand.view().At(layer_.offset); }
 
-  DenseShape shape_;
+  Layer layer_;
   TileShape tile_;
   Parameters& parameters_;
-  float* scratch_;
+  std::span<float> scratch_;
   Floats own_sums_;
   OperandView input_;
   Matmul forward_;

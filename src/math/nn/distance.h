@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <span>
 
-// One column's part in the squared distances from a point to many.
+// Add one column's part to the squared distances from a point, whose value is `own`, to many:
+// squares[i] gains (column[i] - own)^2 for numbers, or `mismatch` if the codes differ.
 namespace churnlab::nn {
 
 void AddSquaredGaps(const float* column, float own, std::span<float> squares);

@@ -32,7 +32,7 @@ struct MapShape {
   }
 };
 
-// One thread's linear map over a tile of images.
+// One thread's dense or convolutional layer, without bias, over kTileImages images end to end.
 class LinearMap {
  public:
   static constexpr size_t kTileImages = 32;

@@ -3,7 +3,7 @@
 namespace churnlab {
 
 NodeList With(NodeList nodes, size_t node) {
-  const auto place = std::lower_bound(nodes.begin(), nodes.end(), node);
+  const auto place = std::ranges::lower_bound(nodes, node);
   if (place == nodes.end() || *place != node) nodes.insert(place, node);
   return nodes;
 }
@@ -46,7 +46,7 @@ NodeList Dag::Ancestry(const NodeList& nodes) const {
   };
   reach(nodes);
   for (size_t next = 0; next < found.size();) reach(parents_[found[next++]]);
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found);
   return found;
 }
 

@@ -7,13 +7,13 @@
 
 namespace churnlab {
 
-// In rising order, unless its holder says otherwise.
+// Node numbers, sorted unless stated otherwise. Holds and With need them sorted.
 using NodeList = std::vector<size_t>;
-// From, and to.
+// An arc: (from, to).
 using NodePair = std::pair<size_t, size_t>;
 
 inline bool Holds(const NodeList& nodes, size_t node) {
-  return std::binary_search(nodes.begin(), nodes.end(), node);
+  return std::ranges::binary_search(nodes, node);
 }
 NodeList With(NodeList nodes, size_t node);
 NodeList Without(NodeList nodes, size_t node);

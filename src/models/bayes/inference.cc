@@ -23,7 +23,7 @@ struct Factor {
 };
 
 double LogSum(std::span<const double> logs) {
-  const double most = *std::max_element(logs.begin(), logs.end());
+  const double most = *std::ranges::max_element(logs);
   if (most == kImpossible) return most;
   double sum = 0;
   for (const double log : logs) sum += std::exp(log - most);
@@ -75,8 +75,7 @@ Factor SumOut(const Network& network, std::span<const Factor> factors, size_t no
     size_t stride = factor.logs.size();
     for (const size_t member : factor.scope) {
       stride /= network.nodes[member].states();
-      own[std::find(result.scope.begin(), result.scope.end(), member) - result.scope.begin()] =
-          stride;
+      own[std::ranges::find(result.scope, member) - result.scope.begin()] = stride;
     }
   }
   std::vector<State> setting(sizes.size());
@@ -120,9 +119,7 @@ NodeList EliminationOrder(const Network& network, const std::vector<Factor>& fac
   NodeList order;
   while (!costs.empty()) {
     const size_t next =
-        std::min_element(costs.begin(), costs.end(), [](const auto& a, const auto& b) {
-          return a.second < b.second;
-        })->first;
+        std::ranges::min_element(costs, {}, [](const auto& cost) { return cost.second; })->first;
     const NodeList& around = neighbours[next];
     // A network too dense for exact inference is refused before any table is filled.
     CheckedCells(network.Sizes(around), TableFor(network, next), kAdvice);
@@ -153,7 +150,7 @@ std::optional<std::vector<double>> Inference::LogPosterior(std::span<const State
   for (const size_t node : EliminationOrder(network_, factors, node_)) {
     context.ThrowIfCancelled();
     const auto bucket = std::partition(factors.begin(), factors.end(), [&](const Factor& factor) {
-      return std::count(factor.scope.begin(), factor.scope.end(), node) == 0;
+      return std::ranges::count(factor.scope, node) == 0;
     });
     Factor sum = SumOut(network_, {bucket, factors.end()}, node);
     factors.erase(bucket, factors.end());
@@ -173,7 +170,7 @@ std::vector<double> Inference::Predict(std::span<const State> blanket_states,
   std::vector<State> evidence(network_.nodes.size(), kNoState);
   for (size_t i = 0; i < blanket_.size(); ++i) evidence[blanket_[i]] = blanket_states[i];
   std::optional<std::vector<double>> posterior;
-  if (std::count(blanket_states.begin(), blanket_states.end(), kNoState) > 0) {
+  if (std::ranges::count(blanket_states, kNoState) > 0) {
     posterior = LogPosterior(evidence, context);
   } else {
     // P(state | parents) times each child's P(child | its parents).

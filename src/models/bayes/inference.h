@@ -21,7 +21,7 @@ class Inference {
   [[nodiscard]] std::optional<std::vector<double>> LogPosterior(std::span<const State> evidence,
                                                                 const Context& context) const;
 
-  // The same from the blanket's evidence alone, in a network without zeros.
+  // The same logarithms, from one state for each node of blanket(). Refuses impossible evidence.
   [[nodiscard]] std::vector<double> Predict(std::span<const State> blanket_states,
                                             const Context& context) const;
 

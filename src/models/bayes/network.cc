@@ -58,7 +58,7 @@ bool HasValidTable(const Network& network, const Node& node) {
 NodeList GetNodes(const ModelReader& in, const std::string& key, size_t count) {
   const auto indices = in.Get<std::vector<int>>(key);
   NodeList nodes(indices.begin(), indices.end());
-  in.Require(std::all_of(nodes.begin(), nodes.end(), [&](size_t node) { return node < count; }) &&
+  in.Require(std::ranges::all_of(nodes, [&](size_t node) { return node < count; }) &&
                  std::set(nodes.begin(), nodes.end()).size() == nodes.size(),
              key);
   return nodes;

@@ -9,11 +9,11 @@
 
 namespace churnlab {
 
-// P(state | parents), with rows only for the parents' settings that are known.
+// P(state | parents). A setting is one state for each parent; only known settings have a row.
 struct ProbabilityTable {
-  // The parents' states for each known setting, one setting after another, in rising order.
+  // Known settings x parents, row-major, with the settings in lexicographic order.
   std::vector<State> settings{};
-  // A row for each known setting, and then one for all others.
+  // (Known settings + 1) x states, row-major. The last row serves every other setting.
   std::vector<double> rows{};
 };
 
@@ -29,6 +29,7 @@ struct Node {
   [[nodiscard]] std::span<const double> RowGiven(std::span<const State> by_node) const;
 };
 
+// A discrete Bayesian network. A node is numbered by its place in `nodes`.
 struct Network {
   std::vector<Node> nodes{};
   std::optional<size_t> target{};

@@ -5,6 +5,7 @@
 
 namespace churnlab {
 
+// What the public BayesianNetwork holds. Its methods are in formats/network_model.cc.
 struct BayesianNetwork::Parts {
   // What messages call it.
   std::string name;

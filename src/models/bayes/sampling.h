@@ -10,7 +10,8 @@ namespace churnlab {
 void DrawStates(const Network& network, const NodeList& order, const RandomStream& stream,
                 size_t row, std::span<State> states);
 
-// Rows `first` onwards, as a category for each node. Each depends on the seed and its number alone.
+// Draws `count` rows, numbered from `first`, with a category column for each node. A row depends
+// on the seed and its number alone.
 Table SampleNetwork(const Network& network, size_t first, size_t count, const Context& context);
 
 }  // namespace churnlab

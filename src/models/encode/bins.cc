@@ -78,10 +78,10 @@ std::vector<double> EqualWidthCuts(const Column& column, const DistinctValues& v
                                    size_t bins) {
   const double low = column.numbers[values.first_rows.front()];
   const double high = column.numbers[values.first_rows.back()];
-  const bool whole_days =
-      column.spec.type == ColumnType::kDate &&
-      std::all_of(values.first_rows.begin(), values.first_rows.end(),
-                  [&](size_t row) { return std::fmod(column.numbers[row], kSecondsPerDay) == 0; });
+  const bool whole_days = column.spec.type == ColumnType::kDate &&
+                          std::ranges::all_of(values.first_rows, [&](size_t row) {
+                            return std::fmod(column.numbers[row], kSecondsPerDay) == 0;
+                          });
   // Two more decimals than the values have move no value to another bin.
   const ColumnSpec finer{.decimals = column.spec.decimals + 2};
   std::vector<double> cuts;
@@ -99,10 +99,9 @@ std::vector<double> EqualWidthCuts(const Column& column, const DistinctValues& v
 
 std::vector<std::string> BinNames(const ColumnSpec& spec, const std::vector<double>& cuts) {
   const bool date = spec.type == ColumnType::kDate;
-  const bool whole =
-      !date && spec.decimals == 0 && std::all_of(cuts.begin(), cuts.end(), [](double cut) {
-        return cut == std::floor(cut) && std::abs(cut) < 0x1p53;
-      });
+  const bool whole = !date && spec.decimals == 0 && std::ranges::all_of(cuts, [](double cut) {
+    return cut == std::floor(cut) && std::abs(cut) < 0x1p53;
+  });
   const auto text = [&](double cut) { return date ? FormatIsoDate(cut) : FormatNumber(cut + 0.0); };
   const std::string under = date ? "before " : "under ";
   std::vector<std::string> names = {under + text(cuts.front())};

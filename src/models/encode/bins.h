@@ -10,8 +10,8 @@ namespace churnlab {
 // rise from 0 with the value.
 std::vector<int32_t> EqualFrequencyBins(const DistinctValues& values, size_t most);
 
-// Cuts are the least value of each bin but the first, rising. `values` are the column's, and are
-// at least two.
+// Cuts are the lower edges of every bin but the first, rising; a value at a cut is in the bin
+// above. `values` are the column's distinct values, of which there must be two or more.
 std::vector<double> EqualFrequencyCuts(const Column& column, const DistinctValues& values,
                                        size_t most);
 std::vector<double> EqualWidthCuts(const Column& column, const DistinctValues& values, size_t bins);

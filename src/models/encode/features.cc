@@ -5,13 +5,12 @@
 #include <limits>
 
 namespace churnlab {
-
 namespace {
 
 // One format keeps a flag as 0 and 1, another as FALSE and TRUE. Both are encoded as two levels, so
 // that they give the same model.
 bool IsFlag(const Column& column, std::span<const size_t> rows) {
-  return std::all_of(rows.begin(), rows.end(), [&](size_t row) {
+  return std::ranges::all_of(rows, [&](size_t row) {
     return column.IsMissing(row) || column.numbers[row] == 0 || column.numbers[row] == 1;
   });
 }
@@ -83,8 +82,7 @@ FeatureEncoder::Feature FeatureEncoder::FitCategory(const Column& column,
     }
   }
   std::vector<size_t> codes = AllRows(counts.size());
-  std::stable_sort(codes.begin(), codes.end(),
-                   [&](size_t a, size_t b) { return counts[a] > counts[b]; });
+  std::ranges::stable_sort(codes, std::greater(), [&](size_t code) { return counts[code]; });
   feature.indices.assign(counts.size(), -1);
   int next = 0;
   for (const size_t code : codes) {
@@ -144,7 +142,7 @@ FeatureEncoder::FeatureEncoder(const ModelReader& in, const Schema& schema) {
       feature.indices = item.GetArray<int32_t>("indices");
       const auto valid = [&](int32_t index) { return index >= -1 && index < feature.levels; };
       in.Require(feature.levels > 0 && feature.indices.size() == CodeCount(spec) &&
-                     std::all_of(feature.indices.begin(), feature.indices.end(), valid),
+                     std::ranges::all_of(feature.indices, valid),
                  "indices");
     } else {
       feature.centre = item.Get<double>("centre");
@@ -177,7 +175,6 @@ std::vector<std::string> FeatureEncoder::Names() const {
 
 std::vector<int> FeatureEncoder::Levels() const {
   std::vector<int> levels;
-  levels.reserve(features_.size());
   for (const Feature& feature : features_) levels.push_back(feature.levels);
   return levels;
 }

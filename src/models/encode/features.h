@@ -16,7 +16,7 @@ inline constexpr size_t kMostFeatureLevels = 64;
 struct FeatureMatrix {
   // By feature, its number of levels, or 0 for a number. A category's value is its level's index.
   std::vector<int> levels;
-  // Row-major.
+  // Rows x features, row-major.
   std::vector<float> values;
 
   [[nodiscard]] size_t width() const { return levels.size(); }
@@ -31,8 +31,8 @@ class FeatureEncoder {
   FeatureEncoder(const ModelReader& in, const Schema& schema);
   void Save(ModelWriter out) const;
 
-  // Makes a number of each category that has too many levels for a tree: how far its level's churn
-  // rate in `rows` lies from the average, shrunk by what luck explains. Returns `rows` encoded,
+  // Target-encodes each category that has too many levels for a tree: a level becomes its churn
+  // rate in `rows` less the average, shrunk towards 0 if it is rare. Returns `rows` encoded,
   // each by the rates among other customers, so that no row's own label is in its features.
   FeatureMatrix LearnManyLevels(const Table& table, std::span<const size_t> rows,
                                 const Labels& labels, const Groups& groups);

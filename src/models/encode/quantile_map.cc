@@ -41,9 +41,9 @@ QuantileMap QuantileMap::Load(const ModelReader& in) {
   map.values_ = in.GetArray<double>("values");
   in.Require(!map.values_.empty() && map.values_.size() == map.probabilities_.size() &&
                  AllFinite(map.values_) && AllFinite(map.probabilities_) &&
-                 std::is_sorted(map.values_.begin(), map.values_.end()) &&
-                 std::is_sorted(map.probabilities_.begin(), map.probabilities_.end()) &&
-                 map.probabilities_.front() >= 0 && map.probabilities_.back() <= 1,
+                 std::ranges::is_sorted(map.values_) &&
+                 std::ranges::is_sorted(map.probabilities_) && map.probabilities_.front() >= 0 &&
+                 map.probabilities_.back() <= 1,
              "quantiles");
   return map;
 }
@@ -57,7 +57,7 @@ double QuantileMap::Rank(double value) const { return Interpolate(values_, proba
 
 double QuantileMap::Value(double probability) const {
   // At a jump, the middle would be a value that no row has.
-  const auto knot = std::lower_bound(probabilities_.begin(), probabilities_.end(), probability);
+  const auto knot = std::ranges::lower_bound(probabilities_, probability);
   if (knot != probabilities_.end() && *knot == probability)
     return values_[knot - probabilities_.begin()];
   return Interpolate(probabilities_, values_, probability);

@@ -17,11 +17,11 @@ class QuantileMap {
   static QuantileMap Load(const ModelReader& in);
   void Save(ModelWriter out) const;
 
-  // From 0 to 1. A value that several knots share ranks in their middle.
+  // The CDF, from 0 to 1, and its inverse. A value that several knots share ranks in their middle.
   [[nodiscard]] double Rank(double value) const;
   [[nodiscard]] double Value(double probability) const;
 
-  // After the others. What rounding has put below the last knot, or above 1, is moved there.
+  // Appends a knot, clamped so that neither coordinate falls and the probability is at most 1.
   void AddKnot(double probability, double value);
   [[nodiscard]] size_t size() const { return values_.size(); }
   [[nodiscard]] const std::vector<double>& probabilities() const { return probabilities_; }

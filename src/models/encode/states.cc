@@ -1,8 +1,6 @@
 #include "models/encode/states.h"
 
 #include <algorithm>
-
-#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -22,7 +20,7 @@ std::string ValueName(double value, bool date) {
 
 // A level of the table may already have the name.
 void AddSpecialState(Variable& variable, std::string name) {
-  while (std::count(variable.states.begin(), variable.states.end(), name) > 0) name += '*';
+  while (std::ranges::count(variable.states, name) > 0) name += '*';
   variable.states.push_back(std::move(name));
 }
 
@@ -31,8 +29,7 @@ void KeepLevels(const Column& column, const DistinctValues& values, Variable& va
   std::vector<bool> kept(values.size(), true);
   if (values.size() > kMostStates && column.spec.role != Role::kTarget) {
     std::vector<size_t> commonest = AllRows(values.size());
-    std::stable_sort(commonest.begin(), commonest.end(),
-                     [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
+    std::ranges::stable_sort(commonest, std::greater(), [&](size_t i) { return values.counts[i]; });
     for (size_t rank = 0; rank < commonest.size(); ++rank) {
       kept[commonest[rank]] =
           rank == 0 || (rank + 1 < kMostStates && values.counts[commonest[rank]] >= kLeastRows);
@@ -51,8 +48,7 @@ void KeepLevels(const Column& column, const DistinctValues& values, Variable& va
 }
 
 State BinOf(const Variable& variable, double value) {
-  return static_cast<State>(std::upper_bound(variable.cuts.begin(), variable.cuts.end(), value) -
-                            variable.cuts.begin());
+  return static_cast<State>(std::ranges::upper_bound(variable.cuts, value) - variable.cuts.begin());
 }
 
 std::unordered_map<std::string, State> StatesByName(const Variable& variable) {
@@ -73,7 +69,7 @@ bool Variable::IsConsistent() const {
   return !states.empty() && states.size() < kNoState &&
          std::set(states.begin(), states.end()).size() == states.size() &&
          (cuts.empty() || cuts.size() + 1 == states.size()) && AllFinite(cuts) &&
-         std::is_sorted(cuts.begin(), cuts.end());
+         std::ranges::is_sorted(cuts);
 }
 
 Variable FitVariable(const Column& column, std::span<const size_t> rows, const Binning& binning) {
@@ -131,7 +127,7 @@ State FindState(const Variable& variable, const std::string& text) {
   if (!code) {
     // As an exported file spells it.
     std::string spaced = text;
-    std::replace(spaced.begin(), spaced.end(), '_', ' ');
+    std::ranges::replace(spaced, '_', ' ');
     code = index.Find(spaced);
   }
   if (code) return std::min<size_t>(*code, variable.states.size() - 1);

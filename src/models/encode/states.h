@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,7 +8,7 @@
 #include "base/store/model_file.h"
 #include "data/table/columns.h"
 
-// Columns as a network sees them: each cell is one of a few states.
+// Columns as a Bayesian network sees them: each cell is one of a few states.
 namespace churnlab {
 
 using State = uint16_t;
@@ -26,6 +25,7 @@ struct Binning {
   size_t most_unbinned = 10;
 };
 
+// How one column's cells map to states. A State is an index into `states`.
 struct Variable {
   std::string name{};
   std::vector<std::string> states{};

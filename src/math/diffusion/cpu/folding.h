@@ -7,18 +7,18 @@
 
 namespace churnlab::diffusion::cpu {
 
-// In tabddpm nothing bends between the embeddings and the first hidden layer. Multiplying their
-// weights together once a step gives the same function for a fifth less work on each row.
+// In tabddpm no activation lies between the embeddings and the first hidden layer. Multiplying
+// their weights together once a step gives the same function for a fifth less work on each row.
 class Folding {
  public:
-  // Not for wide rows, which the embedding narrows.
+  // Whether folding applies and saves work. It does not for rows much wider than the embedding.
   static bool Pays(const Network& network);
 
   Folding(const Network& network, int threads);
 
   [[nodiscard]] const Network& folded() const { return folded_; }
   void Fold(float* weights, float* folded_weights);
-  // The chain rule, at the weights last folded.
+  // Turns the gradient by the folded weights into that by `weights`, which Fold was last given.
   void Unfold(float* weights, float* by_folded, float* by_weights);
 
  private:

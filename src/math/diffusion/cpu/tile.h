@@ -26,7 +26,7 @@ struct TileLevels {
   }
 };
 
-// kTileRows rows in the making. Each array is features x kTileRows, as in nn::TileShape.
+// Working memory for kTileRows rows. Each array is features x kTileRows, as in nn::TileShape.
 struct Tile {
   explicit Tile(const Network& network)
       : spec(network.spec),

@@ -7,14 +7,6 @@
 namespace churnlab::diffusion::cpu {
 namespace {
 
-nn::DenseShape ShapeOf(const Layer& layer) {
-  const nn::Activation activation = layer.activation == Activation::kRelu ? nn::Activation::kRelu
-                                    : layer.activation == Activation::kSilu
-                                        ? nn::Activation::kSilu
-                                        : nn::Activation::kIdentity;
-  return {layer.inputs, layer.outputs, layer.offset, activation, layer.residual};
-}
-
 size_t WidestTile(const Network& network) {
   size_t width = kSinusoids;
   for (const Layer& layer : network.trunk) width = std::max(width, layer.outputs);
@@ -30,11 +22,9 @@ nn::Operand OperandLike(nn::Parameters& parameters, size_t count) {
 TileDenoiser::TileDenoiser(const Network& network, nn::Parameters& parameters, bool trains)
     : network_(network),
       scratch_(trains ? 0 : WidestTile(network)),
-      time_in_(ShapeOf(network.time_in), kTileTimes, parameters,
-               trains ? nullptr : scratch_.data()),
-      time_out_(ShapeOf(network.time_out), kTileTimes, parameters,
-                trains ? nullptr : scratch_.data()),
-      label_(ShapeOf(network.label), kTileRows, parameters, trains ? nullptr : scratch_.data()),
+      time_in_(network.time_in, kTileTimes, parameters, scratch_),
+      time_out_(network.time_out, kTileTimes, parameters, scratch_),
+      label_(network.label, kTileRows, parameters, scratch_),
       sinusoids_(OperandLike(parameters, kSinusoids * kTileTimes)),
       time_hidden_(OperandLike(parameters, network.time_out.inputs * kTileTimes)),
       labels_(OperandLike(parameters, network.label.inputs * kTileRows)),
@@ -44,7 +34,7 @@ TileDenoiser::TileDenoiser(const Network& network, nn::Parameters& parameters, b
       stream_(WidestTile(network)),
       by_sum_(OperandLike(parameters, stream_.size())) {
   for (const Layer& layer : network.trunk) {
-    trunk_.emplace_back(ShapeOf(layer), kTileRows, parameters, trains ? nullptr : scratch_.data());
+    trunk_.emplace_back(layer, kTileRows, parameters, scratch_);
     if (trains) trunk_inputs_.push_back(OperandLike(parameters, layer.inputs * kTileRows));
   }
 }

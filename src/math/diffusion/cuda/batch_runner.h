@@ -12,7 +12,7 @@
 
 namespace churnlab::diffusion::cuda {
 
-// The memory and the graphs for batches of one size.
+// Runs training batches of one size, and owns their device memory and recorded Graphs.
 template <typename Device>
 class BatchRunner {
  public:

@@ -33,7 +33,7 @@ class Denoiser {
     for (size_t i = 1; i < trunk_.size(); ++i) trunk_[i].Forward(trunk_[i - 1].outputs());
   }
 
-  // Takes the gradient by output from the flow, and leaves there that by each slot's embedding.
+  // Reads the gradient by output from `memory.flow`, and leaves there that by each time embedding.
   void Backward(const BackwardMemory& memory) {
     for (size_t i = trunk_.size() - 1; i > 0; --i) {
       trunk_[i].BackwardToInputs(trunk_[i - 1].outputs(), memory);

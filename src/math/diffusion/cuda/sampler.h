@@ -12,9 +12,9 @@
 
 namespace churnlab::diffusion::cuda {
 
-// The memory and the graph for sampling. cuBLAS chooses its order of additions by a product's
-// shape, so rows are sampled in whole blocks that start at multiples of kRows: a row then has the
-// same place in the same products, whatever the request.
+// Samples rows on the device. cuBLAS chooses its order of additions by a product's shape, so rows
+// are sampled in whole blocks that start at multiples of kRows: a row then has the same place in
+// the same products, whatever the request.
 template <typename Device>
 class Sampler {
  public:

@@ -43,7 +43,7 @@ void NetworkDraft::AddRow(const Definition& definition, std::span<const double> 
   if (row.size() != node.states())
     refuse(fmt::format("has {} for {}", Counted(row.size(), "value"),
                        Counted(node.states(), "state")));
-  if (*std::min_element(row.begin(), row.end()) < 0) refuse("has a negative value");
+  if (*std::ranges::min_element(row) < 0) refuse("has a negative value");
   if (sum == 0 || !std::isfinite(sum) || (!weights_ && std::abs(sum - 1) > tolerance))
     refuse(fmt::format("adds up to {:.6g}, not 1", sum));
   for (const double value : row) node.table.rows.push_back(value / sum);
@@ -55,7 +55,7 @@ NetworkDraft::Rows NetworkDraft::NamedRows(const Definition& definition, const N
     std::vector<State> setting;
     for (size_t i = 0; i < names.size() && names.size() == node.parents.size(); ++i) {
       const std::vector<std::string>& states = network_.nodes[node.parents[i]].variable.states;
-      const auto found = std::find(states.begin(), states.end(), names[i]);
+      const auto found = std::ranges::find(states, names[i]);
       if (found != states.end()) setting.push_back(found - states.begin());
     }
     if (setting.size() != node.parents.size() || !rows.emplace(setting, row).second) {
@@ -117,7 +117,7 @@ Network NetworkDraft::Finish() {
   for (const Declaration& declaration : declarations_) AddNode(declaration);
   for (const Definition& definition : definitions_) AddTable(definition);
   NodeList ordered = network_.Graph().TopologicalOrder();
-  std::sort(ordered.begin(), ordered.end());
+  std::ranges::sort(ordered);
   for (size_t i = 0; i < declarations_.size(); ++i) {
     const auto& [line, name, states, notes] = declarations_[i];
     if (network_.nodes[i].table.rows.empty()) Refuse(line, Quote(name) + " has no table");

@@ -31,7 +31,7 @@ class NetworkDraft {
     std::vector<double> default_row{};
   };
 
-  // With `weights`, a row may have any positive sum.
+  // `name` is the file's, for messages. With `weights`, a row may have any positive sum.
   NetworkDraft(std::string name, bool weights) : name_(std::move(name)), weights_(weights) {}
 
   void Declare(Declaration declaration) { declarations_.push_back(std::move(declaration)); }

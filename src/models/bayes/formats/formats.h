@@ -8,7 +8,7 @@
 // Other programs' network files. `text` is UTF-8, and `name` is what messages call it.
 namespace churnlab {
 
-// Tells the three apart by how they start.
+// Reads BIF, XMLBIF or Hugin, told apart by how the text starts.
 Network ParseNetwork(std::string_view text, const std::string& name);
 
 Network ParseBif(std::string_view text, const std::string& name);

@@ -14,7 +14,6 @@
 
 #include "base/owned.h"
 #include "base/text.h"
-#include "churnlab/error.h"
 
 namespace churnlab {
 namespace {
@@ -67,13 +66,13 @@ std::string ToDot(const NetworkGraph& graph) {
     const std::string& name = graph.nodes[i];
     std::string_view style;
     if (name == graph.target) style = R"(, class="target", fillcolor="#1f63b4", fontcolor="white")";
-    if (std::count(graph.blanket.begin(), graph.blanket.end(), name) > 0)
+    if (std::ranges::count(graph.blanket, name) > 0)
       style = R"(, class="member", fillcolor="#dbe9fb", color="#1f63b4", penwidth=2)";
     ids[name] = Quoted(names[i]);
     dot += fmt::format("  {} [label={}{}];\n", ids[name], Quoted(Shorten(names[i], 40)), style);
   }
   for (const Arc& arc : graph.arcs) {
-    const bool open = std::count(graph.undirected.begin(), graph.undirected.end(), arc) > 0;
+    const bool open = std::ranges::count(graph.undirected, arc) > 0;
     dot +=
         fmt::format("  {} -> {}{};\n", ids[arc.from], ids[arc.to], open ? " [style=dashed]" : "");
   }

@@ -22,7 +22,7 @@ Lexer::Lexer(std::string_view text, std::string name, Syntax syntax)
 
 void Lexer::Consume(size_t length) {
   const std::string_view taken = rest_.substr(0, length);
-  line_ += std::count(taken.begin(), taken.end(), '\n');
+  line_ += std::ranges::count(taken, '\n');
   rest_.remove_prefix(taken.size());
 }
 

@@ -79,7 +79,7 @@ NetworkGraph BayesianNetwork::graph() const {
   NetworkGraph graph{network.Names()};
   for (const NodePair& arc : dag.Arcs()) {
     graph.arcs.push_back({graph.nodes[arc.first], graph.nodes[arc.second]});
-    if (std::count(network.reversible.begin(), network.reversible.end(), arc) > 0)
+    if (std::ranges::count(network.reversible, arc) > 0)
       graph.undirected.push_back(graph.arcs.back());
   }
   if (network.target) {

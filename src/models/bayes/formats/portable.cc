@@ -20,8 +20,7 @@ bool IsPlain(char c) { return IsAsciiLetter(c) || IsDigit(c) || c == '_'; }
 // pgmpy searches the whole file for these, even inside other words.
 bool StartsWithSoughtWord(std::string_view text) {
   constexpr std::array kWords = {"variable", "probability", "property", "table", "default", "node"};
-  return std::any_of(kWords.begin(), kWords.end(),
-                     [&](const char* word) { return text.starts_with(word); });
+  return std::ranges::any_of(kWords, [&](const char* word) { return text.starts_with(word); });
 }
 
 // Items are joined by colons, and other bytes become ~ and two hex digits. Hugin's comments start
@@ -162,8 +161,7 @@ void ApplyNotes(const std::vector<std::string>& notes, size_t node, Network& net
     }
   }
   const auto has_that_name = [&](const Node& other) { return other.variable.name == noted.name; };
-  if (std::any_of(network.nodes.begin(), network.nodes.end(), has_that_name))
-    noted.name = declared.name;
+  if (std::ranges::any_of(network.nodes, has_that_name)) noted.name = declared.name;
   if (noted.IsConsistent() && noted.states.size() == declared.states.size())
     declared = std::move(noted);
 }

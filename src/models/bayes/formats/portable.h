@@ -27,7 +27,7 @@ std::vector<PortableNode> MakePortable(const Network& network, Dialect dialect);
 void ForEachRow(const Network& network, const Node& node,
                 const std::function<void(std::span<const State>, std::span<const double>)>& visit);
 
-// Each note is "key = value". Those of other programs, and those that no longer fit, are ignored.
+// Each note is "key = value". Those of other programs, and those that do not fit, are ignored.
 void ApplyNotes(const std::vector<std::string>& notes, size_t node, Network& network);
 
 }  // namespace churnlab

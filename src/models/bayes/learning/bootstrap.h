@@ -7,7 +7,7 @@
 
 namespace churnlab {
 
-// In how many of the samples each was found.
+// In how many bootstrap samples each blanket member and each arc was found.
 struct BootstrapCounts {
   // By node: in the target's blanket.
   std::vector<size_t> members;

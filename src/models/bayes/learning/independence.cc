@@ -28,7 +28,7 @@ struct Margins {
       total += sum;
       columns += sum > 0 ? 1 : 0;
     }
-    const size_t rows = by_cell.size() - std::count(by_cell.begin(), by_cell.end(), 0);
+    const size_t rows = by_cell.size() - std::ranges::count(by_cell, 0);
     return total == 0 ? 0 : (rows - 1) * (columns - 1);
   }
 };

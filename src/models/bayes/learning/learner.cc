@@ -1,17 +1,20 @@
 #include "models/bayes/learning/learner.h"
 
+#include <array>
+#include <map>
+#include <numeric>
+
 #include "base/parallel.h"
+#include "base/remedy.h"
+#include "base/text.h"
 #include "models/bayes/learning/structure/pattern.h"
-#include "models/bayes/learning/tables.h"
 
 namespace churnlab {
 namespace {
 
 RowList OrderByName(const std::vector<const Column*>& columns) {
   RowList order = AllRows(columns.size());
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return columns[a]->spec.name < columns[b]->spec.name;
-  });
+  std::ranges::stable_sort(order, {}, [&](size_t i) { return columns[i]->spec.name; });
   return order;
 }
 
@@ -26,6 +29,42 @@ std::vector<std::string> NamesOf(const std::vector<const Column*>& columns) {
   std::vector<std::string> names;
   for (const Column* column : columns) names.push_back(column->spec.name);
   return names;
+}
+
+void AppendPosterior(const std::vector<double>& counts, double prior, std::vector<double>& rows) {
+  const double total = std::accumulate(counts.begin(), counts.end(), prior);
+  for (const double count : counts)
+    rows.push_back((count + prior / static_cast<double>(counts.size())) / total);
+}
+
+// Dirichlet posterior means, from the rows where the whole family is known. Each cell's count gains
+// prior / (states × observed settings). Other settings back off to the node's own distribution.
+ProbabilityTable EstimateTable(const Observations& data, size_t index, const Node& node,
+                               double prior) {
+  const std::string subject = "The table of " + Quote(node.variable.name);
+  std::map<std::vector<State>, std::vector<double>> counts;
+  std::vector<double> marginal(node.states());
+  std::vector<State> setting(node.parents.size());
+  for (size_t row = 0; row < data.weights().size(); ++row) {
+    const State state = data.At(index, row);
+    if (state == kNoState) continue;
+    marginal[state] += data.weights()[row];
+    for (size_t i = 0; i < setting.size(); ++i) setting[i] = data.At(node.parents[i], row);
+    if (setting.empty() || std::ranges::count(setting, kNoState) > 0) continue;
+    const auto [entry, fresh] = counts.try_emplace(setting, node.states());
+    entry->second[state] += data.weights()[row];
+    if (fresh) {
+      CheckedCells(std::array{counts.size(), node.states()}, subject,
+                   Message("Lower [[alpha]], or use [[structure=hill-climb]]."));
+    }
+  }
+  ProbabilityTable table;
+  for (const auto& [known, row] : counts) {
+    table.settings.insert(table.settings.end(), known.begin(), known.end());
+    AppendPosterior(row, prior / static_cast<double>(counts.size()), table.rows);
+  }
+  AppendPosterior(marginal, prior, table.rows);
+  return table;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace churnlab {
 
-// Some rows of some columns, encoded once, from which networks are learnt. Nodes are numbered in
+// Learns Bayesian networks from some rows of some columns, encoded once. Nodes are numbered in
 // the order of their names, so that no result depends on the order of the columns.
 class NetworkLearner {
  public:
@@ -18,6 +18,7 @@ class NetworkLearner {
 
   struct Structure {
     Dag dag;
+    // Tests made and families scored.
     size_t tests;
   };
 

@@ -23,7 +23,7 @@ Observations::Observations(std::span<const Variable> variables,
     }
     return false;
   };
-  std::sort(order.begin(), order.end(), before);
+  std::ranges::sort(order, before);
 
   RowList distinct;
   std::vector<uint32_t> merged_rows(rows);
@@ -42,13 +42,13 @@ Observations::Observations(std::span<const Variable> variables,
 
 // Customers are numbered by what their rows hold, which does not depend on the table's order.
 void Observations::ListCustomers(const std::vector<uint32_t>& merged_rows, const Groups& groups) {
-  std::vector<uint64_t> contents(*std::max_element(groups.begin(), groups.end()) + 1);
+  std::vector<uint64_t> contents(*std::ranges::max_element(groups) + 1);
   for (size_t row = 0; row < groups.size(); ++row)
     contents[groups[row]] += Scramble(merged_rows[row] + 1);
   std::vector<std::tuple<uint64_t, uint32_t, uint32_t>> order;
   for (size_t row = 0; row < groups.size(); ++row)
     order.emplace_back(contents[groups[row]], groups[row], merged_rows[row]);
-  std::sort(order.begin(), order.end());
+  std::ranges::sort(order);
   for (size_t i = 0; i < order.size(); ++i) {
     const auto& [content, group, row] = order[i];
     customer_rows_.push_back({row, 1});
@@ -122,7 +122,7 @@ Observations::Cells Observations::LayOut(size_t states, std::vector<State> codes
   }
   if (counts.back() == 0) counts.pop_back();
   Cells cells{states, std::move(codes)};
-  cells.commonest = std::max_element(counts.begin(), counts.end()) - counts.begin();
+  cells.commonest = std::ranges::max_element(counts) - counts.begin();
   cells.entries.resize(counts.size());
   for (size_t code = 0; code < counts.size(); ++code) cells.entries[code].reserve(counts[code]);
   for (uint32_t row = 0; row < cells.codes.size(); ++row)

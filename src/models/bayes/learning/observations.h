@@ -29,7 +29,7 @@ class Observations {
     size_t commonest = 0;
   };
 
-  // The rows, numbered by the codes that they have in some variables.
+  // Groups the rows by their codes in some variables. Split adds one more variable.
   struct Patterns {
     std::vector<uint32_t> of_row;
     size_t count;

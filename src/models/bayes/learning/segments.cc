@@ -24,26 +24,30 @@ struct ChurnCounts::Candidate {
   Segment segment;
 };
 
+void ChurnCounts::Count(size_t row, Segment& segment) const {
+  segment.rows += data_.weights()[row];
+  if (data_.At(target_, row) == positive_) segment.positives += data_.weights()[row];
+}
+
 std::map<std::vector<State>, Segment> ChurnCounts::Tally(const NodeList& nodes) const {
   std::map<std::vector<State>, Segment> tally;
   std::vector<State> states(nodes.size());
   for (size_t row = 0; row < data_.weights().size(); ++row) {
-    const State outcome = data_.At(target_, row);
-    if (outcome == kNoState) continue;
+    if (data_.At(target_, row) == kNoState) continue;
     for (size_t i = 0; i < nodes.size(); ++i) states[i] = data_.At(nodes[i], row);
-    Segment& segment = tally[states];
-    segment.rows += data_.weights()[row];
-    segment.positives += outcome == positive_ ? data_.weights()[row] : 0;
+    Count(row, tally[states]);
   }
   return tally;
 }
 
+bool ChurnCounts::Matches(size_t row, const NodeList& nodes,
+                          const std::vector<State>& states) const {
+  return data_.At(target_, row) != kNoState &&
+         std::ranges::equal(nodes, states, {}, [&](size_t node) { return data_.At(node, row); });
+}
+
 bool ChurnCounts::IsCommon(const NodeList& nodes, const std::vector<State>& states) const {
-  const auto matches = [&](const Observations::Entry& entry) {
-    return data_.At(target_, entry.row) != kNoState &&
-           std::ranges::equal(nodes, states, {},
-                              [&](size_t node) { return data_.At(node, entry.row); });
-  };
+  const auto matches = [&](Observations::Entry entry) { return Matches(entry.row, nodes, states); };
   size_t holders = 0;
   for (size_t customer = 0; customer < data_.customers() && holders < kFewestCustomers; ++customer)
     holders += std::ranges::any_of(data_.RowsOf(customer), matches) ? 1 : 0;
@@ -83,20 +87,9 @@ std::vector<ChurnCounts::Candidate> ChurnCounts::Candidates(const NodeList& memb
     }
   }
   // A condition that excludes nobody leaves the rate as it was, and the shorter wording came first.
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const Candidate& a, const Candidate& b) {
-                     return SureRate(a.segment) > SureRate(b.segment);
-                   });
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [](const Candidate& one) { return SureRate(one.segment); });
   return candidates;
-}
-
-RowList ChurnCounts::RowsOf(const Candidate& candidate) const {
-  RowList rows = AllRows(data_.weights().size());
-  std::erase_if(rows, [&](size_t row) { return data_.At(target_, row) == kNoState; });
-  for (size_t i = 0; i < candidate.nodes.size(); ++i)
-    std::erase_if(
-        rows, [&](size_t row) { return data_.At(candidate.nodes[i], row) != candidate.states[i]; });
-  return rows;
 }
 
 std::string ChurnCounts::Describe(const Candidate& candidate) const {
@@ -116,12 +109,12 @@ std::vector<Segment> ChurnCounts::Riskiest(const NodeList& members) const {
   std::vector<Segment> segments;
   std::vector<bool> covered(data_.weights().size());
   for (const Candidate& candidate : Candidates(members)) {
-    const RowList rows = RowsOf(candidate);
+    RowList rows = AllRows(covered.size());
+    std::erase_if(rows,
+                  [&](size_t row) { return !Matches(row, candidate.nodes, candidate.states); });
     Segment fresh;
     for (const size_t row : rows) {
-      fresh.rows += covered[row] ? 0 : data_.weights()[row];
-      fresh.positives +=
-          !covered[row] && data_.At(target_, row) == positive_ ? data_.weights()[row] : 0;
+      if (!covered[row]) Count(row, fresh);
     }
     // A segment must be risky by its own customers, and not by those of an earlier one.
     if (2 * fresh.rows < candidate.segment.rows || SureRate(fresh) <= average ||
@@ -131,8 +124,7 @@ std::vector<Segment> ChurnCounts::Riskiest(const NodeList& members) const {
     segments.push_back({Describe(candidate), candidate.segment.rows, candidate.segment.positives});
     if (segments.size() == kMostSegments) break;
   }
-  std::stable_sort(segments.begin(), segments.end(),
-                   [](const Segment& a, const Segment& b) { return a.Rate() > b.Rate(); });
+  std::ranges::stable_sort(segments, std::greater(), &Segment::Rate);
   return segments;
 }
 

@@ -25,12 +25,15 @@ class ChurnCounts {
  private:
   struct Candidate;
 
+  void Count(size_t row, Segment& segment) const;
+  // Whether the row has these states, and a known target.
+  [[nodiscard]] bool Matches(size_t row, const NodeList& nodes,
+                             const std::vector<State>& states) const;
   // By the nodes' states, kNoState for a blank.
   [[nodiscard]] std::map<std::vector<State>, Segment> Tally(const NodeList& nodes) const;
   // Whether enough customers have these states for a page to show them.
   [[nodiscard]] bool IsCommon(const NodeList& nodes, const std::vector<State>& states) const;
   [[nodiscard]] std::vector<Candidate> Candidates(const NodeList& members) const;
-  [[nodiscard]] RowList RowsOf(const Candidate& candidate) const;
   [[nodiscard]] std::string Describe(const Candidate& candidate) const;
 
   const Network& network_;

@@ -1,7 +1,5 @@
 #include "models/bayes/learning/settings.h"
 
-#include <utility>
-
 #include "base/fail.h"
 #include "base/registry.h"
 

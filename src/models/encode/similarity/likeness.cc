@@ -88,8 +88,8 @@ std::vector<LikenessIndex::Neighbour> LikenessIndex::Nearest(size_t row,
     for (size_t i = 0; i < likeness.size(); ++i) {
       if ((best.size() == count && likeness[i] <= best.back().likeness) || order_[first + i] == row)
         continue;
-      const auto place = std::find_if(best.begin(), best.end(),
-                                      [&](const Neighbour& n) { return n.likeness < likeness[i]; });
+      const auto place =
+          std::ranges::find_if(best, [&](const Neighbour& n) { return n.likeness < likeness[i]; });
       best.insert(place, {order_[first + i], likeness[i]});
       if (best.size() > count) best.pop_back();
     }

@@ -47,7 +47,7 @@ std::vector<int32_t> NearestOthers(const Points& points, size_t wanted, const Co
       if (other == points.count) other = 0;
       if (best.size() == wanted && !nearer(other, best.back())) continue;
       if (best.size() == wanted) best.pop_back();
-      best.insert(std::upper_bound(best.begin(), best.end(), other, nearer), other);
+      best.insert(std::ranges::upper_bound(best, other, nearer), other);
     }
     if (best.empty()) best.push_back(point);
     for (size_t k = 0; k < wanted; ++k)

@@ -17,8 +17,7 @@ struct Points {
   std::vector<std::vector<int32_t>> codes{};
   float mismatch = 1;
 
-  // Adds a column whose range in its first `scale_rows` rows counts as much as a differing level. A
-  // blank lies as far again below that range.
+  // Adds a numeric column, scaled so that its first `scale_rows` rows span 0 to 1. A blank is -1.
   void AddScaled(const Column& column, size_t scale_rows);
 
   // Columns are counted through the numbers and then the codes.
@@ -28,7 +27,7 @@ struct Points {
   [[nodiscard]] std::vector<float> SquaredDistancesFrom(size_t point) const;
 };
 
-// For each point in turn, the `wanted` nearest others, nearest first. Where there are too few they
+// Points x `wanted`: each point's nearest others, nearest first. Where there are too few they
 // repeat, and a point on its own is its own neighbour.
 std::vector<int32_t> NearestOthers(const Points& points, size_t wanted, const Context& context);
 

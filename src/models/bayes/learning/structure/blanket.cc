@@ -77,7 +77,7 @@ NodeList Widen(const Search& search, size_t target, NodeList members) {
   };
   for (const size_t member : members) test_given(member);
   while (!members.empty() && members.size() < kMostColumns) {
-    const size_t best = std::max_element(weakest.begin(), weakest.end()) - weakest.begin();
+    const size_t best = std::ranges::max_element(weakest) - weakest.begin();
     if (weakest[best] == 0) break;
     members = With(std::move(members), best);
     test_given(best);

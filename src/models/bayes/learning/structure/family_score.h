@@ -18,7 +18,7 @@ class FamilyScorer {
  private:
   const Search& search_;
   size_t states_;
-  // All that the parents could have, observed or not.
+  // The number of combinations of the parents' states, observed or not.
   double settings_ = 1;
   Strata strata_;
 };

@@ -75,8 +75,9 @@ double HeldOutScore::Score(const Factor& first, const Factor& second) const {
 }
 
 template <typename Fill>
-HeldOutScore::Factor HeldOutScore::LeavingOut(Tally& first, Tally& second, const Fill& fill) const {
-  Factor factor = Nothing();
+HeldOutScore::Factor HeldOutScore::LeavingOut(Tally& first, Tally& second, size_t parameters,
+                                              const Fill& fill) const {
+  Factor factor{Nothing().values, static_cast<double>(parameters)};
   double* values = factor.values.data();
   for (const size_t customer : customers_) {
     const auto add = [&](double sign) {
@@ -100,13 +101,11 @@ HeldOutScore::Factor HeldOutScore::OfTarget(Observations::Patterns settings) con
   Tally by_setting(*this, std::move(settings), target_);
   Tally marginal(*this, data_.OnePattern(), target_);
   const double prior = search_.settings.prior / by_setting.size();
-  Factor factor = LeavingOut(by_setting, marginal, [&](size_t row, double* values) {
+  return LeavingOut(by_setting, marginal, parameters, [&](size_t row, double* values) {
     const double* seen = by_setting.Like(row);
     if (std::accumulate(seen, seen + states_, 0.0) == 0) seen = marginal.Like(row);
     for (size_t state = 0; state < states_; ++state) values[state] = seen[state] + prior;
   });
-  factor.parameters = static_cast<double>(parameters);
-  return factor;
 }
 
 HeldOutScore::Factor HeldOutScore::OfChild(size_t child, Observations::Patterns settings) const {
@@ -117,14 +116,12 @@ HeldOutScore::Factor HeldOutScore::OfChild(size_t child, Observations::Patterns 
   Tally by_cell(*this, std::move(cells), child);
   const double prior = search_.settings.prior / by_setting.size();
   const double cell_prior = prior / static_cast<double>(data_[child].states);
-  Factor factor = LeavingOut(by_setting, by_cell, [&](size_t row, double* values) {
+  return LeavingOut(by_setting, by_cell, parameters, [&](size_t row, double* values) {
     if (data_.At(child, row) == kNoState) return;
     for (size_t state = 0; state < states_; ++state)
       values[state] =
           (by_cell.Like(row)[state] + cell_prior) / (by_setting.Like(row)[state] + prior);
   });
-  factor.parameters = static_cast<double>(parameters);
-  return factor;
 }
 
 }  // namespace churnlab

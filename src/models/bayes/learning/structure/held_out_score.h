@@ -6,13 +6,13 @@
 
 namespace churnlab {
 
-// How well families predict the target, each customer by the counts of all the others. Leaving out
-// single rows would reward a family for finding the customer's other rows.
+// How well families (a node with its parents) predict the target, each customer by the counts of
+// all the others. Leaving out single rows would reward finding the customer's other rows.
 class HeldOutScore {
  public:
-  // What one or more families say of the target.
+  // One or more families' part in the target's posterior, not normalised.
   struct Factor {
-    // By scored row and state of the target.
+    // Scored rows x states of the target, row-major.
     std::vector<double> values;
     double parameters = 0;
   };
@@ -22,7 +22,7 @@ class HeldOutScore {
   [[nodiscard]] Factor Nothing() const {
     return {std::vector<double>(scored_.size() * states_, 1)};
   }
-  // The family holds the target. A blank parent counts as a state, in place of being summed out.
+  // The target must be `child` or a parent. A blank parent is a state, not summed out.
   [[nodiscard]] Factor Of(size_t child, const NodeList& parents) const;
   // The targets' log-likelihood under both factors, less a charge for the parameters.
   [[nodiscard]] double Score(const Factor& first, const Factor& second) const;
@@ -34,7 +34,7 @@ class HeldOutScore {
   [[nodiscard]] Factor OfChild(size_t child, Observations::Patterns settings) const;
   // Calls fill(row, values) for each scored row, with its customer taken out of both tallies.
   template <typename Fill>
-  Factor LeavingOut(Tally& first, Tally& second, const Fill& fill) const;
+  Factor LeavingOut(Tally& first, Tally& second, size_t parameters, const Fill& fill) const;
 
   const Search& search_;
   const Observations& data_;

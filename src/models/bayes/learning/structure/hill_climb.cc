@@ -2,14 +2,92 @@
 
 #include <cmath>
 #include <deque>
+#include <map>
 
-#include "models/bayes/learning/structure/family_cache.h"
+#include "base/parallel.h"
+#include "models/bayes/learning/structure/family_score.h"
 
 namespace churnlab {
 namespace {
 
 // Equivalent graphs score the same but for rounding.
 constexpr double kLeastGain = 1e-6;
+
+// The scores of the families that a search has met, in nats, less a charge for each arc. Each
+// is computed once.
+class FamilyCache {
+ public:
+  struct Family {
+    size_t child;
+    NodeList parents;
+    double score;
+    // By node, the family with it added to or taken from the parents.
+    std::map<size_t, Family*> toggled{};
+    // The best further parents, with their gains, best first.
+    std::optional<std::vector<std::pair<size_t, double>>> additions{};
+  };
+
+  // Further parents come from `candidates`. Without the charge, the more columns there are, the
+  // more arcs chance supplies. It is that of the extended BIC (Chen and Chen, 2008) at γ = 1/2.
+  FamilyCache(const Search& search, NodeList candidates)
+      : search_(search),
+        candidates_(std::move(candidates)),
+        arc_charge_(std::log(search.data.size()) / 2) {}
+
+  Family& Get(size_t child, const NodeList& parents) {
+    const auto [entry, fresh] = families_.try_emplace({child, parents}, Family{child, parents, 0});
+    if (fresh && !parents.empty()) {
+      const NodeList others(parents.begin(), parents.end() - 1);
+      entry->second.score = FamilyScorer(search_, child, others).Gain(parents.back()) -
+                            arc_charge_ * static_cast<double>(parents.size());
+    }
+    return entry->second;
+  }
+
+  // The family with `parent` added, or removed if it is there.
+  Family& Toggled(Family& family, size_t parent) {
+    Family*& toggled = family.toggled[parent];
+    if (toggled == nullptr) {
+      toggled = &Get(family.child, Holds(family.parents, parent) ? Without(family.parents, parent)
+                                                                 : With(family.parents, parent));
+    }
+    return *toggled;
+  }
+
+  const std::vector<std::pair<size_t, double>>& Additions(Family& family) {
+    // Keeping them all would take memory by the square of the columns.
+    constexpr size_t kMostKept = 32;
+    // Enough work to be worth a thread.
+    constexpr size_t kCellsPerTask = 200'000;
+    if (family.additions) return *family.additions;
+
+    std::vector<std::pair<size_t, double>> gains;
+    for (const size_t node : candidates_) {
+      if (node != family.child && !Holds(family.parents, node) &&
+          search_.rules.Allow(node, family.child))
+        gains.emplace_back(node, 0);
+    }
+    const FamilyScorer scorer(search_, family.child, family.parents);
+    const double to_beat =
+        family.score + arc_charge_ * static_cast<double>(family.parents.size() + 1);
+    const size_t tasks =
+        std::min(gains.size(), 1 + gains.size() * search_.data.weights().size() / kCellsPerTask);
+    ParallelFor(search_.context, tasks, [&](size_t task) {
+      for (size_t i = task; i < gains.size(); i += tasks)
+        gains[i].second = scorer.Gain(gains[i].first) - to_beat;
+    });
+    std::ranges::stable_sort(gains,
+                             [](const auto& a, const auto& b) { return a.second > b.second; });
+    return family.additions.emplace(gains.begin(),
+                                    gains.begin() + std::min(gains.size(), kMostKept));
+  }
+
+ private:
+  const Search& search_;
+  NodeList candidates_;
+  double arc_charge_;
+  std::map<std::pair<size_t, NodeList>, Family> families_;
+};
 
 struct Move {
   enum class Kind { kAdd, kRemove, kReverse };
@@ -111,7 +189,7 @@ class Climber {
     const auto beats = [&](double gain) { return !best || gain > best->gain + kLeastGain; };
     const auto is_free = [&](size_t a, size_t b, double gain) {
       return gain > to_beat + kLeastGain ||
-             std::count(tabu_.begin(), tabu_.end(), NodePair(std::minmax(a, b))) == 0;
+             std::ranges::count(tabu_, NodePair(std::minmax(a, b))) == 0;
     };
     for (const size_t to : scope_.children) {
       for (const auto& [from, gain] : cache_.Additions(*at_.families[to])) {

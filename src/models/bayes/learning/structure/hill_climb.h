@@ -9,7 +9,7 @@ struct ClimbScope {
   // The nodes whose parents may change, and those that may become parents.
   NodeList children;
   NodeList parents;
-  // Whether to go on, from the first summit, to try each node as a source and as a sink.
+  // Whether to try to escape a local optimum by pointing each node's arcs all outwards or inwards.
   bool thorough;
 };
 

@@ -6,7 +6,7 @@
 
 namespace churnlab {
 
-// A graph in which only some edges have a direction. Those that do never form a cycle.
+// A graph in which only some edges have a direction, never in a cycle. The others are "open".
 class Pattern {
  public:
   // By node, its neighbours.

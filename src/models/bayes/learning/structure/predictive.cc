@@ -46,9 +46,8 @@ class Arrangement {
         if (score > best[i].first + 1e-6) best[i] = {score, change};
       }
     });
-    const auto& [score, change] =
-        *std::max_element(best.begin(), best.end(),
-                          [](const auto& a, const auto& b) { return a.first + 1e-6 < b.first; });
+    const auto& [score, change] = *std::ranges::max_element(
+        best, [](const auto& a, const auto& b) { return a.first + 1e-6 < b.first; });
     if (score <= to_beat) return false;
     dag_ = Changed(change).value_or(dag_);
     factors_[change.node] = FactorOf(change);
@@ -96,9 +95,7 @@ class Arrangement {
   // Nothing if that would break a rule or close a cycle.
   [[nodiscard]] std::optional<Dag> Changed(const Change& change) const {
     const auto& [node, parents] = change;
-    const NodeList& required = search_.rules.required.parents(node);
-    if (!std::includes(parents.begin(), parents.end(), required.begin(), required.end()))
-      return std::nullopt;
+    if (!std::ranges::includes(parents, search_.rules.required.parents(node))) return std::nullopt;
     Dag dag = dag_;
     for (const size_t parent : dag_.parents(node)) dag.Remove(parent, node);
     for (const size_t parent : parents) {

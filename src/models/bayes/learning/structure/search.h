@@ -20,11 +20,11 @@ struct SearchSettings {
   double alpha = NetworkOptions().alpha;
   size_t most_conditions = NetworkOptions().max_conditions;
   Score score = Score::kBdeu;
-  // That of the tables which will be estimated.
+  // The Dirichlet prior, in rows, of the probability tables that will be estimated.
   double prior = NetworkOptions().prior;
 };
 
-// The user's word on arcs.
+// The arcs that the user requires or forbids.
 struct ArcRules {
   Dag required;
   std::set<NodePair> forbidden{};

@@ -39,8 +39,7 @@ Dag SearchTan(const Search& search) {
 
   while (!outside.empty()) {
     search.progress(1 - static_cast<double>(outside.size()) / static_cast<double>(dag.size()));
-    const size_t joined = *std::max_element(outside.begin(), outside.end(),
-                                            [&](size_t a, size_t b) { return rank(a) < rank(b); });
+    const size_t joined = *std::ranges::max_element(outside, {}, rank);
     std::erase(outside, joined);
     const std::optional<size_t> parent = links[joined].parent;
     if (parent && !dag.WouldCycle(*parent, joined)) dag.Add(*parent, joined);
