@@ -68,7 +68,7 @@ const Candidate& ChooseCandidate(const TrainingFold& fold,
   for (const Candidate* candidate : candidates)
     differences.push_back(Difference(bootstrap.Score({candidate->inner_logits}).auc, first));
   const std::vector<Estimate> gains = Together(differences);
-  const size_t churners = std::count(labels.begin(), labels.end(), 1);
+  const size_t churners = std::ranges::count(labels, 1);
   size_t best = 0;
   for (size_t i = 1; i < gains.size(); ++i) {
     if (IsClearGain(gains[i], std::min(churners, labels.size() - churners)) &&

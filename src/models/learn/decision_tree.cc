@@ -81,7 +81,7 @@ class Grower {
                {.feature = feature, .right_levels = uint64_t{1} << level, .missing_left = true},
                best);
     }
-    std::sort(numbers.begin(), numbers.end());
+    std::ranges::sort(numbers);
     Tally above = best.all - blanks;
     for (size_t i = 0; i + 1 < numbers.size(); ++i) {
       --(numbers[i].second == 1 ? above.churners : above.stayers);

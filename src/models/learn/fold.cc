@@ -15,7 +15,7 @@ TrainingFold::TrainingFold(const Dataset& source, const RowList& rows, uint64_t 
                   kParts - 1);
   final_rows = refits ? rows : inner.train;
   const Labels trained = Take(source.outcome.labels, inner.train);
-  const auto churners = std::count(trained.begin(), trained.end(), 1);
+  const auto churners = std::ranges::count(trained, 1);
   if (inner.held_out.empty() || churners == 0 || churners == std::ssize(trained)) {
     Fail(
         "{} has too few separate customers to validate a model: some split is left without those "

@@ -24,8 +24,7 @@ constexpr std::array kKinds = {
 RowList LearningTask::Rows() const {
   if (!final_rows.empty()) return final_rows;
   RowList rows;
-  std::merge(split.train.begin(), split.train.end(), split.held_out.begin(), split.held_out.end(),
-             std::back_inserter(rows));
+  std::ranges::merge(split.train, split.held_out, std::back_inserter(rows));
   return rows;
 }
 

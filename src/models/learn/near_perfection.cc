@@ -34,8 +34,7 @@ std::optional<NearPerfection> ExplainNearPerfection(const Dataset& dataset, cons
   constexpr size_t kMostCandidates = 5;
   constexpr size_t kEnoughRows = 10'000;
   if (metrics.auc.value < kNearlyPerfect) return std::nullopt;
-  std::stable_sort(profile.begin(), profile.end(),
-                   [](const auto& a, const auto& b) { return a.importance > b.importance; });
+  std::ranges::stable_sort(profile, std::greater(), &FeatureProfile::importance);
   profile.resize(std::min(profile.size(), kMostCandidates));
   const RowList labelled = LabelledRows(dataset.outcome.labels);
   // Two of the folds train, and one tests.

@@ -21,7 +21,7 @@ class OutsideClassifier final : public Classifier {
     if (rows.empty()) return {};
     std::vector<double> values = predict_(FeaturesOf(table, rows));
     const auto is_chance = [](double value) { return value >= 0 && value <= 1; };
-    if (values.size() != rows.size() || !std::all_of(values.begin(), values.end(), is_chance))
+    if (values.size() != rows.size() || !std::ranges::all_of(values, is_chance))
       Fail("The classifier {} must give one probability, from 0 to 1, for each row.", Quote(name_));
     for (double& value : values) value = Logit(std::clamp(value, kSurest, 1 - kSurest));
     return values;

@@ -63,17 +63,13 @@ void FitSplines(const SparseRows& design, const Labels& labels, double strength,
   model.SetWeights(std::move(weights), design);
 }
 
-struct TunedSplines {
-  SplineModel model;
-  double strength;
-};
-
-// Weakens the penalty for as long as that helps the held-out rows.
-TunedSplines TuneSplines(const Examples& train, const Examples& held_out,
-                         const LearningTask& task) {
+// Weakens the penalty for as long as that helps the held-out rows. Returns the best model, and the
+// strength of its penalty.
+std::pair<SplineModel, double> TuneSplines(const Examples& train, const Examples& held_out,
+                                           const LearningTask& task) {
   SplineModel model(train.features);
   const SparseRows design = model.Design(train.features);
-  TunedSplines best{model, 0};
+  std::pair best(model, 0.0);
   double best_loss = kInfinity;
   for (const double strength : {100.0, 20.0, 4.0, 1.0, 0.2}) {
     FitSplines(design, train.labels, strength, task, model);
@@ -104,13 +100,13 @@ FittedClassifier FitTrees(const LearningTask& task, bool with_splines) {
   double strength = 0;
   if (with_splines) {
     constexpr MixPrior kPrior{.centre = 0.5, .pull = 4};
-    TunedSplines tuned = TuneSplines(train, held_out, task);
-    const std::vector<double> spline_logits = tuned.model.Logits(held_out.features);
+    auto [splines, best_strength] = TuneSplines(train, held_out, task);
+    const std::vector<double> spline_logits = splines.Logits(held_out.features);
     stack->spline_weight =
         ChooseMixWeight(logits, spline_logits, held_out.labels, task.shift, kPrior);
     logits = Mix(std::move(logits), spline_logits, stack->spline_weight);
-    if (stack->spline_weight > 0) stack->splines = std::move(tuned.model);
-    strength = tuned.strength;
+    if (stack->spline_weight > 0) stack->splines = std::move(splines);
+    strength = best_strength;
   }
   if (!task.Refits()) return {std::move(stack), std::move(logits)};
 

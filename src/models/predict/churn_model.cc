@@ -54,9 +54,7 @@ TrainingRecipe LoadRecipe(const ModelReader& in) {
 // Empty if there is none.
 std::string GetColumnName(const ModelReader& in, const std::string& key, const Schema& schema) {
   auto name = in.Get<std::string>(key);
-  const auto has_it = [&](const ColumnSpec& spec) { return spec.name == name; };
-  in.Require(name.empty() || std::any_of(schema.columns.begin(), schema.columns.end(), has_it),
-             key);
+  in.Require(name.empty() || std::ranges::count(schema.columns, name, &ColumnSpec::name) > 0, key);
   return name;
 }
 
@@ -106,11 +104,9 @@ ChurnModel ReadChurnModel(const ModelReader& in) {
   parts->risk = {
       LoadClassifier(parts->recipe.trial.classifier, in.Child("classifier"), parts->schema),
       {calibration.GetWithin("slope", 0, kLargestWeight), calibration.GetWeight("intercept")}};
-  const auto is_target = [](const ColumnSpec& spec) { return spec.role == Role::kTarget; };
-  const auto target =
-      std::find_if(parts->schema.columns.begin(), parts->schema.columns.end(), is_target);
+  const auto target = std::ranges::find(parts->schema.columns, Role::kTarget, &ColumnSpec::role);
   in.Require(target != parts->schema.columns.end() &&
-                 std::count(target->levels.begin(), target->levels.end(), parts->positive) == 1,
+                 std::ranges::count(target->levels, parts->positive) == 1,
              "positive");
   if (in.Has("meaning")) {
     LoadMeaning(in.Child("meaning"), target->levels.size(), *parts);

@@ -23,7 +23,7 @@ std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& ta
     const size_t first = block * kBlockRows;
     const std::vector<double> some =
         classifier.Logits(table, rows.subspan(first, std::min(kBlockRows, rows.size() - first)));
-    std::copy(some.begin(), some.end(), &logits[first]);
+    std::ranges::copy(some, &logits[first]);
   });
   return logits;
 }

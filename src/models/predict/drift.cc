@@ -88,8 +88,7 @@ Drift DriftWatch::Finish(const TableSource& table, Context& context) const {
     drift.columns.push_back(Judge(profile_[i], seen_[i]));
     if (!table.IsPiece()) RequireUsable(profile_[i], seen_[i], drift.columns.back(), table.name());
   }
-  std::stable_sort(drift.columns.begin(), drift.columns.end(),
-                   [](const ColumnDrift& a, const ColumnDrift& b) { return a.psi > b.psi; });
+  std::ranges::stable_sort(drift.columns, std::greater(), &ColumnDrift::psi);
   for (const ColumnDrift& column : drift.columns) {
     if (!column.renamed.empty()) {
       context.Warn(fmt::format(

@@ -8,21 +8,17 @@ namespace {
 
 using TreeNode = Forest::Node;
 
-template <typename Stored, typename Field>
-void SaveField(const std::vector<TreeNode>& nodes, Field TreeNode::*field, const std::string& key,
-               ModelWriter& out) {
-  std::vector<Stored> values;
-  values.reserve(nodes.size());
-  for (const TreeNode& node : nodes) values.push_back(node.*field);
-  out.PutArray(key, values);
-}
-
-template <typename Stored, typename Field>
-void LoadField(const ModelReader& in, const std::string& key, Field TreeNode::*field,
-               std::vector<TreeNode>& nodes) {
-  const std::vector<Stored> values = in.GetArray<Stored>(key);
-  in.Require(values.size() == nodes.size(), key);
-  for (size_t i = 0; i < nodes.size(); ++i) nodes[i].*field = values[i];
+// Each field of the nodes is saved as one array. `visit` gets its key, the field, and a value of
+// the type that is stored.
+template <typename Visit>
+void ForEachSavedField(const Visit& visit) {
+  visit("features", &TreeNode::feature, int32_t{});
+  visit("lefts", &TreeNode::left, int32_t{});
+  visit("rights", &TreeNode::right, int32_t{});
+  visit("values", &TreeNode::value, float{});
+  visit("right_levels", &TreeNode::right_levels, uint64_t{});
+  visit("covers", &TreeNode::cover, float{});
+  visit("missing_left", &TreeNode::missing_left, uint8_t{});
 }
 
 }  // namespace
@@ -30,25 +26,21 @@ void LoadField(const ModelReader& in, const std::string& key, Field TreeNode::*f
 void Forest::Save(ModelWriter out) const {
   out.Put("base_logit", base_logit);
   out.PutArray("roots", roots);
-  SaveField<int32_t>(nodes, &TreeNode::feature, "features", out);
-  SaveField<int32_t>(nodes, &TreeNode::left, "lefts", out);
-  SaveField<int32_t>(nodes, &TreeNode::right, "rights", out);
-  SaveField<float>(nodes, &TreeNode::value, "values", out);
-  SaveField<uint64_t>(nodes, &TreeNode::right_levels, "right_levels", out);
-  SaveField<float>(nodes, &TreeNode::cover, "covers", out);
-  SaveField<uint8_t>(nodes, &TreeNode::missing_left, "missing_left", out);
+  ForEachSavedField([&](const std::string& key, auto field, auto stored) {
+    std::vector<decltype(stored)> values;
+    for (const TreeNode& node : nodes) values.push_back(node.*field);
+    out.PutArray(key, values);
+  });
 }
 
 Forest Forest::Load(const ModelReader& in, const std::vector<int>& levels) {
   Forest forest{in.GetWeight("base_logit"), in.GetArray<int32_t>("roots"),
                 std::vector<TreeNode>(in.GetArray<int32_t>("features").size())};
-  LoadField<int32_t>(in, "features", &TreeNode::feature, forest.nodes);
-  LoadField<int32_t>(in, "lefts", &TreeNode::left, forest.nodes);
-  LoadField<int32_t>(in, "rights", &TreeNode::right, forest.nodes);
-  LoadField<float>(in, "values", &TreeNode::value, forest.nodes);
-  LoadField<uint64_t>(in, "right_levels", &TreeNode::right_levels, forest.nodes);
-  LoadField<float>(in, "covers", &TreeNode::cover, forest.nodes);
-  LoadField<uint8_t>(in, "missing_left", &TreeNode::missing_left, forest.nodes);
+  ForEachSavedField([&](const std::string& key, auto field, auto stored) {
+    const auto values = in.GetArray<decltype(stored)>(key);
+    in.Require(values.size() == forest.nodes.size(), key);
+    for (size_t i = 0; i < values.size(); ++i) forest.nodes[i].*field = values[i];
+  });
 
   const auto size = std::ssize(forest.nodes);
   // Each node is reached once, so that a walk over all of them takes as long as the file is.

@@ -18,8 +18,7 @@ bool IsExitDate(const std::string& text) {
 }  // namespace
 
 const ColumnSpec& TargetOf(const Schema& schema) {
-  return *std::find_if(schema.columns.begin(), schema.columns.end(),
-                       [](const ColumnSpec& spec) { return spec.role == Role::kTarget; });
+  return *std::ranges::find(schema.columns, Role::kTarget, &ColumnSpec::role);
 }
 
 Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {

@@ -37,7 +37,7 @@ void FeatureProfile::Count(const Column& column, std::vector<double>& to) const 
   to.resize(BinCount(*this));
   for (const double value : column.numbers) {
     const auto is_below = [value](double cut) { return cut <= value; };
-    ++(std::isnan(value) ? to.back() : to[std::count_if(cuts.begin(), cuts.end(), is_below)]);
+    ++(std::isnan(value) ? to.back() : to[std::ranges::count_if(cuts, is_below)]);
   }
   if (column.IsNumeric()) return;
   // By code, from kMissingCode.
@@ -100,10 +100,9 @@ Profile LoadProfile(const ModelReader& in, const Schema& schema) {
     const auto is_level = [&](int32_t code) { return code >= 0 && code < std::ssize(spec.levels); };
     const auto is_count = [](double count) { return count >= 0 && count < 0x1p53; };
     in.Require(feature.counts.size() == BinCount(feature) && is_count(feature.lone_levels) &&
-                   AllFinite(feature.cuts) &&
-                   std::is_sorted(feature.cuts.begin(), feature.cuts.end()) &&
-                   std::all_of(feature.common.begin(), feature.common.end(), is_level) &&
-                   std::all_of(feature.counts.begin(), feature.counts.end(), is_count) &&
+                   AllFinite(feature.cuts) && std::ranges::is_sorted(feature.cuts) &&
+                   std::ranges::all_of(feature.common, is_level) &&
+                   std::ranges::all_of(feature.counts, is_count) &&
                    std::accumulate(feature.counts.begin(), feature.counts.end(), 0.0) >= 1,
                "profile");
     profile.push_back(std::move(feature));

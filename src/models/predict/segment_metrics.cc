@@ -42,10 +42,10 @@ std::vector<std::pair<std::string, RowList>> Divide(Column column) {
       parts.push_back({name, {}});
   } else {
     RowList shown = AllRows(values.size());
-    std::stable_sort(shown.begin(), shown.end(),
-                     [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
+    std::ranges::stable_sort(shown, std::greater(),
+                             [&](size_t code) { return values.counts[code]; });
     shown.resize(std::min(shown.size(), kMostLevels));
-    std::sort(shown.begin(), shown.end());
+    std::ranges::sort(shown);
     for (const size_t code : shown) {
       places[code] = static_cast<int32_t>(parts.size());
       parts.push_back({column.Text(values.first_rows[code]), {}});
@@ -70,7 +70,7 @@ std::vector<SegmentMetrics> MeasureSegments(Column column, const std::vector<dou
     if (rows.size() < kFewestCustomers) continue;
     const std::vector<double> own_risks = Take(risks, rows);
     const Labels own_labels = Take(labels, rows);
-    const auto positives = static_cast<size_t>(std::count(own_labels.begin(), own_labels.end(), 1));
+    const auto positives = static_cast<size_t>(std::ranges::count(own_labels, 1));
     const double total_risk = std::accumulate(own_risks.begin(), own_risks.end(), 0.0);
     segments.push_back(
         {name, level, rows.size(), positives, total_risk / static_cast<double>(rows.size())});

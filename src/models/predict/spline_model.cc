@@ -23,7 +23,7 @@ SplineModel::SplineModel(const FeatureMatrix& features) {
         if (!std::isnan(features.Row(row)[f])) values.push_back(features.Row(row)[f]);
       }
       if (values.empty()) values.push_back(0);
-      std::sort(values.begin(), values.end());
+      std::ranges::sort(values);
       ranks = QuantileMap::OfQuantiles(values, kRankQuantiles);
     }
     weights_.resize(AddTerm(features.levels[f], std::move(ranks)));
@@ -34,12 +34,11 @@ SplineModel::SplineModel(const ModelReader& in, const std::vector<int>& levels)
     : weights_(in.GetWeights<double>("weights")),
       design_means_(in.GetWeights<double>("design_means")) {
   const std::vector<ModelReader> ranks = in.List("ranks");
-  in.Require(std::ssize(ranks) == std::count(levels.begin(), levels.end(), 0), "ranks");
+  in.Require(std::ssize(ranks) == std::ranges::count(levels, 0), "ranks");
   size_t weights = 0;
   auto next = ranks.begin();
-  for (const int count : levels) {
+  for (const int count : levels)
     weights = AddTerm(count, count == 0 ? std::optional(QuantileMap::Load(*next++)) : std::nullopt);
-  }
   in.Require(weights_.size() == weights, "weights");
   in.Require(design_means_.size() == weights, "design_means");
 }

@@ -126,21 +126,19 @@ BlurredNumbers::BlurredNumbers(const ColumnSpec& spec, std::span<const double> v
   std::vector<std::pair<double, double>> joined;
   if (!masses.empty() && CountCustomers(rest) < kFewestCustomers) {
     for (const Holding& stray : std::exchange(rest, {})) {
-      Holding& nearest =
-          *std::min_element(masses.begin(), masses.end(), [&](const Holding& a, const Holding& b) {
-            return std::abs(a.value - stray.value) < std::abs(b.value - stray.value);
-          });
+      Holding& nearest = *std::ranges::min_element(
+          masses, {}, [&](const Holding& mass) { return std::abs(mass.value - stray.value); });
       nearest.rows += stray.rows;
       joined.emplace_back(stray.value, nearest.value);
     }
   }
   Combine(masses, rest);
   const auto by_value = [](const auto& a, const auto& b) { return a.first < b.first; };
-  std::sort(intervals_.begin(), intervals_.end(), by_value);
+  std::ranges::sort(intervals_, by_value);
   std::vector<std::pair<double, Interval>> strays;
   for (const auto& [value, mass] : joined) strays.emplace_back(value, IntervalOf(mass));
   intervals_.insert(intervals_.end(), strays.begin(), strays.end());
-  std::sort(intervals_.begin(), intervals_.end(), by_value);
+  std::ranges::sort(intervals_, by_value);
 }
 
 // Each mass is a flat stretch, let into the line of the rest at its own value.
@@ -180,8 +178,7 @@ void BlurredNumbers::Combine(std::span<const Holding> masses, std::span<const Ho
   size_t before = 0;
   for (const Holding& holding : rest) {
     const double middle = share(2 * before + holding.rows) / 2;
-    const double below =
-        massed[std::lower_bound(places.begin(), places.end(), middle) - places.begin()];
+    const double below = massed[std::ranges::lower_bound(places, middle) - places.begin()];
     intervals_.push_back(
         {holding.value,
          {share(before) + below, std::min(share(before + holding.rows) + below, 1.0)}});

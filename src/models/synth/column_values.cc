@@ -24,7 +24,7 @@ bool EnoughCustomersHaveAValue(std::span<const double> values, Owners owners) {
 std::vector<double> LearnableValues(const Column& column, std::span<const size_t> rows,
                                     Owners owners) {
   std::vector<double> values = ValuesOf(column, rows);
-  if (!EnoughCustomersHaveAValue(values, owners)) std::fill(values.begin(), values.end(), kBlank);
+  if (!EnoughCustomersHaveAValue(values, owners)) std::ranges::fill(values, kBlank);
   return values;
 }
 
@@ -37,7 +37,7 @@ void AppendValue(double value, Column& column) {
 }
 
 bool FitsColumn(std::span<const double> values, const ColumnSpec& spec) {
-  return std::all_of(values.begin(), values.end(), [&](double value) {
+  return std::ranges::all_of(values, [&](double value) {
     if (spec.type != ColumnType::kCategory) return !std::isinf(value);
     return std::isnan(value) || (value >= 0 && value < static_cast<double>(spec.levels.size()));
   });

@@ -12,7 +12,6 @@
 #include "models/synth/engines.h"
 #include "models/synth/generators.h"
 #include "models/synth/row_codec.h"
-#include "models/synth/row_sampler.h"
 
 namespace churnlab {
 namespace {
@@ -40,6 +39,50 @@ diffusion::Network MakeNetwork(const RowCodec& codec, Recipe recipe, std::vector
   return diffusion::Network(spec);
 }
 
+// Draws rows from a trained engine, and decodes them. Not for use by two threads at once.
+struct RowSampler {
+  std::vector<RowCodec::Decoded> Draw(RowRange rows) {
+    const std::vector<int32_t> labels = codec.DrawLabels(rows, seed);
+    diffusion::Samples samples;
+    if (engine) {
+      samples =
+          engine->Sample({seed, rows.first, labels, steps, [&] { return context.Cancelled(); }});
+    }
+    context.ThrowIfCancelled();
+    return codec.Decode(samples, labels, rows, seed);
+  }
+
+  // `rows` start a block. Those that break a relation give way, in order, to the block's spare
+  // rows. Where a barely trained network has too few sound ones, mended rows stay.
+  std::vector<RowCodec::Decoded> DrawSound(RowRange rows) {
+    constexpr size_t kSpareRows = 128;
+    constexpr uint64_t kMostRounds = 64;
+    // Spares are numbered far beyond any table.
+    constexpr int kRoundShift = 48;
+    std::vector<RowCodec::Decoded> block = Draw(rows);
+    const auto unsound = [](const RowCodec::Decoded& row) { return !row.sound; };
+    auto gap = std::ranges::find_if(block, unsound);
+    for (uint64_t round = 1; round <= kMostRounds && gap != block.end(); ++round) {
+      std::vector<RowCodec::Decoded> spares =
+          Draw({rows.first + (round << kRoundShift), kSpareRows, rows.label});
+      if (std::ranges::all_of(spares, unsound)) break;
+      for (RowCodec::Decoded& spare : spares) {
+        if (!spare.sound || gap == block.end()) continue;
+        *gap = std::move(spare);
+        gap = std::find_if(gap, block.end(), unsound);
+      }
+    }
+    return block;
+  }
+
+  const RowCodec& codec;
+  // Null for a table with nothing to learn.
+  std::shared_ptr<diffusion::Engine> engine;
+  int steps;
+  uint64_t seed;
+  const Context& context;
+};
+
 struct DiffusionGenerator final : Generator {
   DiffusionGenerator(RowCodec row_codec, Recipe recipe, std::vector<int> layers)
       : codec(std::move(row_codec)), network(MakeNetwork(codec, recipe, std::move(layers))) {}
@@ -61,8 +104,8 @@ struct DiffusionGenerator final : Generator {
     ParallelFor(
         context, blocks.size(),
         [&](size_t i) {
-          RowSampler sampler(codec, has_network() ? engines.Lend(kind, network, weights) : nullptr,
-                             sampling_steps, seed, context);
+          RowSampler sampler{codec, has_network() ? engines.Lend(kind, network, weights) : nullptr,
+                             sampling_steps, seed, context};
           if (paper()) {
             blocks[i] = sampler.Draw(rows);
             return;

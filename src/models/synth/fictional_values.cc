@@ -20,6 +20,12 @@ std::string_view ChoicesFor(char mark) {
   return mark == '#' ? "0123456789" : mark == '&' ? "bdfgklmnprstvz" : mark == '%' ? "aeiou" : "";
 }
 
+// Whether more than half of the texts pass the test.
+template <typename Test>
+bool Mostly(const std::vector<std::string>& texts, const Test& passes) {
+  return 2 * std::ranges::count_if(texts, passes) > std::ssize(texts);
+}
+
 bool FitsPattern(std::string_view folded, std::string_view folded_pattern) {
   return std::ranges::equal(folded, folded_pattern, [](char c, char mark) {
     return c == mark || ChoicesFor(mark).find(c) != std::string_view::npos;
@@ -56,11 +62,9 @@ std::vector<std::string> OfUsualShape(const Column& column, Owners owners) {
 // 555-0100 to 555-0199 are set aside for fiction in every North American area, as is 07700 900000
 // to 900999 in the United Kingdom. No country has the code 999, and no national number starts 000.
 Patterns PhonePatterns(const std::string& mask, const std::vector<std::string>& usual) {
-  const auto digits = std::count(mask.begin(), mask.end(), '9');
+  const auto digits = std::ranges::count(mask, '9');
   const auto mostly_start = [&](std::string_view start) {
-    return 2 * std::ranges::count_if(
-                   usual, [&](const std::string& text) { return text.starts_with(start); }) >
-           std::ssize(usual);
+    return Mostly(usual, [&](const std::string& text) { return text.starts_with(start); });
   };
   const bool grouped_as_american =
       mask.size() >= 12 &&
@@ -96,28 +100,22 @@ Patterns CodePatterns(std::string mask, const std::vector<std::string>& usual) {
         std::ranges::all_of(usual, [&](const std::string& text) { return text[i] == usual[0][i]; });
     mask[i] = shared ? usual[0][i] : mask[i] == 'A' ? 'X' : 'x';
   }
-  const size_t zeros = std::clamp<size_t>(std::count(mask.begin(), mask.end(), '9') / 3, 1, 6);
+  const size_t zeros = std::clamp<size_t>(std::ranges::count(mask, '9') / 3, 1, 6);
   return {WithDigits(mask, std::string(zeros, '0')), WithDigits(mask, std::string(zeros + 2, '0'))};
-}
-
-// As many words as most of the texts have.
-Patterns NamePatterns(const std::vector<std::string>& texts) {
-  const auto spaced = std::ranges::count_if(
-      texts, [](const std::string& text) { return text.find(' ') != std::string::npos; });
-  return {2 * spaced > std::ssize(texts) ? "Syn%&%& Syn%&%&%" : "Syn%&%&%&%"};
 }
 
 Patterns Candidates(const Column& column, Owners owners) {
   std::vector<std::string> texts = column.texts;
   std::erase(texts, "");
-  const auto mostly = [&](const auto& passes) {
-    return 2 * std::ranges::count_if(texts, passes) > std::ssize(texts);
-  };
-  if (texts.empty() || mostly(IsEmail)) return {};
+  if (texts.empty() || Mostly(texts, IsEmail)) return {};
   // RFC 5737 reserves these for documentation.
-  if (mostly(IsIpAddress)) return {"192.0.2.1##", "198.51.100.1##", "203.0.113.1##"};
-  if (mostly(IsStreetAddress)) return {"1## Syn%&%&% Street"};
-  if (!mostly([](const std::string& text) { return HasDigit(text); })) return NamePatterns(texts);
+  if (Mostly(texts, IsIpAddress)) return {"192.0.2.1##", "198.51.100.1##", "203.0.113.1##"};
+  if (Mostly(texts, IsStreetAddress)) return {"1## Syn%&%&% Street"};
+  if (!Mostly(texts, HasDigit)) {
+    // A name, of as many words as most of the texts have.
+    const auto spaced = [](const std::string& text) { return text.find(' ') != std::string::npos; };
+    return {Mostly(texts, spaced) ? "Syn%&%& Syn%&%&%" : "Syn%&%&%&%"};
+  }
 
   const std::vector<std::string> usual = OfUsualShape(column, owners);
   if (usual.empty()) return {};
@@ -125,7 +123,7 @@ Patterns Candidates(const Column& column, Owners owners) {
   if (mask.size() > 64 || !HasDigit(mask) ||
       mask.find_first_not_of("9Aa +-()./:_") != std::string::npos)
     return {};
-  if (mostly(IsPhoneNumber)) return PhonePatterns(mask, usual);
+  if (Mostly(texts, IsPhoneNumber)) return PhonePatterns(mask, usual);
   for (std::string_view date :
        {"9999-99-99", "9999/99/99", "99/99/9999", "9/99/9999", "99.99.9999", "99-99-9999"}) {
     if (mask.starts_with(date) && !IsDigit(mask[date.size()])) return DatePatterns(mask);
@@ -139,11 +137,11 @@ std::vector<std::string> FictionalPatterns(const Column& column, Owners owners) 
   Patterns patterns = Candidates(column, owners);
   std::vector<std::string> real;
   for (const std::string& text : column.texts) real.push_back(Fold(text));
-  std::sort(real.begin(), real.end());
+  std::ranges::sort(real);
   std::erase_if(patterns, [&](const std::string& pattern) {
     const std::string folded = Fold(pattern);
     const std::string start = folded.substr(0, folded.find_first_of("#&%"));
-    for (auto text = std::lower_bound(real.begin(), real.end(), start);
+    for (auto text = std::ranges::lower_bound(real, start);
          text != real.end() && text->starts_with(start); ++text) {
       if (FitsPattern(*text, folded)) return true;
     }

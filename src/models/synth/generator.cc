@@ -48,9 +48,8 @@ std::vector<const Column*> GeneratedColumns(const Table& table) {
 }
 
 bool AreUsableLayers(const std::vector<int>& layers) {
-  return layers.size() <= kMostLayers && std::all_of(layers.begin(), layers.end(), [](int width) {
-           return width >= 1 && width <= kWidestLayer;
-         });
+  return layers.size() <= kMostLayers &&
+         std::ranges::all_of(layers, [](int width) { return width >= 1 && width <= kWidestLayer; });
 }
 
 void RequireConvergence(const std::vector<float>& weights) {

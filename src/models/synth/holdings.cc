@@ -36,7 +36,7 @@ std::vector<Holding> HoldingsOf(std::span<const double> values, Owners owners) {
   for (size_t row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) cells.emplace_back(values[row], owners[row]);
   }
-  std::sort(cells.begin(), cells.end());
+  std::ranges::sort(cells);
   std::vector<Holding> holdings;
   for (const auto& [value, owner] : cells) {
     if (holdings.empty() || holdings.back().value != value) holdings.push_back({value});

@@ -34,8 +34,8 @@ LevelCodec::LevelCodec(const ColumnSpec& spec, std::span<const double> values, O
     if (!level.IsRare() || of_rare.IsCommon()) kept.push_back(level);
   }
   if (kept.empty()) kept.push_back({kBlank, 1});
-  std::stable_sort(kept.begin(), kept.end(), [](const Level& a, const Level& b) {
-    return std::pair(!a.IsRare(), a.rows) > std::pair(!b.IsRare(), b.rows);
+  std::ranges::stable_sort(kept, std::greater(), [](const Level& level) {
+    return std::pair(!level.IsRare(), level.rows);
   });
   double rows = 0;
   size_t slots = of_rare.IsCommon() ? 1 : 0;
@@ -54,8 +54,7 @@ LevelCodec::LevelCodec(const ModelReader& in, const ColumnSpec& spec)
   slots_ = static_cast<int>(in.GetIndex("slots", values_.size() + 1));
   in.Require(slots_ > 0 && static_cast<size_t>(slots_) <= kMostSlots &&
                  running_counts_.size() == values_.size() && AllFinite(running_counts_) &&
-                 std::is_sorted(running_counts_.begin(), running_counts_.end()) &&
-                 FitsColumn(values_, spec),
+                 std::ranges::is_sorted(running_counts_) && FitsColumn(values_, spec),
              "levels");
 }
 
@@ -117,10 +116,10 @@ std::vector<int32_t> DrawLabelSlots(const LevelCodec* label, RowRange rows, uint
   if (label == nullptr) return slots;
   if (rows.label) {
     const std::vector<double>& values = label->values();
-    const auto slot = std::find(values.begin(), values.end(), *rows.label) - values.begin();
+    const auto slot = std::ranges::find(values, *rows.label) - values.begin();
     if (slot >= label->slots())
       Fail("The generator saw too few rows of that class to draw more. Add more history.");
-    std::fill(slots.begin(), slots.end(), slot);
+    std::ranges::fill(slots, slot);
     return slots;
   }
   const RandomStream stream{seed, Purpose::kLabels};

@@ -30,9 +30,7 @@ std::vector<T> Interleave(const std::vector<std::vector<Source>>& columns, size_
 }
 
 size_t FindLabel(const std::vector<ColumnSpec>& specs) {
-  return std::find_if(specs.begin(), specs.end(),
-                      [](const ColumnSpec& spec) { return spec.role == Role::kTarget; }) -
-         specs.begin();
+  return std::ranges::find(specs, Role::kTarget, &ColumnSpec::role) - specs.begin();
 }
 
 std::vector<ColumnSpec> GeneratedSpecs(const Schema& schema) {
@@ -48,12 +46,11 @@ Cells CellsOf(const GeneratorTask& task, diffusion::Recipe recipe) {
       recipe == diffusion::Recipe::kDiffusion ? kMostMaskedLevels : kMostNumberLevels;
   Cells cells;
   cells.owners = Take(task.dataset.customers.owners, task.rows);
-  for (const Column& column : task.dataset.table.columns) {
-    if (!IsGenerated(column.spec)) continue;
-    cells.specs.push_back(column.spec);
-    cells.values.push_back(LearnableValues(column, task.rows, cells.owners));
+  for (const Column* column : GeneratedColumns(task.dataset.table)) {
+    cells.specs.push_back(column->spec);
+    cells.values.push_back(LearnableValues(*column, task.rows, cells.owners));
     cells.continuous.push_back(
-        IsContinuous(column, cells.values.back(), cells.owners, most_levels));
+        IsContinuous(*column, cells.values.back(), cells.owners, most_levels));
   }
   return cells;
 }

@@ -27,8 +27,8 @@ struct SmoteColumn {
   // By kept row. The rows of a class lie together.
   std::vector<double> values;
   // One of these says what may be published.
-  std::optional<NumberForm> form;
-  std::optional<LevelCodec> levels;
+  std::optional<NumberForm> form{};
+  std::optional<LevelCodec> levels{};
 
   [[nodiscard]] bool is_label() const { return spec.role == Role::kTarget; }
   [[nodiscard]] bool interpolates() const { return spec.type != ColumnType::kCategory; }
@@ -37,8 +37,8 @@ struct SmoteColumn {
   [[nodiscard]] double Between(size_t row, size_t other, std::span<const int32_t> near,
                                double share) const {
     const auto present = [&](size_t at) { return !std::isnan(values[at]); };
-    if (2 * std::count_if(near.begin(), near.end(), present) < std::ssize(near)) return kBlank;
-    if (!present(other)) other = *std::find_if(near.begin(), near.end(), present);
+    if (2 * std::ranges::count_if(near, present) < std::ssize(near)) return kBlank;
+    if (!present(other)) other = *std::ranges::find_if(near, present);
     if (!present(row)) row = other;
     const double value = std::lerp(values[row], values[other], share);
     if (form) return form->Nearest(spec, value);
@@ -55,9 +55,8 @@ struct SmoteColumn {
     size_t count = 0;
     ptrdiff_t most = 0;
     for (const int32_t voter : voters) {
-      const auto votes = std::count_if(voters.begin(), voters.end(), [&](int32_t other) {
-        return SameValue(values[other], values[voter]);
-      });
+      const auto votes = std::ranges::count_if(
+          voters, [&](int32_t other) { return SameValue(values[other], values[voter]); });
       if (votes > most) count = 0;
       most = std::max(most, votes);
       if (votes == most) leaders.at(count++) = values[voter];
@@ -80,7 +79,7 @@ double AddNumbers(std::span<const double> values, double unit, Points& points) {
     blanks.push_back(std::isnan(value) ? 1 : 0);
     if (!std::isnan(value)) sum += bounded(value);
   }
-  const auto present = static_cast<double>(std::count(blanks.begin(), blanks.end(), 0));
+  const auto present = static_cast<double>(std::ranges::count(blanks, 0));
   double squares = 0;
   std::vector<float>& numbers = points.numbers.emplace_back();
   for (const double value : values) {
@@ -107,7 +106,7 @@ Points PointsOf(const std::vector<SmoteColumn>& columns, size_t first, size_t co
     for (const double value : values) AppendValue(value, codes);
     points.codes.push_back(std::move(codes.codes));
   }
-  std::sort(deviations.begin(), deviations.end());
+  std::ranges::sort(deviations);
   if (const size_t size = deviations.size(); size > 0 && deviations[size / 2] > 0) {
     points.mismatch = static_cast<float>(
         std::pow(std::midpoint(deviations[(size - 1) / 2], deviations[size / 2]), 2));
@@ -117,10 +116,10 @@ Points PointsOf(const std::vector<SmoteColumn>& columns, size_t first, size_t co
 
 struct Smote final : Generator {
   [[nodiscard]] const LevelCodec* Label() const {
-    const auto label =
-        std::find_if(columns.begin(), columns.end(), std::mem_fn(&SmoteColumn::is_label));
+    const auto label = std::ranges::find_if(columns, &SmoteColumn::is_label);
     return label == columns.end() ? nullptr : &*label->levels;
   }
+  [[nodiscard]] int Classes() const { return Label() == nullptr ? 1 : Label()->slots(); }
 
   [[nodiscard]] Table Draw(RowRange rows, uint64_t seed, const SampleOptions& /*options*/,
                            const Context& /*context*/) const override {
@@ -167,8 +166,7 @@ struct Smote final : Generator {
 
 SmoteColumn FitColumn(const Column& column, std::span<const size_t> rows, Owners owners,
                       const RandomStream& stream) {
-  SmoteColumn fitted{column.spec, LearnableValues(column, rows, owners), std::nullopt,
-                     std::nullopt};
+  SmoteColumn fitted{column.spec, LearnableValues(column, rows, owners)};
   std::vector<double>& values = fitted.values;
   if (IsContinuous(column, values, owners)) {
     const BlurredNumbers blurred(column.spec, values, owners);
@@ -195,7 +193,7 @@ std::unique_ptr<Generator> FitSmote(const GeneratorTask& task) {
         smote->columns.emplace_back(FitColumn(*column, task.rows, owners, stream));
     if (fitted.is_label()) slots = smote->Label()->Encode(fitted.values, stream);
   }
-  std::vector<RowList> classes(smote->Label() == nullptr ? 1 : smote->Label()->slots());
+  std::vector<RowList> classes(smote->Classes());
   for (size_t row = 0; row < slots.size(); ++row) classes[slots[row]].push_back(row);
   RowList kept;
   for (RowList& rows : classes) {
@@ -218,17 +216,16 @@ std::unique_ptr<Generator> FitSmote(const GeneratorTask& task) {
 std::unique_ptr<Generator> LoadSmote(const ModelReader& in, const Schema& schema) {
   auto smote = std::make_unique<Smote>();
   const auto& starts = smote->class_starts = in.GetArray<int32_t>("class_starts");
-  in.Require(
-      starts.size() >= 2 && starts[0] == 0 &&
-          std::adjacent_find(starts.begin(), starts.end(), std::greater_equal()) == starts.end(),
-      "class_starts");
+  in.Require(starts.size() >= 2 && starts[0] == 0 &&
+                 std::ranges::adjacent_find(starts, std::greater_equal()) == starts.end(),
+             "class_starts");
   const auto& near = smote->neighbours = in.GetArray<int32_t>("neighbours");
-  in.Require(near.size() == starts.back() * kNeighbours &&
-                 std::all_of(near.begin(), near.end(),
-                             [&](int32_t row) { return row >= 0 && row < starts.back(); }),
-             "neighbours");
+  in.Require(
+      near.size() == starts.back() * kNeighbours &&
+          std::ranges::all_of(near, [&](int32_t row) { return row >= 0 && row < starts.back(); }),
+      "neighbours");
   for (const auto& [spec, item] : SavedColumns(in, schema)) {
-    SmoteColumn column{spec, item.GetArray<double>("values"), std::nullopt, std::nullopt};
+    SmoteColumn column{spec, item.GetArray<double>("values")};
     in.Require(std::ssize(column.values) == starts.back() && FitsColumn(column.values, spec),
                "values");
     if (item.Has("form") && !column.is_label()) {
@@ -238,8 +235,7 @@ std::unique_ptr<Generator> LoadSmote(const ModelReader& in, const Schema& schema
     }
     smote->columns.push_back(std::move(column));
   }
-  in.Require(std::ssize(starts) - 1 == (smote->Label() == nullptr ? 1 : smote->Label()->slots()),
-             "class_starts");
+  in.Require(std::ssize(starts) - 1 == smote->Classes(), "class_starts");
   return smote;
 }
 

@@ -12,21 +12,21 @@ namespace {
 
 constexpr size_t kLongestNumber = 40;
 
-}  // namespace
-
+// "SYN-", or else "SYN2-" and so on: the first with which none of the texts starts.
 std::string UnusedPrefix(const std::vector<std::string>& texts) {
   std::string prefix = "SYN-";
   const auto starts_alike = [&](const std::string& text) {
     return Fold(text.substr(0, prefix.size())) == Fold(prefix);
   };
-  for (int n = 2; std::any_of(texts.begin(), texts.end(), starts_alike); ++n)
-    prefix = fmt::format("SYN{}-", n);
+  for (int n = 2; std::ranges::any_of(texts, starts_alike); ++n) prefix = fmt::format("SYN{}-", n);
   return prefix;
 }
 
+}  // namespace
+
 StandIn::StandIn(const Column& column, Owners owners) {
   const std::vector<std::string>& texts = column.texts;
-  const auto blanks = std::count(texts.begin(), texts.end(), "");
+  const auto blanks = std::ranges::count(texts, "");
   if (column.spec.role == Role::kPersonal) {
     blank_share_ = static_cast<double>(blanks) / static_cast<double>(texts.size());
     patterns_ = FictionalPatterns(column, owners);
@@ -35,7 +35,7 @@ StandIn::StandIn(const Column& column, Owners owners) {
   const auto is_number = [](const std::string& text) {
     return text.empty() || (text.size() <= kLongestNumber && IsAllDigits(text));
   };
-  if (column.spec.role == Role::kId && std::all_of(texts.begin(), texts.end(), is_number)) {
+  if (column.spec.role == Role::kId && std::ranges::all_of(texts, is_number)) {
     // One digit longer than any real one.
     prefix_ = "9";
     digits_ = 1;
@@ -46,7 +46,7 @@ StandIn::StandIn(const Column& column, Owners owners) {
   prefix_ = UnusedPrefix(texts);
   const auto has_at = [](const std::string& text) { return text.find('@') != std::string::npos; };
   // RFC 2606 reserves the domain.
-  if (2 * std::count_if(texts.begin(), texts.end(), has_at) > std::ssize(texts) - blanks)
+  if (2 * std::ranges::count_if(texts, has_at) > std::ssize(texts) - blanks)
     suffix_ = "@example.invalid";
 }
 
@@ -81,7 +81,7 @@ Column StandIn::Make(const ColumnSpec& spec, RowRange rows, uint64_t seed) const
       column.texts.push_back(fmt::format("{}{:0{}}{}", prefix_, row + 1, digits_, suffix_));
     } else {
       const uint64_t number = row % ends.back();
-      const auto end = std::upper_bound(ends.begin(), ends.end(), number);
+      const auto end = std::ranges::upper_bound(ends, number);
       column.texts.push_back(FillPattern(patterns_[end - ends.begin()], number));
     }
   }
@@ -107,7 +107,7 @@ size_t RenameRareLevels(Column& category, const RowList& rows, const Groups& own
     }
   }
   std::erase_if(spec.value_labels, [&](const auto& entry) {
-    return std::find(levels.begin(), levels.end(), entry.second) == levels.end();
+    return std::ranges::find(levels, entry.second) == levels.end();
   });
   // Levels are sorted, and their order would hint at their names.
   Shuffle(rare, {seed, Purpose::kStandIns, 1});

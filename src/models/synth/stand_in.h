@@ -30,9 +30,6 @@ class StandIn {
   double blank_share_ = 0;
 };
 
-// "SYN-", or else "SYN2-" and so on: the first with which none of the texts starts.
-std::string UnusedPrefix(const std::vector<std::string>& texts);
-
 // A category as a generator may learn it from `rows`. It has only the levels of those rows, and the
 // rare ones are renamed. Returns how many were.
 size_t RenameRareLevels(Column& category, const RowList& rows, const Groups& owners, uint64_t seed);

@@ -62,8 +62,7 @@ void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
   Fail(
       "Only {} of {} synthetic rows met [[where]], too few to find {} in good time. Ask for fewer "
       "rows or a commoner value. One that fewer than five customers have is seldom or never drawn, "
-      "and smote loses "
-      "rare levels.",
+      "and smote loses rare levels.",
       Grouped(kept), Grouped(drawn), Grouped(wanted));
 }
 
@@ -202,9 +201,8 @@ Synthesizer ReadSynthesizer(const ModelReader& in) {
                                    in.Child("generator"), parts->schema);
   for (const ModelReader& stand_in : in.List("stand_ins")) parts->stand_ins.emplace_back(stand_in);
   const std::vector<ColumnSpec>& columns = parts->schema.columns;
-  in.Require(
-      std::ssize(parts->stand_ins) == std::count_if(columns.begin(), columns.end(), NeedsStandIn),
-      "stand_ins");
+  in.Require(std::ssize(parts->stand_ins) == std::ranges::count_if(columns, NeedsStandIn),
+             "stand_ins");
   for (const ColumnSpec& spec : columns)
     in.Require(IsGenerated(spec) || spec.type == ColumnType::kText, "type");
   return Synthesizer::Parts::Wrap(parts);

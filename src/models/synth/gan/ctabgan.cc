@@ -19,8 +19,8 @@ constexpr int kLargestGanBatch = 8192;
 // One of the two codecs.
 struct GanColumn {
   ColumnSpec spec;
-  std::optional<ModeCodec> modes;
-  std::optional<LevelCodec> levels;
+  std::optional<ModeCodec> modes{};
+  std::optional<LevelCodec> levels{};
 
   [[nodiscard]] int slots() const { return modes ? modes->slots() : levels->slots(); }
 };
@@ -46,11 +46,12 @@ struct CtabGan final : Generator {
       return RandomStream{seed, purpose, ~attempt};
     };
     const ConditionPicker picker(layout, counts);
+    const size_t label = layout.label.value_or(0);
     RowList wanted = AllRows(values.size() / layout.width);
     for (uint32_t attempt = 0; attempt < kAttempts && !wanted.empty(); ++attempt) {
       for (const size_t i : wanted) {
         WriteSeedRow(layout,
-                     slot ? Condition{layout.label.value_or(0), *slot}
+                     slot ? Condition{label, *slot}
                           : picker.Pick(stream(Purpose::kGanConditions, attempt), first + i),
                      stream(Purpose::kGanNoise, attempt), first + i, network.Values(0, i));
       }
@@ -59,12 +60,11 @@ struct CtabGan final : Generator {
         float* row = &values[i * layout.width];
         layout.Activate(network.Values(network.depth(), i), stream(Purpose::kGanGumbel, attempt),
                         first + i, row);
-        return !slot || SlotIn(row, layout.label.value_or(0)) == static_cast<int32_t>(*slot);
+        return !slot || SlotIn(row, label) == static_cast<int32_t>(*slot);
       });
     }
     for (const size_t i : wanted)
-      values[i * layout.width + layout.fields[layout.label.value_or(0)].first + slot.value_or(0)] =
-          2;
+      values[i * layout.width + layout.fields[label].first + slot.value_or(0)] = 2;
   }
 
   [[nodiscard]] int32_t SlotIn(const float* row, size_t field) const {
@@ -143,9 +143,8 @@ GanRows EncodeRows(const GeneratorTask& task, std::vector<GanColumn>& columns) {
                               static_cast<uint32_t>(c)};
     if (IsContinuous(*sources[c], values, owners)) {
       const BlurredNumbers blurred(column.spec, values, owners);
-      const ModeCodec& modes = column.modes.emplace(
-          blurred,
-          std::any_of(values.begin(), values.end(), [](double v) { return std::isnan(v); }));
+      const bool has_blanks = std::ranges::any_of(values, [](double v) { return std::isnan(v); });
+      const ModeCodec& modes = column.modes.emplace(blurred, has_blanks);
       for (const double value : values)
         rows[c].push_back(modes.Encode(blurred.Blur(value), stream.Uniform(rows[c].size())));
     } else {
@@ -159,9 +158,7 @@ GanRows EncodeRows(const GeneratorTask& task, std::vector<GanColumn>& columns) {
 
 [[noreturn]] void FailTooWide(const CtabGan& gan, const std::string& table) {
   RowList order = AllRows(gan.columns.size());
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return gan.columns[a].slots() > gan.columns[b].slots();
-  });
+  std::ranges::stable_sort(order, std::greater(), [&](size_t c) { return gan.columns[c].slots(); });
   std::vector<std::string> widest;
   for (const size_t c : order) widest.push_back(gan.columns[c].spec.name);
   Fail(
@@ -208,7 +205,7 @@ std::unique_ptr<Generator> FitCtabGan(const GeneratorTask& task) {
 std::unique_ptr<Generator> LoadCtabGan(const ModelReader& in, const Schema& schema) {
   auto gan = std::make_unique<CtabGan>();
   for (const auto& [spec, item] : SavedColumns(in, schema)) {
-    GanColumn& column = gan->columns.emplace_back(GanColumn{spec, std::nullopt, std::nullopt});
+    GanColumn& column = gan->columns.emplace_back(GanColumn{spec});
     if (item.Has("modes") && spec.type != ColumnType::kCategory && spec.role != Role::kTarget) {
       column.modes.emplace(item.Child("modes"));
     } else {

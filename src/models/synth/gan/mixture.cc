@@ -48,7 +48,7 @@ Shares Cluster(const std::vector<double>& values) {
     for (k = 0; k < kModes; ++k) {
       if (shares.at(k).count > 0) centres.at(k) = shares.at(k).sum / shares.at(k).count;
     }
-    std::sort(centres.begin(), centres.end());
+    std::ranges::sort(centres);
   }
   return shares;
 }
@@ -73,7 +73,7 @@ Shares Improve(const Shares& shares, const std::vector<double>& values) {
   for (const double value : values) {
     for (size_t k = 0; k < kModes; ++k)
       odds.at(k) = constants.at(k) - precisions.at(k) * std::pow(value - means.at(k), 2) / 2;
-    const double largest = *std::max_element(odds.begin(), odds.end());
+    const double largest = *std::ranges::max_element(odds);
     for (double& one : odds) one = std::exp(one - largest);
     const double total = std::accumulate(odds.begin(), odds.end(), 0.0);
     for (size_t k = 0; k < kModes; ++k) next.at(k).Add(value, odds.at(k) / total);
@@ -85,10 +85,8 @@ std::vector<Mode> ThoseEverLikeliest(const std::vector<Mode>& modes,
                                      const std::vector<double>& values) {
   std::vector<bool> wins(modes.size());
   for (const double value : values) {
-    const auto less_likely = [&](const Mode& a, const Mode& b) {
-      return a.LogDensity(value) < b.LogDensity(value);
-    };
-    wins[std::max_element(modes.begin(), modes.end(), less_likely) - modes.begin()] = true;
+    const auto density = [&](const Mode& mode) { return mode.LogDensity(value); };
+    wins[std::ranges::max_element(modes, {}, density) - modes.begin()] = true;
   }
   std::vector<Mode> kept;
   for (size_t k = 0; k < modes.size(); ++k) {

@@ -88,7 +88,7 @@ ModeCodec::Code ModeCodec::Encode(double value, double uniform) const {
   const double stretched = Stretch(value);
   std::vector<double> odds;
   for (const Mode& mode : modes_) odds.push_back(mode.LogDensity(stretched));
-  const double largest = *std::max_element(odds.begin(), odds.end());
+  const double largest = *std::ranges::max_element(odds);
   double total = 0;
   for (double& one : odds) one = total += std::exp(one - largest);
   const auto slot = std::upper_bound(odds.begin(), odds.end() - 1, uniform * total) - odds.begin();

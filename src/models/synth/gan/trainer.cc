@@ -37,8 +37,8 @@ std::vector<double> Logged(std::vector<double> counts) {
 
 // Of the discriminator's last features, over the batch.
 struct Moments {
-  Moments(BatchNetwork& network, size_t rows) : means(network.Width(network.depth() - 1)) {
-    deviations = means;
+  Moments(BatchNetwork& network, size_t rows)
+      : means(network.Width(network.depth() - 1)), deviations(means) {
     const auto count = static_cast<double>(rows);
     for (size_t row = 0; row < rows; ++row) {
       const float* features = network.Values(network.depth() - 1, row);
@@ -155,7 +155,7 @@ void GanTrainer::Step(uint32_t step) {
 
 void GanTrainer::TakeReal(uint32_t step) {
   const RandomStream stream = Stream(Purpose::kGanConditions, step, kForDiscriminator);
-  std::fill(batch_.begin(), batch_.end(), 0.0F);
+  std::ranges::fill(batch_, 0.0F);
   for (size_t i = 0; i < size_; ++i) {
     const auto [field, slot] = conditions_[i] = picker_.Pick(stream, i);
     const std::vector<uint32_t>& matches = rows_with_[layout_.fields[field].first_option + slot];

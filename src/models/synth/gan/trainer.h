@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/synth/gan/conditions.h"
+#include "models/synth/gan/layout.h"
 #include "models/synth/gan/mode_codec.h"
 
 namespace churnlab {

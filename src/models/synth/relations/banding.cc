@@ -18,9 +18,8 @@ std::vector<Banding> Banding::FindAll(const Cells& cells, std::span<const size_t
     const std::vector<double>& values = cells.values[source];
     RowList sorted = AllRows(cells.rows());
     std::erase_if(sorted, [&](size_t row) { return std::isnan(values[row]); });
-    std::sort(sorted.begin(), sorted.end(), [&](size_t a, size_t b) {
-      return std::pair(values[a], cells.owners[a]) < std::pair(values[b], cells.owners[b]);
-    });
+    std::ranges::sort(sorted, {},
+                      [&](size_t row) { return std::pair(values[row], cells.owners[row]); });
     for (const size_t result : results) {
       if (Banding banding(source, result); banding.Fit(cells, sorted))
         found[source].push_back(std::move(banding));
@@ -80,8 +79,7 @@ Banding::Banding(const ModelReader& in, std::span<const ColumnSpec> specs)
       highs_(in.GetArray<double>("highs")),
       results_(in.GetArray<double>("results")) {
   in.Require(!lows_.empty() && highs_.size() == lows_.size() && results_.size() == lows_.size() &&
-                 AllFinite(lows_) && AllFinite(highs_) &&
-                 std::is_sorted(highs_.begin(), highs_.end()) &&
+                 AllFinite(lows_) && AllFinite(highs_) && std::ranges::is_sorted(highs_) &&
                  FitsColumn(results_, specs[result_]),
              "banding");
 }

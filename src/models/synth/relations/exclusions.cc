@@ -70,14 +70,11 @@ Exclusions::Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span
           implied[b].push_back({b, j, a, i});
         }
       }
-      if (std::count(pair.excluded.begin(), pair.excluded.end(), 0) < counts[a])
-        pairs[b].push_back(std::move(pair));
+      if (std::ranges::count(pair.excluded, 0) < counts[a]) pairs[b].push_back(std::move(pair));
     }
   });
-  for (size_t b = 0; b < slots.size(); ++b) {
-    pairs_.insert(pairs_.end(), pairs[b].begin(), pairs[b].end());
-    implications.insert(implications.end(), implied[b].begin(), implied[b].end());
-  }
+  pairs_ = Concatenate(pairs);
+  implications = Concatenate(implied);
 }
 
 Exclusions::Exclusions(const ModelReader& in, std::span<const int> counts) {

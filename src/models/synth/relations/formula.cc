@@ -15,8 +15,8 @@ Formula Formula::Load(const ModelReader& in, size_t columns) {
   const std::vector<int>& operands = formula.operands;
   in.Require((formula.kind == Kind::kSum ? formula.weights.size() == operands.size()
                                          : formula.weights.size() == 1 && operands.size() == 2) &&
-                 std::all_of(operands.begin(), operands.end(),
-                             [&](int column) { return static_cast<size_t>(column) < columns; }),
+                 std::ranges::all_of(
+                     operands, [&](int column) { return static_cast<size_t>(column) < columns; }),
              "formula");
   return formula;
 }

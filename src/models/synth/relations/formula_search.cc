@@ -22,7 +22,7 @@ constexpr double kOperandCost = 0.3;
 // Vasicek's estimate of differential entropy, from the spacing of sorted values.
 double Entropy(std::vector<double> values) {
   constexpr size_t kSpan = 4;
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   double sum = 0;
   for (size_t i = kSpan; i < values.size(); ++i)
     sum += std::log(std::max(values[i] - values[i - kSpan], 1e-300));
@@ -118,7 +118,7 @@ class Search {
         factors.push_back(factor);
     }
     if (factors.empty()) return 1;
-    std::sort(factors.begin(), factors.end());
+    std::ranges::sort(factors);
     const size_t middle = factors.size() / 2;
     return Shortest(factors[middle],
                     (factors[middle + middle / 2] - factors[middle / 2]) / 2 + 1e-12);
@@ -231,9 +231,8 @@ std::vector<Link> FindLinks(const Cells& cells, const Context& context) {
         Search(cells, numeric[i], sample, {context.seed(), Purpose::kRelations, 1}).Run(others);
   });
   std::vector<Link> links = Concatenate(found);
-  std::stable_sort(links.begin(), links.end(), [](const Link& a, const Link& b) {
-    return std::pair(a.kind == Link::Kind::kAlways, a.gain) >
-           std::pair(b.kind == Link::Kind::kAlways, b.gain);
+  std::ranges::stable_sort(links, std::greater(), [](const Link& link) {
+    return std::pair(link.kind == Link::Kind::kAlways, link.gain);
   });
   return links;
 }

@@ -26,8 +26,7 @@ Matrix ProductsAboutMeans(const Cells& cells, const std::vector<size_t>& columns
                           const std::vector<size_t>& rows) {
   Matrix centred;
   for (const size_t column : columns) {
-    std::vector<double>& values = centred.emplace_back();
-    for (const size_t row : rows) values.push_back(cells.values[column][row]);
+    std::vector<double>& values = centred.emplace_back(Take(cells.values[column], rows));
     const double mean =
         std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(rows.size());
     for (double& value : values) value -= mean;
@@ -65,7 +64,7 @@ std::optional<Formula> FindExactSum(const Cells& cells, size_t result,
   drop_blanks(result);
   std::erase_if(candidates, [&](size_t column) {
     const auto blank = [&](size_t row) { return std::isnan(cells.values[column][row]); };
-    return 10 * std::count_if(rows.begin(), rows.end(), blank) > std::ssize(rows);
+    return 10 * std::ranges::count_if(rows, blank) > std::ssize(rows);
   });
   for (const size_t column : candidates) drop_blanks(column);
   if (rows.size() < kFewestRows) return std::nullopt;
@@ -83,8 +82,7 @@ std::optional<Formula> FindExactSum(const Cells& cells, size_t result,
     size_t best = last;
     double best_gain = 0;
     for (size_t i = 0; i < last; ++i) {
-      if (std::count(terms.begin(), terms.end(), i) > 0 || products[i][i] <= 1e-10 * start[i][i])
-        continue;
+      if (std::ranges::count(terms, i) > 0 || products[i][i] <= 1e-10 * start[i][i]) continue;
       if (const double gain = products[i][last] * products[i][last] / products[i][i];
           gain > best_gain) {
         best = i;
@@ -95,7 +93,7 @@ std::optional<Formula> FindExactSum(const Cells& cells, size_t result,
     Sweep(products, terms.emplace_back(best));
   }
 
-  std::sort(terms.begin(), terms.end());
+  std::ranges::sort(terms);
   const double noise =
       std::sqrt(std::max(products[last][last], 0.0) / count + 1e-14 * start[last][last] / count);
   Formula formula;

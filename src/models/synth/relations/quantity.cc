@@ -20,9 +20,8 @@ void MergeRareStates(std::vector<Quantity::Cell>& cells, Owners owners) {
     ++counts[cells[row].state];
     holders[cells[row].state].Add(owners[row]);
   }
-  const double commonest = std::max_element(counts.begin(), counts.end(), [](auto a, auto b) {
-                             return a.second < b.second;
-                           })->first;
+  const double commonest =
+      std::ranges::max_element(counts, {}, [](auto entry) { return entry.second; })->first;
   for (Quantity::Cell& cell : cells) {
     if (!std::isnan(cell.state) && cell.state != commonest && !holders[cell.state].IsCommon())
       cell = {commonest, kBlank};
@@ -127,8 +126,7 @@ bool Quantity::Join(const ColumnSpec& spec, Cell cell, std::span<double> row, si
   value =
       form.Nearest(spec, std::isfinite(computed) ? computed : std::midpoint(form.low, form.high));
   const double rounded = RoundToWrittenForm(spec, computed);
-  return rounded >= form.low && rounded <= form.high &&
-         std::count(masses.begin(), masses.end(), value) == 0;
+  return rounded >= form.low && rounded <= form.high && std::ranges::count(masses, value) == 0;
 }
 
 std::string Quantity::DescribeState(std::span<const ColumnSpec> specs, size_t column,

@@ -61,7 +61,7 @@ std::optional<Recoding> Recoding::Find(const Cells& cells, size_t source, size_t
   recoding.levels_ = LevelCodec(cells.specs[source], cells.values[source], cells.owners).values();
   // A column whose values are all hidden is drawn as a blank, which no row has.
   if (!levels.contains(recoding.levels_.front())) return std::nullopt;
-  std::sort(recoding.levels_.begin(), recoding.levels_.end(), BlankFirst());
+  std::ranges::sort(recoding.levels_, BlankFirst());
   for (const double level : recoding.levels_) {
     recoding.results_.push_back(levels.at(level).result);
     recoding.counts_.push_back(static_cast<double>(levels.at(level).owners.size()));
@@ -77,9 +77,8 @@ Recoding::Recoding(const ModelReader& in, std::span<const ColumnSpec> specs)
       results_(in.GetArray<double>("results")),
       counts_(in.GetWeights<double>("counts")) {
   in.Require(!levels_.empty() && results_.size() == levels_.size() &&
-                 counts_.size() == levels_.size() &&
-                 *std::min_element(counts_.begin(), counts_.end()) >= 0 &&
-                 std::is_sorted(levels_.begin(), levels_.end(), BlankFirst()) &&
+                 counts_.size() == levels_.size() && *std::ranges::min_element(counts_) >= 0 &&
+                 std::ranges::is_sorted(levels_, BlankFirst()) &&
                  FitsColumn(levels_, specs[source_]) && FitsColumn(results_, specs[result_]),
              "recoding");
 }

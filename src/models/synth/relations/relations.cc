@@ -90,7 +90,7 @@ bool Relations::Join(std::span<const Quantity::Cell> parts, double uniform,
     // The next guide's draw must not follow this one's.
     uniform = std::fmod(uniform * 97, 1.0);
   }
-  bool sound = std::all_of(guides_.begin(), guides_.end(), [&](const Recoding& guide) {
+  bool sound = std::ranges::all_of(guides_, [&](const Recoding& guide) {
     return SameValue(guide.ResultFor(row[guide.source()]), row[guide.result()]);
   });
   for (const size_t column : sequence_) {
@@ -105,8 +105,7 @@ bool Relations::Join(std::span<const Quantity::Cell> parts, double uniform,
                       RoundsTo(computed, row[column], Resolution(specs_[column])));
   }
   const auto holds = [&](const auto& relation) { return relation.Holds(row); };
-  return sound && std::all_of(orders_.begin(), orders_.end(), holds) &&
-         std::all_of(bandings_.begin(), bandings_.end(), holds);
+  return sound && std::ranges::all_of(orders_, holds) && std::ranges::all_of(bandings_, holds);
 }
 
 void Relations::Mend(std::span<Quantity::Cell> parts, double uniform, std::span<double> row) const {

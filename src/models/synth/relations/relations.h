@@ -1,11 +1,23 @@
 #pragma once
 
 #include "models/synth/relations/banding.h"
-#include "models/synth/relations/orders.h"
 #include "models/synth/relations/quantity.h"
 #include "models/synth/relations/recoding.h"
 
 namespace churnlab {
+
+// In no row is the number or date in column `lesser` above that in column `greater`.
+struct Order {
+  size_t lesser;
+  size_t greater;
+  // Nor ever equal to it.
+  bool strict;
+
+  // A blank obeys.
+  [[nodiscard]] bool Holds(std::span<const double> row) const {
+    return strict ? !(row[lesser] >= row[greater]) : !(row[lesser] > row[greater]);
+  }
+};
 
 // What holds among a table's columns. It takes out of each cell what the others tell, so that a
 // generator learns only the rest, and puts it back.

@@ -1,5 +1,6 @@
 // Finds a table's Relations.
 
+#include <cmath>
 #include <set>
 
 #include "base/parallel.h"
@@ -16,6 +17,42 @@ Quantity PlainQuantity(const Cells& cells, size_t column) {
   const ColumnSpec& spec = cells.specs[column];
   const std::vector<double>& values = cells.values[column];
   return {SafeRange(spec, FindGrid(spec, values), HoldingsOf(values, cells.owners))};
+}
+
+std::optional<Order> FindOrder(const Cells& cells, size_t lesser, size_t greater) {
+  constexpr size_t kFewestBreaks = 10;
+  const std::vector<double>& low = cells.values[lesser];
+  const std::vector<double>& high = cells.values[greater];
+  size_t below = 0;
+  size_t equal = 0;
+  for (size_t row = 0; row < low.size(); ++row) {
+    if (low[row] > high[row]) return std::nullopt;
+    below += low[row] < high[row] ? 1 : 0;
+    equal += low[row] == high[row] ? 1 : 0;
+  }
+  // Rows far apart are paired, since a sorted table's neighbours are alike.
+  size_t breaks = 0;
+  for (size_t row = 0; row < low.size(); ++row) {
+    const size_t other = (row + low.size() / 2) % low.size();
+    breaks += low[row] > high[other] && !std::isnan(high[row]) && !std::isnan(low[other]) ? 1 : 0;
+  }
+  if (breaks < kFewestBreaks || below == 0) return std::nullopt;
+  return Order{lesser, greater, equal == 0};
+}
+
+// The orders that hold in every row, and that unrelated columns would often break.
+std::vector<Order> FindOrders(const Cells& cells, const Context& context) {
+  std::vector<std::vector<Order>> found(cells.width());
+  ParallelFor(context, cells.width(), [&](size_t lesser) {
+    for (size_t greater = 0; greater < cells.width() && cells.IsNumeric(lesser); ++greater) {
+      if (greater == lesser || !cells.IsNumeric(greater) ||
+          cells.specs[greater].type != cells.specs[lesser].type)
+        continue;
+      if (const std::optional<Order> order = FindOrder(cells, lesser, greater))
+        found[lesser].push_back(*order);
+    }
+  });
+  return Concatenate(found);
 }
 
 }  // namespace
@@ -45,8 +82,7 @@ void Relations::FindRecodings(const Cells& cells, const Context& context) {
           std::set<double, BlankFirst>(cells.values[c].begin(), cells.values[c].end()).size();
   });
   RowList finest = AllRows(cells.width());
-  std::stable_sort(finest.begin(), finest.end(),
-                   [&](size_t a, size_t b) { return levels[a] > levels[b]; });
+  std::ranges::stable_sort(finest, std::greater(), [&](size_t c) { return levels[c]; });
   // A source is never a result. Only a result that a network can learn may have several.
   std::vector<bool> taken(cells.width()), shared(cells.width());
   for (const size_t source : finest) {

@@ -48,8 +48,7 @@ bool Relations::AreRecoded(size_t a, size_t b) const {
     return (recoding.source() == a && recoding.result() == b) ||
            (recoding.source() == b && recoding.result() == a);
   };
-  return std::any_of(guides_.begin(), guides_.end(), joins) ||
-         std::any_of(bandings_.begin(), bandings_.end(), joins);
+  return std::ranges::any_of(guides_, joins) || std::ranges::any_of(bandings_, joins);
 }
 
 std::string Relations::DescribeState(size_t column, double state) const {
