@@ -29,9 +29,9 @@ class Booster {
 
   void AddTree();
   [[nodiscard]] int trees() const { return trees_; }
-  // Valid until the next call.
+  // By watched row. Valid until the next call.
   [[nodiscard]] std::span<const float> WatchedLogits() const;
-  // By row, XGBoost's own SHAP value for each feature, and then the base logit.
+  // Watched rows x (features + 1): XGBoost's own SHAP values, and then the base logit.
   [[nodiscard]] std::span<const float> WatchedContributions() const;
   // The first `count` trees.
   [[nodiscard]] Forest ToForest(int count) const;

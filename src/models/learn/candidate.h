@@ -9,17 +9,16 @@
 
 namespace churnlab {
 
-// What one trial gave on one fold.
+// A model fitted on one fold, with its calibration and its logits before calibration.
 struct Candidate {
   // Null once only its logits are needed.
   std::shared_ptr<const Classifier> classifier;
   Calibration calibration;
-  // Before calibration: for the fold's inner held-out rows, from a fit without them; and for the
-  // rows that it is tested on.
+  // By row of the fold's `inner.held_out`, from a fit without them; and by tested row.
   std::vector<double> inner_logits;
   std::vector<double> tested_logits;
   std::string strategy;
-  // For the fold's other rows.
+  // By row of the fold's `inner.train`.
   std::vector<double> trained_logits{};
 };
 
@@ -32,10 +31,10 @@ Candidate MakeCandidate(const TrainingFold& fold, FittedClassifier fitted, doubl
 LearningTask RealRowsTask(const TrainingFold& fold, bool weighted, const NetworkOptions& network,
                           const Context& context, std::function<void(double)> progress);
 
-// Mixes their logits by a weight that the fold's inner rows choose.
+// Mixes the models of real and of synthetic rows, by a weight that the inner held-out rows choose.
 Candidate BlendCandidates(const TrainingFold& fold, const Candidate& real, const Candidate& fake);
 
-// The first, unless another clearly beats its AUC on the fold's inner rows.
+// The first, unless another clearly beats its AUC on the fold's inner held-out rows.
 const Candidate& ChooseCandidate(const TrainingFold& fold,
                                  const std::vector<const Candidate*>& candidates,
                                  const Context& context);

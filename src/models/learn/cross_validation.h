@@ -9,17 +9,17 @@ namespace churnlab {
 using FoldLearner = std::function<Candidate(const TrainingFold& fold, int threads,
                                             const std::function<void(double)>& progress)>;
 
-// One of the named classifiers, on real rows. If `weighted`, the two classes count alike.
+// Fits the named classifier on real rows alone. If `weighted`, the two classes count alike.
 FoldLearner OnRealRows(const std::string& classifier, bool weighted, const NetworkOptions& network,
                        const Context& context);
 
 struct CrossValidation {
   ValidationPlan plan;
-  // By row, from a model that never saw its customer.
+  // By row of the table, its risk from a model that never saw its customer; 0 if never held out.
   std::vector<double> risks{};
   // By split of the plan.
   std::vector<Candidate> models{};
-  // On every labelled row, if asked for.
+  // The model fitted on every labelled row, if `with_whole` asked for it.
   Candidate whole{};
 };
 

@@ -1,8 +1,9 @@
 #include "models/learn/final_model.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
-#include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "math/metrics/logistic.h"

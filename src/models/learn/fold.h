@@ -6,7 +6,7 @@ namespace churnlab {
 
 // The real rows that one model may learn from.
 struct TrainingFold {
-  // `rows` are labelled, and rise. Refuses too few.
+  // `rows` are labelled, and in rising order. Refuses too few customers to hold some out.
   TrainingFold(const Dataset& source, const RowList& rows, uint64_t seed, bool refits = true);
 
   [[nodiscard]] Labels InnerLabels() const { return Take(dataset.outcome.labels, inner.held_out); }

@@ -19,14 +19,14 @@ struct LearningTask {
 
   // The rows of the final fit, if they are not both sides of the split.
   RowList final_rows{};
-  // What a churner's row counts for.
+  // What a churner's row counts for; a stayer's counts for 1.
   double churner_weight = 1;
-  // What takes a logit from the training rows' churn rate, so weighted, to the real one.
+  // The log-odds to add to move from the weighted training churn rate to the real one.
   double shift = 0;
 
-  // Those of the final fit.
+  // The rows of the final fit.
   [[nodiscard]] RowList Rows() const;
-  // If not, the fit on `train` is the final one.
+  // False if the fit on `split.train` is the final one.
   [[nodiscard]] bool Refits() const { return final_rows != split.train; }
 };
 
@@ -36,13 +36,13 @@ struct FittedClassifier {
   std::vector<double> held_out_logits;
 };
 
-// For a classifier with no setting to choose. `fit` takes rows, and the share of the work done
-// before.
+// Fits on `split.train` to score the held-out rows, and again on Rows() if the task refits. For a
+// classifier with no setting to choose. `fit` takes the rows and the share of the work done before.
 FittedClassifier FitTwice(
     const LearningTask& task,
     const std::function<std::unique_ptr<Classifier>(const RowList&, double)>& fit);
 
-// Each has a line in learner.cc, and its name one in predict/classifier.cc.
+// Each is listed by name in learner.cc, and that name in predict/classifier.cc for loading.
 using Learner = FittedClassifier(const LearningTask& task);
 Learner FitStack, FitTreesAlone, FitTree, FitSvm, FitLogistic, FitBlanket, FitTan, FitNaiveBayes;
 

@@ -12,7 +12,7 @@ struct LinearLoss {
 };
 
 // Minimises the summed loss of design * w, plus strength * |penalty * w|^2 / 2, starting from
-// `weights` and leaving the result there.
+// `weights` and leaving the result there. `design` is labels x weights.
 void SolveLinear(const SparseRows& design, std::span<const int8_t> labels,
                  const SparseRows& penalty, double strength, std::vector<double>& weights,
                  const Context& context, LinearLoss loss = {});

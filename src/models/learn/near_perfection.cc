@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "base/fail.h"
 #include "base/parallel.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "math/metrics/metrics.h"
 #include "models/encode/features.h"

@@ -4,7 +4,7 @@
 
 namespace churnlab {
 
-// The result only scores: it can neither explain nor be saved.
+// Fits a caller's own classifier, such as one from Python. It cannot explain or be saved.
 FittedClassifier FitOutside(const std::string& name, const ClassifierFactory& factory,
                             const LearningTask& task);
 

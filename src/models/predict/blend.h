@@ -7,7 +7,7 @@
 
 namespace churnlab {
 
-// Two classifiers of one kind, with `weight` on the second's logits.
+// Two classifiers of one kind, with logits mixed as (1 - weight) * first + weight * second.
 class Blend final : public Classifier {
  public:
   Blend(std::shared_ptr<const Classifier> first, std::shared_ptr<const Classifier> second,

@@ -9,12 +9,13 @@ namespace churnlab {
 
 // How a model was trained. Scoring needs only the classifier's name.
 struct TrainingRecipe {
-  // With the strategy that "auto" chose.
+  // Its strategy is never "auto", but the one that was chosen.
   Trial trial;
   uint64_t seed = 0;
   double stayer_weight = 1;
 };
 
+// All that a trained churn model holds, and that its file stores.
 struct ChurnModel::Parts {
   static ChurnModel Wrap(std::shared_ptr<const Parts> parts) {
     return ChurnModel(std::move(parts));
@@ -22,21 +23,18 @@ struct ChurnModel::Parts {
 
   // The features, the target, the identifier and the time, in the training table's order.
   Schema schema;
-  // All that the training table had.
+  // The name of every column of the training table.
   std::vector<std::string> columns;
   std::string positive;
-  // As in Dataset. Format 1 has no dating, and so reads dates by the calendar.
+  // As in Outcome and AsOf. Format 1 has no dating, and so reads dates by the calendar.
   Labels level_labels;
   bool exit_dates = false;
   bool is_panel = false;
   std::optional<Dating> dating;
-  // The column of weights; empty if there is none.
+  // Names of columns, each empty if there is none. The scores carry `id`, or else row numbers.
   std::string weight;
-  // The identifier that the scores carry; empty to number the rows.
   std::string id;
-  // Empty if there is none.
   std::string time;
-  // The column of --group; empty if there is none.
   std::string group;
   TrainingRecipe recipe;
   RiskModel risk;

@@ -8,10 +8,10 @@
 
 namespace churnlab {
 
-// SHAP values by feature's name, and then by row.
+// SHAP values in log-odds, by feature's name and then by row.
 using Explanations = std::map<std::string, std::vector<double>>;
 
-// Adds `weight` times the values of the named features.
+// Adds `weight` times `values[f]` to `total[features[f]]`, for each f.
 void AddExplanations(std::span<const std::string> features, const ShapValues& values, double weight,
                      Explanations& total);
 
@@ -22,7 +22,7 @@ class Classifier {
   // The log-odds of churn, before calibration. Safe to call from several threads.
   [[nodiscard]] virtual std::vector<double> Logits(const Table& table,
                                                    std::span<const size_t> rows) const = 0;
-  // What each feature adds to the average logit.
+  // For each of the rows, what each feature adds to the average logit.
   [[nodiscard]] virtual Explanations Explain(const Table& table,
                                              std::span<const size_t> rows) const = 0;
   virtual void Save(ModelWriter out) const = 0;
@@ -30,7 +30,7 @@ class Classifier {
   [[nodiscard]] virtual bool Reads(const std::string& /*feature*/) const { return true; }
 };
 
-// Its logits, in bounded memory and on the context's threads.
+// As Classifier::Logits, in bounded memory and on the context's threads.
 std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& table,
                                    std::span<const size_t> rows, const Context& context);
 

@@ -1,6 +1,6 @@
 #include "models/predict/dated_batches.h"
 
-#include "base/fail.h"
+#include "base/remedy.h"
 #include "data/dataset/as_of.h"
 #include "data/table/cell_format.h"
 #include "data/table/spool.h"

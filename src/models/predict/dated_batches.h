@@ -4,10 +4,10 @@
 
 namespace churnlab {
 
-// As TableSource::ForEachBatch, with the date features moved so that each lies as long before the
-// model's as-of date as it does before the batch's own. That is its row's period in a panel; or
-// else `as_of`; or else it follows from the latest date of all the batches, which wait in a
-// temporary file until it is known. Returns it, if one date served all the rows.
+// As TableSource::ForEachBatch, but moves the date features so that each lies as long before the
+// model's as-of date as it does before the date on which its row is scored. That date is the row's
+// period in a panel; or else `as_of`; or else it follows from the latest date of all the batches,
+// which wait in a temporary file. Returns it, in seconds since 1970, if one served all the rows.
 std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSource& source,
                                         const Schema& schema, const std::string& as_of,
                                         Context& context,

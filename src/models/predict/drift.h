@@ -5,7 +5,8 @@
 
 namespace churnlab {
 
-// Compares batches with the training table.
+// Counts the batches being scored into the bins of the training profile, and judges each feature's
+// shift by its population stability index (PSI). `profile` must outlive it.
 class DriftWatch {
  public:
   explicit DriftWatch(const Profile& profile) : profile_(profile), seen_(profile.size()) {}
@@ -19,7 +20,7 @@ class DriftWatch {
   struct Seen {
     std::vector<double> counts;
     double unread = 0;
-    // Of the profile's common levels.
+    // The names of the profile's common levels.
     std::vector<std::string> levels;
   };
 

@@ -1,6 +1,5 @@
 #include "models/predict/forest.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace churnlab {

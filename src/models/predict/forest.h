@@ -8,9 +8,10 @@
 
 namespace churnlab {
 
-// Boosted trees in our own form. XGBoost only trains: its versions misread each other's files.
+// Trees whose leaves add up to a logit. They are kept in our own form, since XGBoost's versions
+// misread each other's files.
 struct Forest {
-  // Splits on a path. TreeShap is exact up to here, and released models go this deep.
+  // The most splits on a path. TreeShap is exact up to here, and released models go this deep.
   static constexpr int kMostDepth = 8;
 
   struct Node {
@@ -22,7 +23,7 @@ struct Forest {
     int32_t right = 0;
     // A leaf's logit, or the threshold below which a number goes left.
     float value = 0;
-    // For a category, the levels that go right; 0 for a number.
+    // For a category, a bit for each level that goes right; 0 for a number.
     uint64_t right_levels = 0;
     // The training weight that reached the node, which explanations need.
     float cover = 0;

@@ -12,8 +12,8 @@ struct LinearClassifier final : Classifier {
   explicit LinearClassifier(FeatureEncoder features)
       : encoder(std::move(features)), levels(encoder.Levels()) {}
 
-  // After the intercept, each feature has its levels or its slope, and then its blank. These are
-  // where each starts, and then the end.
+  // By feature, the index of its first weight; and then the number of weights. The intercept is
+  // weight 0. A feature has a weight for each level, or one slope, and then one for a blank.
   [[nodiscard]] std::vector<size_t> FirstWeights() const {
     std::vector<size_t> firsts = {1};
     for (const int some : levels) firsts.push_back(firsts.back() + std::max(some, 1) + 1);
@@ -82,9 +82,11 @@ struct LinearClassifier final : Classifier {
 
   FeatureEncoder encoder;
   std::vector<int> levels;
+  // By feature: a number is standardised as (value - mean) * scale.
   std::vector<double> means;
   std::vector<double> scales;
   std::vector<double> weights;
+  // By weight, its term's mean over the training rows.
   std::vector<double> design_means;
 };
 

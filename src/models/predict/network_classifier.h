@@ -5,8 +5,8 @@
 
 namespace churnlab {
 
-// Predicts from the blanket of the network's target, whose first state is "left". `offset` is added
-// to each logit.
+// Predicts from the Markov blanket of the network's target, whose states are "left" and "stayed".
+// `offset` is added to each logit.
 std::unique_ptr<Classifier> MakeNetworkClassifier(Network network, double offset);
 
 }  // namespace churnlab

@@ -4,15 +4,17 @@
 
 namespace churnlab {
 
+// The schema must have a target.
 const ColumnSpec& TargetOf(const Schema& schema);
 
 struct Outcomes {
-  // All unknown if the batch lacks the target.
+  // By row; all unknown if the batch lacks the target.
   Labels labels;
   // Values that the target did not have at training. Their rows are unlabelled.
   std::vector<std::string> strange;
 };
 
+// Reads who left from the batch's target column, by the meaning that it had at training.
 Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model);
 
 }  // namespace churnlab

@@ -4,23 +4,23 @@
 
 namespace churnlab {
 
-// One feature as it was at training.
+// One feature as it was at training, kept for drift checks and for wording reasons.
 struct FeatureProfile {
   std::string name{};
   // Of a number or a date.
   double median = 0;
-  // Its mean absolute SHAP value.
+  // Its mean absolute SHAP value, in log-odds.
   double importance = 0;
 
-  // The bins are the ranges between `cuts`; or each of the `common` levels, and then all others. A
-  // last one is for blanks.
+  // A number's bins are the ranges between `cuts`. A category's are its `common` level codes, and
+  // then one for all others. A last bin is for blanks. `counts` has the training rows by bin.
   std::vector<double> cuts{};
   std::vector<int32_t> common{};
   std::vector<double> counts{};
-  // Levels that one row alone had, which tell how often new ones are to be expected (Good, 1953).
+  // How many levels one row alone had, which tells how often to expect new ones (Good, 1953).
   double lone_levels = 0;
 
-  // Adds a column's rows to the counts of such bins. A new level is among the others.
+  // Adds a column's rows to `to`, by bin. A new level is among the others.
   void Count(const Column& column, std::vector<double>& to) const;
 };
 

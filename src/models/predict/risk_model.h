@@ -10,7 +10,8 @@ struct RiskModel {
   std::shared_ptr<const Classifier> classifier;
   Calibration calibration;
 
-  // Rounded to the decimals that are written, so that metrics and files agree exactly.
+  // Each row's probability of churn, never 0 or 1. It is rounded to the kRiskDecimals that are
+  // written, so that metrics and files agree exactly.
   [[nodiscard]] std::vector<double> Risks(const Table& table, std::span<const size_t> rows,
                                           const Context& context) const;
 };

@@ -1,6 +1,6 @@
 #include "models/predict/shap.h"
 
-#include <algorithm>
+#include <cmath>
 
 namespace churnlab {
 

@@ -19,20 +19,20 @@ struct SparseRows {
     columns.push_back(static_cast<int64_t>(column));
     values.push_back(value);
   }
-  // Of each of so many columns.
+  // The mean of each of the `width` columns.
   [[nodiscard]] std::vector<double> Means(size_t width) const;
   void EndRow() { starts.push_back(std::ssize(values)); }
 };
 
-// By feature and then by row, what it adds to the average logit.
+// By feature and then by row, what the feature adds to the average logit.
 using ShapValues = std::vector<std::vector<double>>;
 
-// Of one feature's values.
+// The mean absolute value.
 double MeanSize(std::span<const double> values);
 
 // Exact (Lundberg et al., 2020), with absent features following the trees' cover.
 ShapValues TreeShap(const Forest& forest, const FeatureMatrix& features);
-// What TreeShap's values start from.
+// The forest's mean logit by cover. With a row's TreeShap values, it adds up to the row's logit.
 double AverageLogit(const Forest& forest);
 
 // For a linear model, where a feature's value is its own terms less their training mean. The

@@ -18,8 +18,9 @@ class SplineModel {
   SplineModel(const ModelReader& in, const std::vector<int>& levels);
   void Save(ModelWriter out) const;
 
+  // Rows x weights: its product with the weights gives the logits.
   [[nodiscard]] SparseRows Design(const FeatureMatrix& features) const;
-  // Rows whose product with the weights should be small.
+  // Training keeps the squared product of this matrix and the weights small.
   [[nodiscard]] SparseRows Penalty() const;
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
   // `design` is that of the training rows, from whose mean explanations start.

@@ -9,7 +9,8 @@
 
 namespace churnlab {
 
-// Trees and, if it has one, a spline model, with their logits mixed.
+// The classifier of "stack", "xgboost" and "tree": a forest, with a share `spline_weight` of each
+// logit taken from a spline model if it has one.
 struct Stack final : Classifier {
   explicit Stack(FeatureEncoder features) : encoder(std::move(features)) {}
 

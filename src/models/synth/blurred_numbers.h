@@ -20,15 +20,16 @@ class BlurredNumbers {
     double upper;
   };
 
-  // Some value is not blank.
+  // At least one of the values is not blank. `owners` is by value.
   BlurredNumbers(const ColumnSpec& spec, std::span<const double> values, Owners owners);
 
   [[nodiscard]] const NumberForm& form() const { return form_; }
   [[nodiscard]] const QuantileMap& quantiles() const { return quantiles_; }
 
-  // These two take one of the real values.
+  // Where one of the real values lies in the distribution.
   [[nodiscard]] Interval IntervalOf(double value) const;
-  // The value of about the same rank in the blurred distribution. A blank stays one.
+  // The blurred value of about the same rank as a real one. `uniform`, from 0 to 1, picks the place
+  // in its interval. A blank stays blank.
   [[nodiscard]] double Blur(double value, double uniform = 0.5) const;
 
   // As many values as the column has, evenly spread over the blurred distribution, and rising.

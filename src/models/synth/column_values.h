@@ -28,12 +28,12 @@ void AppendValue(double value, Column& column);
 // Whether each value could be a cell of such a column.
 bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
 
-// Masking learns more levels well than the other generators do.
+// The most distinct numbers that are learnt as levels. "diffusion", which masks levels, takes more.
 inline constexpr size_t kMostNumberLevels = 10;
 inline constexpr size_t kMostMaskedLevels = 20;
 
-// Numbers with few values, such as flags and small counts, are learnt better as levels, unless many
-// are rare. A label is always levels.
+// Whether to learn a column as a number. One with few values, such as a flag or a small count, is
+// learnt better as levels, unless many are rare. A target is always levels.
 bool IsContinuous(const Column& column, std::span<const double> values, Owners owners,
                   size_t most_levels = kMostNumberLevels);
 

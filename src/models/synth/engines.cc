@@ -1,7 +1,7 @@
 #include "models/synth/engines.h"
 
 #include "base/fail.h"
-#include "base/registry.h"
+#include "base/text.h"
 #include "math/diffusion/cpu/cpu_engine.h"
 #include "math/diffusion/cuda/cuda_engine.h"
 

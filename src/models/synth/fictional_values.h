@@ -14,7 +14,7 @@ namespace churnlab {
 // and for a column without a usual shape.
 std::vector<std::string> FictionalPatterns(const Column& column, Owners owners);
 
-// How many different values FillPattern gives, for as many consecutive numbers.
+// How many consecutive numbers FillPattern turns into different values.
 uint64_t CapacityOf(const std::string& pattern);
 std::string FillPattern(std::string pattern, uint64_t number);
 

@@ -27,12 +27,13 @@ inline constexpr size_t kMostLayers = 16;
 inline constexpr int kWidestLayer = 4096;
 
 bool AreUsableLayers(const std::vector<int>& layers);
-// For weights that training has just given.
+// Throws if training has left a weight that is not finite.
 void RequireConvergence(const std::vector<float>& weights);
 
 // A generator may work out whole blocks of so many rows, so requests are cheapest in multiples.
 inline constexpr size_t kBlockRows = 1024;
 
+// Which synthetic rows to draw, by their numbers.
 struct RowRange {
   uint64_t first = 0;
   size_t count = 0;
@@ -42,6 +43,7 @@ struct RowRange {
 
 struct GeneratorTask;
 
+// A trained, immutable model that draws synthetic rows.
 class Generator {
  public:
   virtual ~Generator() = default;
@@ -61,7 +63,7 @@ class Generator {
   [[nodiscard]] virtual Table Draw(RowRange rows, uint64_t seed, const SampleOptions& options,
                                    const Context& context) const = 0;
   virtual void SaveFields(ModelWriter out) const = 0;
-  // All but the name.
+  // The summary, less the name of the generator.
   [[nodiscard]] virtual GeneratorSummary Describe() const = 0;
 
   std::string name_;

@@ -23,9 +23,9 @@ std::vector<Holding> HoldingsOf(std::span<const double> values, Owners owners);
 
 size_t CountCustomers(std::span<const Holding> holdings);
 
-// A range for `holdings`, which are not empty. Each end is a common value, or else lies between two
-// real values with at least `depth` customers beyond it. Only where the values are too few or too
-// dense for that is it a rare one.
+// A range to publish for `holdings`, which are not empty, that gives away no customer's extreme.
+// Each end is a common value, or else lies between two real values with at least `depth` customers
+// beyond it. Only where the values are too few or too dense for that is it a rare one.
 NumberForm SafeRange(const ColumnSpec& spec, double grid, std::span<const Holding> holdings,
                      size_t depth = kFewestCustomers);
 

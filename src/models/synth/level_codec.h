@@ -15,7 +15,7 @@ namespace churnlab {
 // customers have one. They then share the last slot, and must be renamed before they are published.
 class LevelCodec {
  public:
-  // Released models reach it, and Exclusions has a bit for each.
+  // It cannot change: released models use this many, and Exclusions has a bit for each.
   static constexpr size_t kMostSlots = 64;
 
   LevelCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners);
@@ -24,8 +24,9 @@ class LevelCodec {
 
   [[nodiscard]] int slots() const { return slots_; }
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  // Whether several values share the last slot.
   [[nodiscard]] bool pools() const { return std::ssize(values_) > slots_; }
-  // A hidden value has kMissingCode, or from Encode the slot of its substitute.
+  // By value, its slot. A hidden value has kMissingCode, or from Encode the slot of its substitute.
   [[nodiscard]] std::vector<int32_t> KnownSlots(std::span<const double> values) const;
   [[nodiscard]] std::vector<int32_t> Encode(std::span<const double> values,
                                             const RandomStream& stream) const;

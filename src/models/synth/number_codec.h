@@ -11,7 +11,8 @@
 
 namespace churnlab {
 
-// Maps a column of numbers or dates to its CDF, and a normal score back to a value.
+// Takes a column of numbers or dates to probabilities under its blurred distribution, for training,
+// and a standard normal score back to a value.
 class NumberCodec {
  public:
   struct Interval {
@@ -19,7 +20,7 @@ class NumberCodec {
     float upper;
   };
 
-  // Also gives each value's interval of the CDF, for training.
+  // Fills `intervals` by value, with its stretch of the cumulative distribution, within 0 to 1.
   NumberCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners,
               diffusion::Recipe recipe, std::vector<Interval>& intervals);
   explicit NumberCodec(const ModelReader& in);

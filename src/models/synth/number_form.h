@@ -21,10 +21,10 @@ struct NumberForm {
   double grid = 0;
 };
 
-// As in NumberForm. Blanks are ignored.
+// The NumberForm::grid on which the values lie. Blanks are ignored.
 double FindGrid(const ColumnSpec& spec, std::span<const double> values);
 
-// The step between the values that the column's form can write.
+// The least step that the column can write: a last decimal place, or a day or a second in seconds.
 double Resolution(const ColumnSpec& spec);
 
 }  // namespace churnlab

@@ -13,17 +13,17 @@
 
 namespace churnlab {
 
-// Between a table's generated columns and the plain arrays of the diffusion engine.
+// Converts between a table's generated columns and the diffusion engine's numbers and level codes.
 class RowCodec {
  public:
   struct Decoded {
-    // As ValuesOf gives them.
+    // By generated column, as ValuesOf gives them.
     std::vector<double> values;
-    // If not, it broke a relation, and has been mended as far as may be.
+    // False if the row broke a relation, and has been mended as far as may be.
     bool sound;
   };
 
-  // Also encodes the rows. The paper's recipe looks for no relations.
+  // Learns the codec and fills `encoded` with the rows. The paper's recipe looks for no relations.
   RowCodec(const Cells& cells, diffusion::Recipe recipe, const Context& context,
            diffusion::TrainingRows& encoded);
   RowCodec(const ModelReader& in, const Schema& schema);
@@ -31,7 +31,7 @@ class RowCodec {
 
   [[nodiscard]] const std::vector<ColumnSpec>& specs() const { return relations_.specs(); }
   [[nodiscard]] const std::vector<std::string>& described() const { return described_; }
-  // With no `recipe` or `layers` set.
+  // The network's inputs and labels; its `recipe` and `layers` are left unset.
   [[nodiscard]] diffusion::NetworkSpec Shape() const;
 
   [[nodiscard]] std::vector<int32_t> DrawLabels(RowRange rows, uint64_t seed) const;
@@ -40,7 +40,8 @@ class RowCodec {
                                             uint64_t seed) const;
 
  private:
-  // A column is its states. A quantity's plain and relative states share one number of the engine.
+  // A column's states (see Quantity) are a category to the engine. Its plain and relative states
+  // each have a NumberCodec, and share one number of the engine.
   struct ColumnCodec {
     LevelCodec states;
     std::array<std::optional<NumberCodec>, 2> numbers{};
@@ -60,7 +61,7 @@ class RowCodec {
   void FindExclusions(const std::vector<std::vector<int32_t>>& known_slots, const Context& context);
 
   Relations relations_;
-  // Past the last column if there is none.
+  // The target's column; past the last column if there is none.
   size_t label_;
   std::vector<ColumnCodec> columns_;
   Exclusions exclusions_;

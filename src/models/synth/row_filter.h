@@ -12,12 +12,12 @@ class RowFilter {
 
   // The target's code, if one is asked for. A generator can be told it.
   [[nodiscard]] std::optional<int32_t> label() const { return label_; }
-  // Of a generator's table.
+  // The rows of a generator's table that meet every condition.
   [[nodiscard]] RowList Matches(const Table& generated) const;
 
  private:
   struct Condition {
-    // Among the generated ones.
+    // Its index among the generated columns.
     size_t column;
     // As ValuesOf gives it.
     double value;

@@ -30,8 +30,8 @@ class StandIn {
   double blank_share_ = 0;
 };
 
-// A category as a generator may learn it from `rows`. It has only the levels of those rows, and the
-// rare ones are renamed. Returns how many were.
+// Prepares a category for a generator: keeps only the levels that `rows` have, and renames the rare
+// ones SYN-1 and so on. `owners` is by row of the column. Returns how many were renamed.
 size_t RenameRareLevels(Column& category, const RowList& rows, const Groups& owners, uint64_t seed);
 
 }  // namespace churnlab

@@ -5,7 +5,7 @@
 
 namespace churnlab {
 
-// Learns from those rows alone.
+// Fits a generator on those rows alone, and stand-ins for the identifiers and personal columns.
 Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
                                   const GeneratorOptions& options, Context& context);
 

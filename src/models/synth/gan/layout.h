@@ -8,12 +8,13 @@
 
 namespace churnlab {
 
-// Where one column lies in a row of floats: a number's place, if it has one, and then its slots.
+// Where one column lies in a row of floats: a number's place within its mode, if it has one, and
+// then a one-hot of its slots.
 struct Field {
   size_t first;
   bool has_place;
   size_t slots;
-  // Where its slots lie in the condition vector.
+  // Where its slots start in the condition vector, whose "options" are all the fields' slots.
   size_t first_option;
 
   [[nodiscard]] size_t first_slot() const { return first + (has_place ? 1 : 0); }
@@ -37,12 +38,13 @@ struct GanLayout {
   // slots.
   void Activate(const float* outputs, const RandomStream& gumbel, uint64_t row,
                 float* values) const;
-  // Takes a gradient by those values back to the outputs.
+  // Turns the gradient with respect to those values into that with respect to the outputs.
   void ActivateBack(const float* values, const float* by_values, float* by_outputs) const;
 
   std::vector<Field> fields;
   // The target's field.
   std::optional<size_t> label;
+  // The floats in a row, and in the condition vector.
   size_t width = 0;
   size_t options = 0;
 };
@@ -66,7 +68,7 @@ class ConditionPicker {
   std::vector<double> running_;
 };
 
-// The generator's input: normal draws, and then the condition as a one-hot.
+// Writes the generator's input: kNoise normal draws, and then the condition as a one-hot.
 void WriteSeedRow(const GanLayout& layout, Condition condition, const RandomStream& noise,
                   uint64_t row, float* input);
 

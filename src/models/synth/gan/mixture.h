@@ -10,7 +10,7 @@ struct Mode {
   double mean;
   double deviation;
 
-  // Up to a constant.
+  // The log of the weight times the normal density, up to a constant.
   [[nodiscard]] double LogDensity(double value) const;
 };
 

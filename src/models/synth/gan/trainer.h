@@ -9,7 +9,7 @@
 
 namespace churnlab {
 
-// By field and then by row.
+// The encoded training rows, by field and then by row.
 using GanRows = std::vector<std::vector<ModeCodec::Code>>;
 
 // CTAB-GAN's three networks, and the four updates of a step.
@@ -51,7 +51,7 @@ class GanTrainer {
   double BeliefLoss(bool real);
   double ConditionLoss();
   double LabelLoss(const RandomStream& dropout);
-  // From the gradient by `reader`'s input to that by the generator's outputs.
+  // Takes the gradient at `reader`'s input back to the generator's outputs.
   void PassToGenerator(nn::BatchNetwork& reader);
 
   const GanLayout& layout_;

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "base/parallel.h"
-#include "data/dataset/splits.h"
 #include "models/synth/column_values.h"
 #include "models/synth/holdings.h"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "base/store/model_file.h"
@@ -21,7 +20,7 @@ class Banding {
 
   [[nodiscard]] size_t source() const { return source_; }
   [[nodiscard]] size_t result() const { return result_; }
-  // A blank source obeys. One between two bands does not, since no real row shows its level.
+  // A row with a blank source obeys. One between two bands does not: no real row shows its level.
   [[nodiscard]] bool Holds(std::span<const double> row) const;
   [[nodiscard]] double ResultFor(double value) const { return results_[BandOf(value)]; }
 

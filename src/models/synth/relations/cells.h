@@ -1,19 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "data/dataset/owners.h"
 
 namespace churnlab {
 
-// The training rows of the generated columns, as LearnableValues gives them.
+// The training cells of the generated columns, from LearnableValues. `values` is columns x rows.
 struct Cells {
   std::vector<ColumnSpec> specs;
   std::vector<std::vector<double>> values;
   // Whether a column is learnt as a number rather than as levels.
   std::vector<bool> continuous;
-  // By row.
+  // By row, its customer.
   RowList owners;
 
   [[nodiscard]] size_t width() const { return specs.size(); }

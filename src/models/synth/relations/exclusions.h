@@ -21,14 +21,15 @@ class Exclusions {
   };
 
   Exclusions() = default;
-  // `slots` is by column and row; a negative one is unknown. Also lists the implications.
+  // `slots` is columns x rows, negative where unknown; `counts` is each column's number of slots.
+  // Also sets `implications`.
   Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span<const int> counts,
              const Context& context, std::vector<Implication>& implications);
   Exclusions(const ModelReader& in, std::span<const int> counts);
   void Save(ModelWriter out) const;
 
-  // Gives each column but the `fixed` one its commonest slot that those before it allow, if its own
-  // is not. False if the row had to change.
+  // `row` has a slot for each column. One that an earlier or the `fixed` column excludes gives way
+  // to the commonest allowed, though `fixed` never changes. False if any was excluded.
   bool Mend(std::span<int32_t> row, std::span<const int> counts, size_t fixed) const;
 
  private:

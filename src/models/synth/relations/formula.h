@@ -6,7 +6,6 @@
 
 #include "base/store/model_file.h"
 #include "churnlab/table.h"
-#include "models/synth/number_form.h"
 
 namespace churnlab {
 
@@ -38,9 +37,9 @@ struct Formula {
   double offset = 0;
 };
 
-// A day for a date, and 1 for a number.
+// The seconds in a day for a date, and 1 for a number.
 double NaturalUnit(const ColumnSpec& spec);
-// Whether `value` is what `computed` becomes when it is rounded for that column.
+// Whether `value` is `computed`, rounded to a step of `resolution`.
 bool RoundsTo(double computed, double value, double resolution);
 
 }  // namespace churnlab

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/parallel.h"
-#include "data/dataset/splits.h"
+#include "base/random/stream.h"
 #include "models/synth/number_form.h"
 #include "models/synth/relations/linear.h"
 

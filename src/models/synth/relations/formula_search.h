@@ -8,7 +8,7 @@ namespace churnlab {
 
 // A way to get one column from others.
 struct Link {
-  // From the strongest.
+  // The column always or often equals the formula, or is the formula plus or times a rest.
   enum class Kind { kAlways, kOften, kPlusRest, kTimesRest };
 
   size_t result;
@@ -18,8 +18,8 @@ struct Link {
   double gain;
 };
 
-// Exact links first, and otherwise the greatest gain. They may contradict each other or form
-// cycles.
+// Searches the numeric columns for links. Exact ones come first, and then by falling gain. They may
+// contradict each other or form cycles.
 std::vector<Link> FindLinks(const Cells& cells, const Context& context);
 
 }  // namespace churnlab

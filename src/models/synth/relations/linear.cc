@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/synth/number_form.h"
+
 namespace churnlab {
 namespace {
 

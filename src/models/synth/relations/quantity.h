@@ -9,9 +9,11 @@
 namespace churnlab {
 
 // How a column of numbers is learnt. Each cell has a state, which is learnt as a category: blank,
-// a point mass, equal to a formula, or one of two that need a number too.
+// one of the `masses` (very common values), one of the `equals` formulas, or plain or relative.
+// Only the last two need a number too.
 struct Quantity {
-  // The number is the value itself, or what is left of it beside `base`. Model files hold these.
+  // States, as model files hold them. A plain cell's number is its value; a relative cell's is its
+  // rest: the value less, or over, `base`. The masses follow, and then the `equals`.
   static constexpr int kPlain = 0;
   static constexpr int kRelative = 1;
   static constexpr int kFirstMass = 2;
@@ -26,7 +28,7 @@ struct Quantity {
   static Quantity Load(const ModelReader& in, size_t columns);
   void Save(ModelWriter out) const;
 
-  // Finds the values so common that they get a state. It comes after the formulas are set.
+  // Finds the values so common that they get a state. Call it after the formulas are set.
   void FindMasses(std::span<const double> values, Owners owners);
   [[nodiscard]] std::vector<Cell> Split(const Cells& cells, size_t column) const;
   // Sets `row[column]`. False if no real row could have that cell; the value is then a near one.

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "base/store/model_file.h"
-#include "churnlab/context.h"
 #include "models/synth/relations/cells.h"
 
 namespace churnlab {

@@ -30,16 +30,17 @@ class Relations {
 
   [[nodiscard]] const std::vector<ColumnSpec>& specs() const { return specs_; }
 
-  // A column of levels has its values for states, and one that others settle has a single state.
+  // By row, what is left to learn of a column. A column of levels has its values for states, and
+  // one that is recoded from another has a single state.
   [[nodiscard]] std::vector<Quantity::Cell> Split(const Cells& cells, size_t column) const;
-  // Fills `row`. False if it breaks a range, an order, a banding or a check; the chosen formulas
-  // and the recodings hold regardless.
+  // Undoes Split for one row; `parts` and `row` are by column. False if it breaks a range, an
+  // order, a banding or a check; the chosen formulas and the recodings hold regardless.
   bool Join(std::span<const Quantity::Cell> parts, double uniform, std::span<double> row) const;
   // Moves a row's numbers until its orders hold, as far as its formulas allow, and bands them anew.
   void Mend(std::span<Quantity::Cell> parts, double uniform, std::span<double> row) const;
 
   [[nodiscard]] std::vector<std::string> Describe() const;
-  // Whether Describe tells of one following from the other.
+  // Whether a guide or a banding ties the two columns, either way round.
   [[nodiscard]] bool AreRecoded(size_t a, size_t b) const;
   // Such as `"plan" is "basic"`; empty for a state that a reader need not know of.
   [[nodiscard]] std::string DescribeState(size_t column, double state) const;
@@ -49,7 +50,7 @@ class Relations {
   void FindBandings(const Cells& cells, const Context& context);
   void ChooseLinks(const Cells& cells, const Context& context);
   [[nodiscard]] std::vector<int> Operands(size_t column) const;
-  // The columns that it depends on, each after its own, and then itself; less those already `seen`.
+  // Appends to `order` the columns that it depends on, and then itself, but none already `seen`.
   void Visit(size_t column, std::vector<bool>& seen, std::vector<size_t>& order) const;
   void SetSequence();
 
@@ -57,8 +58,8 @@ class Relations {
   // By column.
   std::vector<std::optional<Quantity>> quantities_;
   std::vector<std::optional<Recoding>> recodings_;
-  // A source is drawn to suit its result, which is learnt, if it has more levels than a network
-  // tells apart or shares that result with another source.
+  // Recodings run backwards: the result is learnt, and the source drawn to suit it. For a source
+  // that has more levels than a network tells apart, or shares its result with another.
   std::vector<Recoding> guides_;
   std::vector<Banding> bandings_;
   std::vector<Order> orders_;
