@@ -4,14 +4,9 @@
 #include <numbers>
 #include <numeric>
 
-#include "analysis/audit/detector.h"
-#include "analysis/audit/distributions.h"
+#include "analysis/audit/attacks.h"
+#include "analysis/audit/fidelity.h"
 #include "analysis/audit/nearness.h"
-#include "analysis/audit/personal_values.h"
-#include "analysis/audit/rare_values.h"
-#include "analysis/audit/singling_out.h"
-#include "analysis/audit/statistics.h"
-#include "analysis/audit/verbatim.h"
 #include "base/fail.h"
 #include "base/stage.h"
 #include "base/text.h"
@@ -80,8 +75,8 @@ PrivacyFindings MeasurePrivacy(const Compared& compared, const Nearness& nearnes
   fail_if(singling_out.Exceeds(kMostRisk, 0), AuditFailure::kSinglingOut);
   // The last three are so noisy in a small table that they must also stand out a little.
   found.in_doubt = closer.value > kFifthCopied || membership.value > kFifthCopied ||
-                   near_copies.Suggests(kMostNearCopies, 0, 2) ||
-                   inference.Suggests(kMostRisk, 0, 2) || singling_out.Suggests(kMostRisk, 0, 2);
+                   near_copies.Exceeds(kMostNearCopies, 0, 2) ||
+                   inference.Exceeds(kMostRisk, 0, 2) || singling_out.Exceeds(kMostRisk, 0, 2);
   return found;
 }
 
@@ -130,8 +125,8 @@ void JudgeFidelity(const Compared& compared, const Likenesses& likeness,
 bool LosesTheTarget(const Compared& compared, const AuditSummary& audit) {
   if (!audit.synthetic_auc || !audit.real_auc) return false;
   const Labels labels = Take(compared.labels, compared.holdout.Rows());
-  const double error = AucStandardError(0.5, std::count(labels.begin(), labels.end(), 1),
-                                        std::count(labels.begin(), labels.end(), 0));
+  const double error =
+      AucStandardError(0.5, std::ranges::count(labels, 1), std::ranges::count(labels, 0));
   return Evidence{*audit.real_auc - *audit.synthetic_auc, error * std::numbers::sqrt2}.Exceeds(
       (*audit.real_auc - 0.5) / 2, 0);
 }
@@ -146,8 +141,7 @@ void CheckHoldout(const Compared& compared, const Nearness& nearness, Context& c
   if (!overlap.Exceeds(0.05, 0)) return;
   const std::string finding = Message(
       "{} of the {} held-out rows are training rows too, far more than training rows repeat each "
-      "other. "
-      "Give [[holdout]] only customers whom the generator never saw.",
+      "other. Give [[holdout]] only customers whom the generator never saw.",
       Grouped(copies), Grouped(compared.holdout.count));
   if (extra > 0.5) Fail("{}", finding);
   context.Warn(finding);

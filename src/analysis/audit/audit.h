@@ -5,10 +5,11 @@
 
 namespace churnlab {
 
-// Each of the three tables needs so many.
+// The fewest rows in each of an audit's three tables.
 inline constexpr size_t kFewestAuditRows = 4;
 
-// The arguments are those of Compared::Stack.
+// Measures how like `train` the synthetic rows are, and whether they give its customers away.
+// `holdout` has real customers whom the generator never saw. See Compared::Stack for the columns.
 AuditSummary RunAudit(const OwnedRows& train, const OwnedRows& holdout, const OwnedRows& synthetic,
                       const std::string& positive, Context& context);
 

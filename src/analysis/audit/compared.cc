@@ -20,8 +20,7 @@ void AppendNumbers(const Column& source, const std::string& table, Column& stack
     if (!source.IsMissing(row)) {
       Fail(
           "Column {} is a {} in the training table, but a {} in {}, with cells such as {}. "
-          "[[type]] "
-          "reads it one way in all three tables.",
+          "[[type]] reads it one way in all three tables.",
           Quote(stacked.spec.name), Name(stacked.spec.type), Name(source.spec.type), table,
           Quote(source.Text(row)));
     }

@@ -8,8 +8,8 @@
 
 namespace churnlab {
 
-// Consecutive rows. One row of each customer comes first and then the others, both in a random
-// order, so the first few are a fair sample.
+// A range of Compared's rows. One row of each customer comes first and then the others, both in a
+// random order, so the first few are a fair sample.
 struct Part {
   size_t first = 0;
   size_t count = 0;
@@ -36,18 +36,18 @@ struct Compared {
   static Compared Stack(const OwnedRows& train, const OwnedRows& holdout,
                         const OwnedRows& synthetic, const std::string& positive, Context& context);
 
-  // By distinct value of a column.
+  // By distinct value of a column, how many training customers have it.
   [[nodiscard]] std::vector<HolderCount> TrainingHolders(size_t column) const;
 
   Table table;
-  // Empty without a positive value.
+  // By row; empty without a positive value.
   Labels labels;
   Part train, holdout, synthetic;
   // By column, whether it is measured as a quantity. A number with few values counts as levels.
   std::vector<bool> continuous;
   // By column.
   std::vector<DistinctValues> values;
-  // By row. No two parts share a number.
+  // By row, a number for its customer. No two parts share a number.
   RowList owners;
 };
 

@@ -1,4 +1,4 @@
-#include "analysis/audit/detector.h"
+#include "analysis/audit/fidelity.h"
 
 #include <array>
 #include <numeric>
@@ -72,14 +72,13 @@ class Detector {
 std::optional<double> ChurnAuc(const Compared& compared, Part source, const Context& context) {
   const Table& table = compared.table;
   const auto is_feature = [](const Column& column) { return column.spec.role == Role::kFeature; };
-  if (compared.labels.empty() ||
-      std::none_of(table.columns.begin(), table.columns.end(), is_feature))
+  if (compared.labels.empty() || std::ranges::none_of(table.columns, is_feature))
     return std::nullopt;
   Split split{source.Rows(), compared.holdout.Rows()};
   for (RowList* rows : {&split.train, &split.held_out}) {
     std::erase_if(*rows, [&](size_t row) { return compared.labels[row] == kUnknownLabel; });
     const Labels labels = Take(compared.labels, *rows);
-    const auto churners = std::count(labels.begin(), labels.end(), 1);
+    const auto churners = std::ranges::count(labels, 1);
     if (churners == 0 || churners == std::ssize(labels)) return std::nullopt;
   }
   const FeatureEncoder encoder(table, split.train);

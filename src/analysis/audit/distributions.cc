@@ -1,4 +1,4 @@
-#include "analysis/audit/distributions.h"
+#include "analysis/audit/fidelity.h"
 
 #include <fmt/format.h>
 
@@ -25,8 +25,8 @@ Binning ByLevel(const Column& real, const DistinctValues& values, Owners owners)
   std::vector<size_t> codes = AllRows(values.size());
   std::erase_if(codes, [&](size_t code) { return !holders[code].IsCommon(); });
   if (!real.IsNumeric()) {
-    std::stable_sort(codes.begin(), codes.end(),
-                     [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
+    std::ranges::stable_sort(
+        codes, [&](size_t a, size_t b) { return values.counts[a] > values.counts[b]; });
   }
   codes.resize(std::min(codes.size(), kMostBars));
   const auto key = [](const Column& column, size_t row) {
@@ -79,7 +79,7 @@ Binning ByRange(const Column& real, const std::vector<double>& sorted) {
   }
   binning.labels.push_back(text(edges.back()) + (date ? " or later" : " or more"));
   binning.bin_of = [edges](const Column& column, size_t row) -> size_t {
-    return std::upper_bound(edges.begin(), edges.end(), column.numbers[row]) - edges.begin();
+    return std::ranges::upper_bound(edges, column.numbers[row]) - edges.begin();
   };
   return binning;
 }
@@ -96,9 +96,9 @@ Distribution Compare(const Column& real, const Column& synthetic, Owners owners,
   distribution.bins.push_back({"(blank)"});
   const auto tally = [&](const Column& column, double Distribution::Bin::*share) {
     for (size_t row = 0; row < column.size(); ++row) {
-      distribution
-              .bins[column.IsMissing(row) ? binning.labels.size() : binning.bin_of(column, row)].*
-          share += 1 / static_cast<double>(column.size());
+      const size_t bin =
+          column.IsMissing(row) ? binning.labels.size() : binning.bin_of(column, row);
+      distribution.bins[bin].*share += 1 / static_cast<double>(column.size());
     }
   };
   tally(real, &Distribution::Bin::real);

@@ -10,17 +10,13 @@ struct Evidence {
   double value = 0;
   double error = 0;
 
-  // Whether it passes `limit`, and is further from what fresh rows score than chance would take it.
-  [[nodiscard]] bool Exceeds(double limit, double fresh) const {
-    return value > limit && value > fresh + 3 * error;
-  }
-  // Whether it passes `limit` by at least so many errors, though chance may still explain that.
-  [[nodiscard]] bool Suggests(double limit, double fresh, double errors) const {
+  // Whether it is above `limit`, and more than so many `errors` above what `fresh` real rows score.
+  [[nodiscard]] bool Exceeds(double limit, double fresh, double errors = 3) const {
     return value > limit && value > fresh + errors * error;
   }
 };
 
-// How much commoner something is among some rows than among their control, with the pooled error.
+// The share of hits among some rows less that among their control, with the pooled error.
 inline Evidence ExtraShare(size_t hits, size_t rows, size_t control_hits, size_t control_rows) {
   const auto share = [](size_t part, size_t whole) {
     return static_cast<double>(part) / static_cast<double>(whole);
@@ -30,7 +26,7 @@ inline Evidence ExtraShare(size_t hits, size_t rows, size_t control_hits, size_t
           std::sqrt(pooled * (1 - pooled) * (share(1, rows) + share(1, control_rows)))};
 }
 
-// Of the training customers and the others whom an attack tried, those whom it hit.
+// Counts the training customers (members) and the others whom an attack tried, and whom it hit.
 struct Hits {
   size_t members = 0;
   size_t member_hits = 0;

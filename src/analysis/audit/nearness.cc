@@ -15,7 +15,7 @@ constexpr float kFar = std::numeric_limits<float>::infinity();
 constexpr float kRoundingSlack = 1.00001F;
 
 Spread SpreadOf(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   return {values[values.size() / 2], values[values.size() / 20]};
 }
 
@@ -55,7 +55,7 @@ Nearness::Nearness(const Compared& compared, const Context& context)
     }
   }
   train_hashes_.assign(hashes_.data(), hashes_.data() + compared.train.count);
-  std::sort(train_hashes_.begin(), train_hashes_.end());
+  std::ranges::sort(train_hashes_);
   // Cells compared: a few seconds' work.
   constexpr size_t kWork = 10'000'000'000;
   sample_ = std::min(std::clamp<size_t>(kWork / (points_.count * points_.width()), 500, 20'000),
@@ -68,7 +68,7 @@ Nearness::Found Nearness::Search(size_t point, Part among, size_t secret) const 
   float nearest_without = kFar;
   for (size_t first = among.first; first < among.end(); first += buffer.size()) {
     const std::span squares(buffer.data(), std::min(buffer.size(), among.end() - first));
-    std::fill(squares.begin(), squares.end(), 0.0F);
+    std::ranges::fill(squares, 0.0F);
     for (size_t column = 0; column < points_.width(); ++column) {
       if (column != secret) points_.AddSquares(column, point, first, squares);
     }
@@ -94,9 +94,8 @@ Nearness::Found Nearness::Search(size_t point, Part among, size_t secret) const 
 
 size_t Nearness::CountCopies(Part drawn) const {
   return std::count_if(
-      &hashes_[drawn.first], &hashes_[drawn.first] + drawn.count, [&](uint64_t hash) {
-        return std::binary_search(train_hashes_.begin(), train_hashes_.end(), hash);
-      });
+      &hashes_[drawn.first], &hashes_[drawn.first] + drawn.count,
+      [&](uint64_t hash) { return std::ranges::binary_search(train_hashes_, hash); });
 }
 
 double Nearness::RepeatedShare() const {
@@ -104,7 +103,7 @@ double Nearness::RepeatedShare() const {
     const auto [first, end] = std::equal_range(train_hashes_.begin(), train_hashes_.end(), hash);
     return end - first > 1;
   };
-  return static_cast<double>(std::count_if(train_hashes_.begin(), train_hashes_.end(), repeats)) /
+  return static_cast<double>(std::ranges::count_if(train_hashes_, repeats)) /
          static_cast<double>(train_hashes_.size());
 }
 
@@ -188,7 +187,7 @@ Nearness::Attacks Nearness::Attack(Part drawn, Part control) const {
   std::sort(of_others.rbegin(), of_others.rend());
   Hits most_exposed;
   for (size_t i = 0; i < nearness.size(); ++i)
-    most_exposed.Add(i<members, nearness[i]> of_others[others / 100]);
+    most_exposed.Add(is_member[i] == 1, nearness[i] > of_others[others / 100]);
   return {{Auc(nearness, is_member), AucStandardError(0.5, members, others)},
           {risk, std::hypot(error, 1 / static_cast<double>(others)) / (1 - usual)},
           most_exposed};

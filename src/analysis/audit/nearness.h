@@ -21,10 +21,11 @@ class Nearness {
     Evidence closer_to_train;
     Evidence near_copy_risk;
   };
-  // Also fills in the distances themselves.
+  // Also fills in `privacy`'s dcr, nndr and mean distances.
   Distances MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
   // The share of training rows that equal another.
   [[nodiscard]] double RepeatedShare() const;
+  // How many of the `drawn` rows equal a training row.
   [[nodiscard]] size_t CountCopies(Part drawn) const;
 
   struct Attacks {
@@ -33,6 +34,7 @@ class Nearness {
     // The customers who are nearer than 99% of the control customers.
     Hits most_exposed;
   };
+  // From real customers' nearest `drawn` rows, guesses who was trained on, and one hidden cell.
   [[nodiscard]] Attacks Attack(Part drawn, Part control) const;
 
  private:

@@ -1,9 +1,9 @@
-#include "analysis/audit/personal_values.h"
+#include "analysis/audit/attacks.h"
+
+#include <fmt/format.h>
 
 #include <unordered_set>
 
-#include "analysis/audit/evidence.h"
-#include "base/fail.h"
 #include "base/text.h"
 
 namespace churnlab {

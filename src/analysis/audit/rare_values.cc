@@ -1,9 +1,8 @@
-#include "analysis/audit/rare_values.h"
+#include "analysis/audit/attacks.h"
 
 #include <bit>
 #include <cmath>
 
-#include "analysis/audit/evidence.h"
 #include "base/parallel.h"
 
 namespace churnlab {
@@ -96,7 +95,7 @@ class CombinationList {
     constexpr size_t kLargestSet = 6;
     for (size_t c = 0; c < compared.values.size(); ++c) {
       const double nats = NatsOf(compared.values[c], compared.train.OneRowEach());
-      if (nats > 0.05 && nats < enough_ + 2 && std::count(skipped.begin(), skipped.end(), c) == 0)
+      if (nats > 0.05 && nats < enough_ + 2 && std::ranges::count(skipped, c) == 0)
         columns_.emplace_back(nats, c);
     }
     std::sort(columns_.rbegin(), columns_.rend());
@@ -172,10 +171,10 @@ RowList AttackCombinations(const Compared& compared, const RowList& skipped,
     if (matters && IsBeyondChance(hits, sets.size()))
       leads[i] = hits.MemberRate() - hits.OtherRate();
   });
-  const auto best = std::max_element(leads.begin(), leads.end());
+  const auto best = std::ranges::max_element(leads);
   if (best == leads.end() || *best == 0) return {};
   RowList columns = sets[best - leads.begin()];
-  std::sort(columns.begin(), columns.end());
+  std::ranges::sort(columns);
   return columns;
 }
 

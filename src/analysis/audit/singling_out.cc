@@ -1,4 +1,4 @@
-#include "analysis/audit/singling_out.h"
+#include "analysis/audit/attacks.h"
 
 #include <cmath>
 
@@ -18,7 +18,7 @@ std::vector<int32_t> Describe(const Compared& compared, size_t c) {
   for (size_t bin = 1; bin < kBins; ++bin) edges.push_back(sorted[bin * sorted.size() / kBins]);
   std::vector<int32_t> bins;
   for (const double value : column.numbers) {
-    const auto bin = std::lower_bound(edges.begin(), edges.end(), value) - edges.begin();
+    const auto bin = std::ranges::lower_bound(edges, value) - edges.begin();
     bins.push_back(std::isnan(value) ? kMissingCode : static_cast<int32_t>(bin));
   }
   return bins;
@@ -51,9 +51,7 @@ Evidence SinglingOutRisk(const Compared& compared, Part drawn, Part control,
     if (alike.size() == 1 && real.size() == 1)
       hits[i] = real[0] < compared.train.end() ? Hit::kTrainingRow : Hit::kControlRow;
   });
-  const auto count = [&](Hit hit) {
-    return static_cast<double>(std::count(hits.begin(), hits.end(), hit));
-  };
+  const auto count = [&](Hit hit) { return static_cast<double>(std::ranges::count(hits, hit)); };
   const double odds =
       static_cast<double>(compared.train.customers) / static_cast<double>(control.customers);
   const auto attempts = static_cast<double>(hits.size());

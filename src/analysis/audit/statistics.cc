@@ -1,11 +1,10 @@
-#include "analysis/audit/statistics.h"
+#include "analysis/audit/fidelity.h"
 
 #include <array>
 #include <cmath>
 #include <numeric>
 
 #include "base/parallel.h"
-#include "data/dataset/owners.h"
 #include "math/metrics/association.h"
 
 namespace churnlab {
@@ -72,8 +71,7 @@ Binned BinLevels(const Column& column, Part train) {
   std::vector<size_t> counts(values.size() + 1);
   for (size_t row = train.first; row < train.end(); ++row) ++counts[values.codes[row] + 1];
   RowList order = AllRows(counts.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return counts[a] > counts[b]; });
+  std::ranges::stable_sort(order, [&](size_t a, size_t b) { return counts[a] > counts[b]; });
   std::vector<uint8_t> bin_of(order.size());
   for (size_t rank = 0; rank < order.size(); ++rank)
     bin_of[order[rank]] = std::min(rank, kMostBins - 1);
@@ -111,9 +109,7 @@ Likenesses MeasureLikeness(const Compared& compared, const Context& context) {
   // Rows times pairs: a few seconds' work.
   constexpr size_t kPairWork = 1'000'000'000;
   const size_t width = compared.table.columns.size();
-  Likenesses result{.synthetic = {},
-                    .holdout = {},
-                    .pair_sample = std::max<size_t>(kPairWork / (width * width), 500)};
+  Likenesses result{.pair_sample = std::max<size_t>(kPairWork / (width * width), 500)};
   const std::array parts = {compared.synthetic, compared.holdout};
   const std::array sides = {&result.synthetic, &result.holdout};
   for (Fidelity* side : sides) {

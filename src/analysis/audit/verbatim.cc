@@ -1,11 +1,10 @@
-#include "analysis/audit/verbatim.h"
+#include "analysis/audit/attacks.h"
 
 #include <cmath>
 #include <numeric>
 #include <set>
 #include <unordered_set>
 
-#include "analysis/audit/evidence.h"
 #include "base/parallel.h"
 #include "data/dataset/steadiness.h"
 
@@ -18,8 +17,8 @@ std::vector<bool> FindDerived(const Compared& compared) {
   constexpr size_t kEnoughRows = 5000;
   const std::vector<DistinctValues>& values = compared.values;
   RowList finest = AllRows(values.size());
-  std::stable_sort(finest.begin(), finest.end(),
-                   [&](size_t a, size_t b) { return values[a].size() > values[b].size(); });
+  std::ranges::stable_sort(finest,
+                           [&](size_t a, size_t b) { return values[a].size() > values[b].size(); });
   std::vector<bool> derived(values.size());
   for (size_t place = 1; place < finest.size(); ++place) {
     derived[finest[place]] = std::any_of(
@@ -44,7 +43,7 @@ class Rarity {
       for (size_t row = 0; row < real_rows_; ++row) ++counts[values.codes[row] + 1];
       // Good and Turing's estimate of how often a value seen once would come again.
       const auto seen = [&](double times) {
-        return static_cast<double>(std::count(counts.begin(), counts.end(), times));
+        return static_cast<double>(std::ranges::count(counts, times));
       };
       const double again = std::min((2 * seen(2) + 1) / std::max(seen(1), 1.0), 1.0);
       for (double& count : counts)

@@ -42,7 +42,7 @@ bool RankProspects(const ListRule& rule, std::vector<Prospect>& prospects) {
   const auto merit = [&](size_t row) {
     return std::pair(prospects[row].priority, prospects[row].customer);
   };
-  std::sort(listed.begin(), listed.end(), [&](size_t a, size_t b) { return merit(a) > merit(b); });
+  std::ranges::sort(listed, std::greater(), merit);
   const bool capped = listed.size() > most;
   if (capped) listed.resize(most);
   for (size_t i = 0; i < listed.size(); ++i) {

@@ -256,8 +256,8 @@ CampaignSummary Campaign::Finish() {
     if (count >= kFewestCustomers)
       summary_.main_reasons.emplace_back(reason_writer_.Kind(kind), count);
   }
-  std::stable_sort(summary_.main_reasons.begin(), summary_.main_reasons.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::ranges::stable_sort(summary_.main_reasons,
+                           [](const auto& a, const auto& b) { return a.second > b.second; });
   return summary_;
 }
 

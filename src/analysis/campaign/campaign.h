@@ -11,7 +11,7 @@
 
 namespace churnlab {
 
-// Refuses what is wrong whatever the table.
+// Refuses money terms or a control share that no table could make valid.
 void CheckCampaignOptions(const CampaignOptions& options);
 
 // Decides whom to contact among scored batches, and writes the scores and the call list.
@@ -21,20 +21,22 @@ class Campaign {
     // Either may be null.
     TableSink* scores = nullptr;
     TableSink* calls = nullptr;
-    // If not, and nothing else needs ranks, each customer is judged alone, in bounded memory.
+    // Ranks all customers against each other. Otherwise, unless `calls` or an option needs ranks,
+    // each is judged alone, in bounded memory.
     bool compare_all = false;
   };
 
   Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,
            Context& context);
 
-  // The model's, and what else the options need.
+  // The columns to read for Add: the model's, and those that the options name.
   [[nodiscard]] Schema BatchSchema() const;
   [[nodiscard]] const Exclusions& exclusions() const { return exclusions_; }
   [[nodiscard]] const ReasonWriter& reason_writer() const { return reason_writer_; }
 
-  // Those labelled 1 have left.
+  // `risks` (0 to 1), `reasons` and `labels` are by row of the batch. A label of 1 has left.
   void Add(const Table& batch, std::vector<double> risks, Reasons reasons, const Labels& labels);
+  // Chooses the list and writes the outputs. Call it once, after the last batch.
   CampaignSummary Finish();
 
  private:
@@ -66,7 +68,7 @@ class Campaign {
   // Nothing is written until every row is in, since a later one may say that its customer has left.
   Spool drafts_;
   Spool prospects_;
-  // Of those on the list.
+  // The rows on the list, kept for `calls`.
   Table listed_draft_;
   std::vector<Prospect> listed_;
 

@@ -17,8 +17,7 @@ namespace {
 
 std::vector<std::string> MainFeatures(Profile profile) {
   constexpr size_t kCount = 3;
-  std::stable_sort(profile.begin(), profile.end(),
-                   [](const auto& a, const auto& b) { return a.importance > b.importance; });
+  std::ranges::stable_sort(profile, std::greater(), &FeatureProfile::importance);
   std::vector<std::string> names;
   for (size_t i = 0; i < std::min(kCount, profile.size()); ++i) names.push_back(profile[i].name);
   return names;
@@ -107,7 +106,7 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
   });
   if (unlabelled > 0)
     context.Warn(fmt::format("Left out {} with a blank target.", Counted(unlabelled, "row")));
-  const auto churners = static_cast<size_t>(std::count(labels.begin(), labels.end(), 1));
+  const auto churners = static_cast<size_t>(std::ranges::count(labels, 1));
   if (churners == 0 || churners == labels.size()) {
     Fail(
         "{}, column {}: {} of {} are {}. The metrics need both customers who left and customers "

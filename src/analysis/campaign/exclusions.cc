@@ -8,7 +8,7 @@
 namespace churnlab {
 namespace {
 
-// Its runs of letters and of digits, whatever their lengths: "K-1001" is "a9".
+// A text's runs of letters and of digits, whatever their lengths: "K-1001" is "a9".
 std::string RoughShape(const std::string& text) {
   std::string shape = MaskOf(Fold(text));
   std::erase_if(shape, [](char c) { return c != 'a' && c != '9' && c != '@'; });
@@ -85,8 +85,8 @@ void Exclusions::Report(const std::string& customers, Context& context) const {
   if (entries_ > 0 && (!alike_ || entries_ >= kLongList)) {
     Fail(
         "None of the {} of the do-not-contact list {} matches a customer in {}, so it would "
-        "protect nobody. "
-        "Check that it holds their identifiers, or head it with the name of the column to match.",
+        "protect nobody. Check that it holds their identifiers, or head it with the name of the "
+        "column to match.",
         Counted(entries_, "line"), name_, customers);
   }
   context.Warn(

@@ -16,9 +16,10 @@ class Exclusions {
 
   // The list's first lines. One may name the column to match, in place of the identifier.
   [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
-  // By row.
+  // By row of the batch, whether the customer is on the list.
   std::vector<bool> Match(const Table& batch);
-  // Says how much of the list was found. Refuses one that matches nobody and looks like nobody.
+  // Says how much of the list was found. Refuses one that matches nobody, if it is long or its
+  // entries look unlike the identifiers in the table named `customers`.
   void Report(const std::string& customers, Context& context) const;
 
  private:
@@ -28,12 +29,13 @@ class Exclusions {
   std::string id_;
   std::vector<std::string> headings_;
   IdSet listed_;
-  // Of the entries, and whether any customer has one of them.
+  // The entries' patterns of letters and digits, and whether any customer's cell has one of them.
   std::set<std::string> shapes_;
   bool alike_ = false;
   size_t entries_ = 0;
   size_t blanks_ = 0;
   size_t matches_ = 0;
+  // Whether one of `headings_` named a column.
   bool headed_ = false;
 };
 

@@ -13,7 +13,7 @@ void LatestRows::Track(const Prospect& prospect, bool wanted) {
 }
 
 void LatestRows::SortTracked() {
-  std::sort(tracked_.begin(), tracked_.end());
+  std::ranges::sort(tracked_);
   tracked_.erase(std::unique(tracked_.begin(), tracked_.end()), tracked_.end());
   sorted_ = tracked_.size();
 }
@@ -23,7 +23,7 @@ LatestRows::Latest* LatestRows::Find(uint64_t customer) {
     SortTracked();
     latest_.resize(tracked_.size());
   }
-  const auto found = std::lower_bound(tracked_.begin(), tracked_.end(), customer);
+  const auto found = std::ranges::lower_bound(tracked_, customer);
   return found != tracked_.end() && *found == customer ? &latest_[found - tracked_.begin()]
                                                        : nullptr;
 }

@@ -17,10 +17,11 @@ class LatestRows {
   // In a panel, customers who lack a row in the latest period are absent.
   explicit LatestRows(bool is_panel) : is_panel_(is_panel) {}
 
-  // Past the first many customers, only those who are `wanted` are tracked.
+  // Past about 50,000 customers, only those who are `wanted` (who could be listed) are tracked.
   void Track(const Prospect& prospect, bool wanted);
   void See(const Prospect& prospect, size_t row);
-  // Returns whether the customer's latest row repeats this earlier one.
+  // Sets the standing from all of the customer's rows. Returns whether this is an earlier row that
+  // the latest one repeats.
   bool Settle(Prospect& prospect, size_t row);
 
  private:

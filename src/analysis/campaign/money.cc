@@ -15,9 +15,7 @@ Money::Money(MoneyOptions options) : terms_(std::move(options)) {
     if (terms_.cost || terms_.save_rate || terms_.months)
       Fail(
           "[[cost]], [[save-rate]] and [[months]] need [[value]]: what keeping a customer is "
-          "worth, as a "
-          "column or a "
-          "number.");
+          "worth, as a column or a number.");
     return;
   }
   constant_ = ParseValue(terms_.value, /*date=*/false);
@@ -47,8 +45,7 @@ std::vector<double> Money::Values(const Table& batch) const {
   }
   Fail(
       "{} has no column of numbers named {} for [[value]]. `inspect` shows its columns; or give "
-      "one "
-      "number for all customers.",
+      "one number for all customers.",
       batch.name, Quote(column()));
 }
 

@@ -21,17 +21,18 @@ class Money {
   // Empty if the value is one number for all.
   [[nodiscard]] std::string column() const { return constant_ ? "" : terms_.value; }
 
-  // By row; NaN where there is none.
+  // By row, what keeping the customer is worth over all the months; NaN where that is blank.
   [[nodiscard]] std::vector<double> Values(const Table& batch) const;
-  // For when no row had a value.
+  // Call it when no row had a value. Does nothing unless the value is a column.
   void RefuseEmptyColumn() const;
-  // Rounded as it is written, so that a file's figures give its own choice.
+  // risk × save rate × value - cost, rounded to kGainDecimals so that the list agrees with the
+  // figures written beside it.
   [[nodiscard]] double Gain(double risk, double value) const;
-  // Of a contact's result, given its expected gain.
+  // The variance of what one contact earns, given its expected gain.
   [[nodiscard]] double Variance(double risk, double gain) const;
 
-  // The rows are labelled, and their risks come from a model that never saw them. At most `top` are
-  // contacted.
+  // What contacting at most `top` past customers would have earned. The vectors are by labelled
+  // row, and the risks come from a model that never saw those rows.
   [[nodiscard]] Earnings LookBack(const std::vector<double>& risks, const Labels& labels,
                                   const std::vector<double>& values, const Groups& groups,
                                   std::optional<size_t> top, const Context& context) const;

@@ -108,7 +108,7 @@ void ReasonWriter::Fill(const Classifier& classifier, const Table& table,
         if (!values[f]->empty() && (*values[f])[i] > kLeastValue)
           raising.emplace_back(-(*values[f])[i], f);
       }
-      std::sort(raising.begin(), raising.end());
+      std::ranges::sort(raising);
       for (size_t place = 0; place < std::min(count_, raising.size()); ++place) {
         const size_t f = raising[place].second;
         Word(features_[f], *columns[f], some[i], place, reasons);

@@ -7,7 +7,7 @@ namespace churnlab {
 struct Reasons {
   // reason_1, reason_2 and so on. A cell is empty if no further column raises the risk.
   std::vector<Column> columns;
-  // By row, the kind of its first reason, or -1.
+  // By row, its first reason as a number for ReasonWriter::Kind, or -1.
   std::vector<int32_t> main;
 };
 
@@ -17,7 +17,7 @@ class ReasonWriter {
   ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions& options);
 
   [[nodiscard]] Reasons Blank(size_t rows) const;
-  // For those rows of the table, which is coded as the model's schema says.
+  // Writes those rows' reasons into a Blank of the table's size. The table has the model's schema.
   void Fill(const Classifier& classifier, const Table& table, std::span<const size_t> rows,
             const Context& context, Reasons& reasons) const;
   // A kind of reason, without any one customer's number: "tenure is low".
@@ -29,7 +29,7 @@ class ReasonWriter {
     // "tenure is "
     std::string lead;
     std::string typical;
-    // That of a blank. Those of the levels follow, or of low, typical and high numbers.
+    // The place in `kinds_` of its "missing". Its levels follow, or low, typical and high.
     int32_t first_kind;
   };
 

@@ -9,7 +9,8 @@ namespace churnlab {
 // Whether an identifier is that of a customer who has left.
 using HasLeft = std::function<bool(const std::string&)>;
 
-// A row's own outcome overrules `gone`.
+// Scores the customers a batch at a time, chooses whom to contact and writes the outputs. `gone` is
+// asked only about rows whose own outcome is unknown.
 ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& customers,
                               const CampaignOptions& options, Campaign::Outputs outputs,
                               Context& context, const HasLeft& gone = {});

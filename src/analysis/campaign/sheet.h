@@ -15,6 +15,7 @@ enum DraftColumn : size_t { kDraftId, kDraftRisk, kDraftGain, kDraftReasons };
 Table MakeDraft(Column id, std::vector<double> risks, std::vector<double> gains,
                 std::vector<Column> reasons, std::vector<Column> carried);
 
+// How many reason columns a draft has, and which optional columns are written.
 struct SheetLayout {
   size_t reasons = 0;
   bool ranks = false;

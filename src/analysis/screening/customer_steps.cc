@@ -3,7 +3,7 @@
 #include "analysis/screening/personal.h"
 #include "analysis/screening/steps.h"
 #include "analysis/screening/unnamed_customers.h"
-#include "base/fail.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "data/table/column_name.h"
 
@@ -34,7 +34,7 @@ void GroupRepeats(Screening& work, size_t i) {
     largest = std::max(largest, joined.SizeAt(row));
   // Such as an id of 0 for every unknown customer.
   std::vector<size_t> sizes = work.values[i].counts;
-  std::sort(sizes.begin(), sizes.end());
+  std::ranges::sort(sizes);
   if (5 * largest > work.dataset.table.rows() && largest > 12 * sizes[(sizes.size() - 1) / 2]) {
     return work.context.Warn(
         Message("Column {} repeats, but does not group its rows, because one group would "
@@ -72,8 +72,7 @@ void FindSnapshotKey(Screening& work) {
                          ColumnName(work.column(i).spec.name).NamesId(),
                      !work.column(i).IsNumeric());
   };
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](size_t a, size_t b) { return likelihood(a) > likelihood(b); });
+  std::ranges::stable_sort(candidates, std::greater(), likelihood);
   for (const size_t i : candidates) {
     if (work.kept[i] || i == work.dataset.outcome.column || i == work.dataset.as_of.periods)
       continue;
@@ -112,7 +111,7 @@ void FindPersonalLabels(Screening& work) {
   std::erase_if(personal, [&](size_t i) { return work.column(i).spec.role != Role::kPersonal; });
   for (size_t i = 0; i < work.width(); ++i) {
     if (!work.IsOpen(i)) continue;
-    const auto twin = std::find_if(personal.begin(), personal.end(), [&](size_t other) {
+    const auto twin = std::ranges::find_if(personal, [&](size_t other) {
       return LabelsEach(work.column(i), work.values[i], work.values[other].codes);
     });
     if (twin != personal.end()) {
@@ -143,8 +142,9 @@ void TakeAsKey(Screening& work, const RowList& columns, const DistinctValues& ke
 }
 
 void FindNames(Screening& work) {
-  if (work.dataset.customers.id) GroupRepeats(work, *work.dataset.customers.id);
-  bool customers_known = work.dataset.customers.id || GroupIsCustomer(work);
+  const Customers& customers = work.dataset.customers;
+  if (customers.id) GroupRepeats(work, *customers.id);
+  bool customers_known = customers.id || GroupIsCustomer(work);
   for (size_t i = 0; i < work.width(); ++i) {
     if (!MayIdentify(work, i) || i == work.dataset.weights.column) continue;
     std::optional<Identifier> id = FindIdentifier(work.column(i), work.values[i]);
@@ -163,9 +163,9 @@ void FindNames(Screening& work) {
     }
   }
   if (!customers_known) FindSnapshotKey(work);
-  if (work.dataset.customers.group && work.IsOpen(*work.dataset.customers.group))
-    work.Assign(*work.dataset.customers.group, Role::kId, Message("[[group]] names it"));
-  if (work.dataset.customers.key.empty() && !customers_known) FindUnnamedCustomers(work);
+  if (customers.group && work.IsOpen(*customers.group))
+    work.Assign(*customers.group, Role::kId, Message("[[group]] names it"));
+  if (customers.key.empty() && !customers_known) FindUnnamedCustomers(work);
   FindPersonalLabels(work);
 }
 

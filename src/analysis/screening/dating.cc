@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/fail.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
 #include "data/table/cell_format.h"

@@ -4,11 +4,11 @@
 
 namespace churnlab {
 
-// Moves a panel's date features as Dataset describes, and otherwise blanks those that cannot
-// have been known on `as_of`. Returns whether it changed any.
+// In a panel, moves each row's date features on as if its period were the latest. Otherwise blanks
+// past events dated after `as_of` (seconds since 1970). Returns whether it changed any.
 bool AlignDates(Dataset& dataset, std::optional<double> as_of, Context& context);
 
-// Sets `dating`, once the features are settled. It comes after AlignDates.
+// Sets `dataset.as_of.dating`, once the features are settled. It comes after AlignDates.
 void SetDating(Dataset& dataset, std::optional<double> as_of, Context& context);
 
 }  // namespace churnlab

@@ -1,4 +1,4 @@
-#include "analysis/screening/exact_copies.h"
+#include "analysis/screening/copies.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,7 +19,7 @@ RowList FirstEqualRows(ColumnValues columns, const RandomStream* shuffle) {
       hashes[row] = {mixed ^ mixed >> 29, row};
     }
   }
-  std::sort(hashes.begin(), hashes.end());
+  std::ranges::sort(hashes);
   RowList first(hashes.size());
   for (size_t i = 0; i < hashes.size(); ++i) {
     const bool repeat = i > 0 && hashes[i].first == hashes[i - 1].first;
@@ -62,7 +62,7 @@ bool RepeatsAreCrowded(ColumnValues columns, const RowList& first) {
     std::vector<std::pair<uint64_t, size_t>> rest(distinct.size());
     for (size_t i = 0; i < rest.size(); ++i)
       rest[i] = {hashes[distinct[i]] - term(c, distinct[i]), distinct[i]};
-    std::sort(rest.begin(), rest.end());
+    std::ranges::sort(rest);
     for (size_t i = 0; i < rest.size(); ++i) {
       if ((i > 0 && rest[i - 1].first == rest[i].first) ||
           (i + 1 < rest.size() && rest[i + 1].first == rest[i].first))

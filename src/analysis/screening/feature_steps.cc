@@ -1,12 +1,10 @@
-#include "analysis/screening/exact_copies.h"
+#include "analysis/screening/copies.h"
 #include "analysis/screening/identifiers.h"
 #include "analysis/screening/leaks.h"
-#include "analysis/screening/near_copies.h"
 #include "analysis/screening/spellings.h"
 #include "analysis/screening/steps.h"
-#include "analysis/screening/unnamed_customers.h"
-#include "base/fail.h"
 #include "base/parallel.h"
+#include "base/remedy.h"
 #include "base/text.h"
 #include "data/dataset/owners.h"
 #include "data/table/levels.h"
@@ -23,8 +21,8 @@ void TidyLevels(Screening& work) {
     const std::vector<HolderCount> holders = CountHolders(work.values[i], work.owners.Build());
     std::string example;
     for (size_t code = 0; code < holders.size() && example.empty(); ++code) {
-      const auto merged = std::find(replaced.begin(), replaced.end(),
-                                    work.column(i).Text(work.values[i].first_rows[code]));
+      const auto merged =
+          std::ranges::find(replaced, work.column(i).Text(work.values[i].first_rows[code]));
       if (holders[code].IsCommon() && merged != replaced.end())
         example = fmt::format(", such as {} into {}", Quote(merged[-1]), Quote(*merged));
     }
@@ -35,20 +33,18 @@ void TidyLevels(Screening& work) {
 }
 
 void FindLeaks(Screening& work) {
-  const std::vector<RowList> folds =
-      DealFolds(LabelledRows(work.dataset.outcome.labels), work.groups.Build(),
-                work.dataset.outcome.labels, 5, {work.context.seed(), Purpose::kScreening});
+  const Labels& labels = work.dataset.outcome.labels;
+  const std::vector<RowList> folds = DealFolds(LabelledRows(labels), work.groups.Build(), labels, 5,
+                                               {work.context.seed(), Purpose::kScreening});
   std::vector<std::optional<Suspicion>> suspicions(work.width());
   ParallelFor(work.context, work.width(), [&](size_t i) {
     if (!work.IsOpen(i)) return;
-    suspicions[i] = FindLeak(work.column(i), work.values[i], work.dataset.outcome.labels, folds);
-    for (size_t other = 0; other < work.width() && work.column(i).spec.type == ColumnType::kDate;
-         ++other) {
-      if (suspicions[i] || work.column(other).spec.type != ColumnType::kNumber ||
-          work.column(other).spec.role != Role::kFeature)
-        continue;
-      suspicions[i] =
-          FindEndDateLeak(work.column(i), work.column(other), work.dataset.outcome.labels, folds);
+    suspicions[i] = FindLeak(work.column(i), work.values[i], labels, folds);
+    if (work.column(i).spec.type != ColumnType::kDate) return;
+    for (const Column& other : work.dataset.table.columns) {
+      if (!suspicions[i] && other.spec.type == ColumnType::kNumber &&
+          other.spec.role == Role::kFeature)
+        suspicions[i] = FindEndDateLeak(work.column(i), other, labels, folds);
     }
   });
   for (size_t i = 0; i < work.width(); ++i) {
@@ -109,11 +105,10 @@ void FindCopies(Screening& work) {
                                          work.groups, work.context);
   if (near.joined == 0) return;
   work.context.Warn(
-      Message("{} rows are near copies of other rows: they differ in the target {:.2f} times "
-              "as often as merely similar rows do. "
-              "They stay on one side of every split, but some may have been missed, so the "
-              "scores may remain optimistic. "
-              "If a column names the customer, pass it to [[group]].",
+      Message("{} rows are near copies of other rows: they differ in the target {:.2f} times as "
+              "often as merely similar rows do. They stay on one side of every split, but some may "
+              "have been missed, so the scores may remain optimistic. If a column names the "
+              "customer, pass it to [[group]].",
               Grouped(near.joined), near.disagreement));
 }
 

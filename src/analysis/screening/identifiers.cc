@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 
-#include "analysis/screening/most_values.h"
 #include "base/text.h"
 #include "data/dataset/steadiness.h"
 #include "data/table/column_name.h"
@@ -21,7 +19,7 @@ constexpr size_t kManyLevels = 20;
 bool IsProse(const std::string& text) {
   // Chinese has no spaces: ten of its characters make a sentence.
   const bool long_and_wide = DisplayWidth(text) >= 20 && text.size() >= DisplayWidth(text) * 4 / 3;
-  return std::count(text.begin(), text.end(), ' ') >= 3 || long_and_wide;
+  return std::ranges::count(text, ' ') >= 3 || long_and_wide;
 }
 
 // Such as 01:23:45 and 12.5 GB, which differ from row to row and name nobody.
@@ -43,8 +41,7 @@ bool CountsRows(const Column& column, const DistinctValues& values) {
   const double range =
       column.numbers[values.first_rows.back()] - column.numbers[values.first_rows.front()];
   return values.size() >= kManyLevels && range <= 2.0 * static_cast<double>(values.size()) &&
-         (values.size() >= 5 * kManyLevels ||
-          std::is_sorted(values.first_rows.begin(), values.first_rows.end()));
+         (values.size() >= 5 * kManyLevels || std::ranges::is_sorted(values.first_rows));
 }
 
 }  // namespace
@@ -96,7 +93,7 @@ std::optional<size_t> FindPeriodOf(const DistinctValues& own, const Table& table
                                    const std::vector<DistinctValues>& values) {
   constexpr double kLeastExpected = 25;
   if (own.size() < kManyLevels || 3 * own.size() > 2 * own.present()) return std::nullopt;
-  const size_t most_rows = *std::max_element(own.counts.begin(), own.counts.end());
+  const size_t most_rows = std::ranges::max(own.counts);
   double pairs = 0;
   for (const size_t count : own.counts) pairs += static_cast<double>(count * (count - 1)) / 2;
   for (size_t other = 0; other < values.size(); ++other) {

@@ -5,7 +5,8 @@
 
 #include "data/table/columns.h"
 
-// Columns that name a customer, where features describe one. Evidence completes "..., because".
+// Finds columns that name a customer instead of describing one. Evidence is a clause for the user,
+// which completes "..., because". A vector of `values` is by column of the table.
 namespace churnlab {
 
 struct Identifier {
@@ -18,8 +19,8 @@ struct Identifier {
 
 std::optional<Identifier> FindIdentifier(const Column& column, const DistinctValues& values);
 
-// For a table of snapshots whose key has a name that says nothing. The column's values each come at
-// most once in each period of another column, which is returned.
+// Tests whether column `index`, whatever its name, is the customer in a table of snapshots. Returns
+// the column of periods, in each of which a customer comes about once at most.
 std::optional<size_t> FindSnapshotPeriod(const Table& table,
                                          const std::vector<DistinctValues>& values, size_t index);
 
@@ -27,6 +28,19 @@ std::optional<size_t> FindSnapshotPeriod(const Table& table,
 std::optional<size_t> FindPeriodOf(const DistinctValues& own, const Table& table,
                                    const std::vector<DistinctValues>& values);
 
+// The evidence, if the column is text that seldom repeats.
 std::optional<std::string> FindFreeText(const Column& column, const DistinctValues& values);
+
+// Whether four in five of the column's distinct values pass the test, judged on up to 200 of them.
+template <typename Test>
+bool MostValuesPass(const Column& column, const DistinctValues& values, const Test& passes) {
+  const size_t stride = 1 + values.size() / 200;
+  size_t tried = 0;
+  size_t passed = 0;
+  for (size_t i = 0; i < values.size(); i += stride, ++tried) {
+    passed += passes(column.Text(values.first_rows[i])) ? 1 : 0;
+  }
+  return tried > 0 && 5 * passed >= 4 * tried;
+}
 
 }  // namespace churnlab

@@ -67,9 +67,7 @@ std::optional<Suspicion> FindChurnersMark(const Column& column, const DistinctVa
                                  Counted(static_cast<size_t>(marked.rows), "such row"))};
   };
   const auto largest = [&](double Count::*field) -> size_t {
-    return std::max_element(counts.begin(), counts.end(),
-                            [&](const Count& a, const Count& b) { return a.*field < b.*field; }) -
-           counts.begin();
+    return std::ranges::max_element(counts, {}, field) - counts.begin();
   };
   const auto other_than = [&](size_t i) {
     return Count{all.rows - counts[i].rows, all.churners - counts[i].churners};
@@ -91,7 +89,7 @@ std::optional<Suspicion> FindChurnersRange(const Column& column, const DistinctV
   for (const size_t row : LabelledRows(labels)) {
     if (values.codes[row] != kMissingCode) counts[values.codes[row]].Add(labels[row]);
   }
-  if (from_top) std::reverse(counts.begin(), counts.end());
+  if (from_top) std::ranges::reverse(counts);
   // The widest range that ends on leavers, and has at most one stayer in two hundred.
   Count inside;
   Count running;
@@ -127,7 +125,7 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
   size_t labelled = 0;
   for (const RowList& fold : folds) labelled += fold.size();
   const std::vector<int32_t> cells = Cells(column, values, labelled);
-  std::vector<Count> counts(*std::max_element(cells.begin(), cells.end()) + 1);
+  std::vector<Count> counts(std::ranges::max(cells) + 1);
   std::vector<std::vector<Count>> by_fold(folds.size(), counts);
   Count all;
   for (size_t fold = 0; fold < folds.size(); ++fold) {

@@ -1,4 +1,4 @@
-#include "analysis/screening/near_copies.h"
+#include "analysis/screening/copies.h"
 
 #include <algorithm>
 #include <cmath>
@@ -42,8 +42,7 @@ std::vector<Link> LinksOf(size_t row, const Neighbours& neighbours, double least
 // The commonest value, and its count.
 std::pair<double, size_t> Mode(const std::map<double, size_t>& counts) {
   const auto best =
-      std::max_element(counts.begin(), counts.end(),
-                       [](const auto& a, const auto& b) { return a.second < b.second; });
+      std::ranges::max_element(counts, {}, [](const auto& one) { return one.second; });
   return best == counts.end() ? std::pair<double, size_t>() : std::pair<double, size_t>(*best);
 }
 
@@ -123,19 +122,16 @@ class CopyFinder {
   [[nodiscard]] RowList OrderByAgreement(const std::vector<Link>& links) const {
     std::vector<std::pair<size_t, const DistinctValues*>> keys;
     for (const DistinctValues* column : values_) {
-      keys.emplace_back(std::count_if(links.begin(), links.end(),
-                                      [&](const Link& l) {
-                                        return column->codes[l.row] != column->codes[l.copy];
-                                      }),
-                        column);
+      keys.emplace_back(
+          std::ranges::count_if(
+              links, [&](const Link& l) { return column->codes[l.row] != column->codes[l.copy]; }),
+          column);
     }
-    std::stable_sort(keys.begin(), keys.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::stable_sort(keys, [](const auto& a, const auto& b) { return a.first < b.first; });
     RowList order = AllRows(labels_.size());
-    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-      const auto differs = std::find_if(keys.begin(), keys.end(), [&](const auto& key) {
-        return key.second->codes[a] != key.second->codes[b];
-      });
+    std::ranges::stable_sort(order, [&](size_t a, size_t b) {
+      const auto differs = std::ranges::find_if(
+          keys, [&](const auto& key) { return key.second->codes[a] != key.second->codes[b]; });
       return differs != keys.end() && differs->second->codes[a] < differs->second->codes[b];
     });
     return order;
@@ -150,8 +146,7 @@ class CopyFinder {
     });
     std::vector<Link> links = Concatenate(by_row);
     // The surest first, and never so many that chance links chain customers into one lump.
-    std::stable_sort(links.begin(), links.end(),
-                     [](const Link& a, const Link& b) { return a.margin > b.margin; });
+    std::ranges::stable_sort(links, std::greater(), &Link::margin);
     for (const Link& link : links) {
       if (groups_.SizeAt(link.row) + groups_.SizeAt(link.copy) <= kNeighbours &&
           groups_.Join(link.row, link.copy))
@@ -172,7 +167,7 @@ class CopyFinder {
     std::vector<std::pair<size_t, size_t>> close;
     std::vector<std::pair<size_t, size_t>> far;
     for (size_t i = 0; i < sample_.size(); ++i) {
-      const auto other = std::find_if(nearest[i].begin(), nearest[i].end(), [&](const auto& n) {
+      const auto other = std::ranges::find_if(nearest[i], [&](const auto& n) {
         return groups_.Find(n.row) != groups_.Find(sample_[i]);
       });
       if (other == nearest[i].end()) continue;

@@ -1,6 +1,5 @@
 #include "analysis/screening/steps.h"
 #include "base/fail.h"
-#include "base/text.h"
 
 namespace churnlab {
 namespace {
@@ -19,40 +18,39 @@ size_t Claim(Screening& work, const std::string& column_name, std::string_view o
   return i;
 }
 
+void ApplyWeights(Screening& work) {
+  const Table& table = work.dataset.table;
+  const bool from_file = work.options.weight.empty();
+  const std::string& name = from_file ? table.weight : work.options.weight;
+  if (name.empty()) return;
+  const size_t i = Claim(work, name, "weight", Role::kDropped);
+  work.dataset.weights = {.column = i, .repeats = RepeatsFor(work.column(i), table.name)};
+  if (!from_file) return;
+  work.reasons[i] = "the file names it as its case weights";
+  work.context.Note(
+      fmt::format("Each row counts {} times, because {}.", work.name(i), work.reasons[i]));
+}
+
 }  // namespace
 
 void ApplyOptions(Screening& work) {
-  for (const std::string& kept : work.options.keep) work.kept[Named(work, kept, "keep")] = true;
-  if (!work.options.target.empty())
-    work.dataset.outcome.column = Claim(work, work.options.target, "target", Role::kTarget);
-  if (!work.options.time.empty())
-    work.dataset.as_of.periods = Claim(work, work.options.time, "time", Role::kTime);
-  if (!work.options.id.empty())
-    work.dataset.customers.id = Claim(work, work.options.id, "id", Role::kId);
-  for (const std::string& personal : work.options.personal)
-    Claim(work, personal, "personal", Role::kPersonal);
-  for (const std::string& dropped : work.options.drop) Claim(work, dropped, "drop", Role::kDropped);
-  if (const std::string& weight =
-          work.options.weight.empty() ? work.dataset.table.weight : work.options.weight;
-      !weight.empty()) {
-    work.dataset.weights.column = Claim(work, weight, "weight", Role::kDropped);
-    work.dataset.weights.repeats =
-        RepeatsFor(work.column(*work.dataset.weights.column), work.dataset.table.name);
-    if (work.options.weight.empty()) {
-      work.reasons[*work.dataset.weights.column] = "the file names it as its case weights";
-      work.context.Note(fmt::format("Each row counts {} times, because {}.",
-                                    work.name(*work.dataset.weights.column),
-                                    work.reasons[*work.dataset.weights.column]));
-    }
-  }
-  if (work.options.group.empty()) return;
-  work.dataset.customers.group = Named(work, work.options.group, "group");
-  if (work.dataset.customers.group == work.dataset.outcome.column)
-    Fail("Column {} cannot be both [[group]] and [[target]].",
-         work.name(*work.dataset.customers.group));
-  work.groups.JoinEqual(work.values[*work.dataset.customers.group]);
-  if (GroupIsCustomer(work))
-    TakeAsKey(work, {*work.dataset.customers.group}, work.values[*work.dataset.customers.group]);
+  const RoleOptions& options = work.options;
+  Dataset& dataset = work.dataset;
+  for (const std::string& kept : options.keep) work.kept[Named(work, kept, "keep")] = true;
+  if (!options.target.empty())
+    dataset.outcome.column = Claim(work, options.target, "target", Role::kTarget);
+  if (!options.time.empty()) dataset.as_of.periods = Claim(work, options.time, "time", Role::kTime);
+  if (!options.id.empty()) dataset.customers.id = Claim(work, options.id, "id", Role::kId);
+  for (const std::string& name : options.personal) Claim(work, name, "personal", Role::kPersonal);
+  for (const std::string& name : options.drop) Claim(work, name, "drop", Role::kDropped);
+  ApplyWeights(work);
+  if (options.group.empty()) return;
+  const size_t group = Named(work, options.group, "group");
+  dataset.customers.group = group;
+  if (group == dataset.outcome.column)
+    Fail("Column {} cannot be both [[group]] and [[target]].", work.name(group));
+  work.groups.JoinEqual(work.values[group]);
+  if (GroupIsCustomer(work)) TakeAsKey(work, {group}, work.values[group]);
 }
 
 }  // namespace churnlab

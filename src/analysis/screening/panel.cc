@@ -1,9 +1,10 @@
 #include "analysis/screening/panel.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
-#include "base/fail.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
 #include "data/table/column_name.h"
@@ -18,7 +19,7 @@ constexpr size_t kFewestCases = 5;
 std::vector<RowList> HistoriesOf(const DistinctValues& periods, const Groups& owners,
                                  const Labels& labels) {
   RowList rows = LabelledRows(labels);
-  std::stable_sort(rows.begin(), rows.end(), [&](size_t a, size_t b) {
+  std::ranges::stable_sort(rows, [&](size_t a, size_t b) {
     return std::pair(owners[a], periods.codes[a]) < std::pair(owners[b], periods.codes[b]);
   });
   std::vector<RowList> histories;
@@ -111,19 +112,17 @@ void MendOpenPeriods(const Column& time, const DistinctValues& periods, Labels& 
 
 }  // namespace
 
-// Text is only if it is all of one shape and leads with its largest unit, as 2023-Q1 and W07 do,
-// and Q1 2023 and Jan do not.
 bool AreSharedPeriods(const DistinctValues& periods, const Groups& owners) {
   if (periods.size() < 2 || 100 * periods.missing > owners.size()) return false;
   std::vector<size_t> sizes(owners.size());
   for (const size_t owner : owners) ++sizes[owner];
-  const size_t customers = owners.size() - std::count(sizes.begin(), sizes.end(), 0);
+  const size_t customers = owners.size() - std::ranges::count(sizes, 0);
   if (3 * customers > 2 * owners.size() || periods.size() > 2 * std::ranges::max(sizes))
     return false;
   std::vector<std::pair<size_t, int32_t>> cells;
   for (size_t row = 0; row < owners.size(); ++row)
     cells.emplace_back(owners[row], periods.codes[row]);
-  std::sort(cells.begin(), cells.end());
+  std::ranges::sort(cells);
   const size_t distinct = std::unique(cells.begin(), cells.end()) - cells.begin();
   return 50 * (cells.size() - distinct) <= cells.size();
 }

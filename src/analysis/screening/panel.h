@@ -11,7 +11,7 @@ namespace churnlab {
 // Whether the customers share those periods, and each has one row in several of them.
 bool AreSharedPeriods(const DistinctValues& periods, const Groups& owners);
 
-// Among the columns that are still features.
+// The feature that holds a panel's periods, if any. `values` is by column, and `owners` by row.
 std::optional<size_t> FindPanelPeriod(const Table& table, const std::vector<DistinctValues>& values,
                                       const Groups& owners);
 

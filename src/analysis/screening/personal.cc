@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/screening/most_values.h"
+#include "analysis/screening/identifiers.h"
 #include "base/text.h"
 #include "data/table/column_name.h"
 #include "data/table/text_shapes.h"
@@ -12,8 +12,8 @@ namespace churnlab {
 namespace {
 
 bool HasLongNumber(const std::string& text) {
-  const bool decimal = IsDigit(text.back()) && std::count(text.begin(), text.end(), '.') == 1;
-  return std::count_if(text.begin(), text.end(), IsDigit) >= 7 && !decimal;
+  const bool decimal = IsDigit(text.back()) && std::ranges::count(text, '.') == 1;
+  return std::ranges::count_if(text, IsDigit) >= 7 && !decimal;
 }
 
 // Such as "name", "Account Holder" and "nombre_cliente".

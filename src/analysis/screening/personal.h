@@ -5,10 +5,11 @@
 
 #include "data/dataset/owners.h"
 
-// Columns that point to a person. Evidence completes "..., because".
+// Finds columns that point to a person.
 namespace churnlab {
 
-// Names, phone numbers, addresses, passwords and the like, by the column's name and its values.
+// Spots names, phone numbers, addresses, passwords and the like, by the column's name and its
+// values. Returns the evidence, which completes "..., because".
 std::optional<std::string> FindPersonal(const Column& column, const DistinctValues& values);
 
 // Of a personal column: whether it holds e-mail addresses or long numbers, and not names, which

@@ -31,7 +31,8 @@ ColumnSummary Summarize(const Column& column, const DistinctValues& values) {
 }
 
 Dataset Finish(Screening& work) {
-  TableSummary& summary = work.dataset.summary;
+  Dataset& dataset = work.dataset;
+  TableSummary& summary = dataset.summary;
   for (size_t i = 0; i < work.width(); ++i) {
     const Role role = work.column(i).spec.role;
     if (role == Role::kId || role == Role::kPersonal || role == Role::kFreeText) {
@@ -43,31 +44,30 @@ Dataset Finish(Screening& work) {
     summary.columns.push_back(Summarize(work.column(i), work.values[i]));
     summary.columns.back().reason = work.reasons[i];
   }
-  work.dataset.customers.groups = work.groups.Build();
-  if (!work.dataset.customers.group || GroupIsCustomer(work)) {
-    for (size_t row = 0; row < work.dataset.customers.groups.size(); ++row)
-      work.owners.Join(row, work.dataset.customers.groups[row]);
+  dataset.customers.groups = work.groups.Build();
+  if (!dataset.customers.group || GroupIsCustomer(work)) {
+    for (size_t row = 0; row < dataset.customers.groups.size(); ++row)
+      work.owners.Join(row, dataset.customers.groups[row]);
   }
-  work.dataset.customers.owners = work.owners.Build();
-  for (size_t row = 0; row < work.dataset.customers.groups.size(); ++row)
-    summary.groups += work.dataset.customers.groups[row] == row ? 1 : 0;
+  dataset.customers.owners = work.owners.Build();
+  for (size_t row = 0; row < dataset.customers.groups.size(); ++row)
+    summary.groups += dataset.customers.groups[row] == row ? 1 : 0;
   double labelled = 0;
   double positives = 0;
   for (const size_t row :
-       summary.positive.empty() ? RowList() : LabelledRows(work.dataset.outcome.labels)) {
+       summary.positive.empty() ? RowList() : LabelledRows(dataset.outcome.labels)) {
     const double weight =
-        work.dataset.weights.column ? work.column(*work.dataset.weights.column).numbers[row] : 1;
+        dataset.weights.column ? work.column(*dataset.weights.column).numbers[row] : 1;
     labelled += weight;
-    positives += weight * work.dataset.outcome.labels[row];
+    positives += weight * dataset.outcome.labels[row];
   }
   summary.labelled = std::llround(labelled);
   summary.positives = std::llround(positives);
-  summary.name = work.dataset.table.name;
-  summary.rows = work.dataset.table.rows();
-  if (work.dataset.outcome.column)
-    summary.target = work.column(*work.dataset.outcome.column).spec.name;
+  summary.name = dataset.table.name;
+  summary.rows = dataset.table.rows();
+  summary.target = dataset.NameOf(dataset.outcome.column);
   summary.warnings = work.context.warnings();
-  return std::move(work.dataset);
+  return std::move(dataset);
 }
 
 }  // namespace

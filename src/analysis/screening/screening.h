@@ -4,6 +4,7 @@
 
 namespace churnlab {
 
+// What to do about the target if the options name none.
 enum class TargetNeed {
   // Guess it, and refuse a table without one.
   kRequired,
@@ -13,8 +14,9 @@ enum class TargetNeed {
   kOnlyIfNamed,
 };
 
-// Decides which columns and rows to distrust. Each guess goes to the context with its evidence and
-// the option that overrules it.
+// Gives each column its role (target, identifier, leak, feature and so on), and finds which rows
+// are one customer's. Each guess goes to the context with its evidence and the option that
+// overrules it.
 Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context);
 
 }  // namespace churnlab

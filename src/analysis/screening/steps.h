@@ -13,7 +13,7 @@ struct Screening {
   const RoleOptions& options;
   Context& context;
   std::optional<double> as_of;
-  // By column: its profile, why it has its role, and whether --keep names it.
+  // By column: its distinct values, why it has its role, and whether --keep names it.
   std::vector<DistinctValues> values{width()};
   std::vector<std::string> reasons{width()};
   std::vector<bool> kept = std::vector<bool>(width());
@@ -51,7 +51,7 @@ void FindCopies(Screening& work);
 
 // Whether --group names single customers, and not a region or a branch that many share.
 bool GroupIsCustomer(Screening& work);
-// Takes rows with one value of `key`, which those columns make, for one customer's.
+// Treats rows with the same value of `key` as one customer's. `columns` are those it is made of.
 void TakeAsKey(Screening& work, const RowList& columns, const DistinctValues& key);
 
 }  // namespace churnlab

@@ -22,7 +22,7 @@ RowList SteadyColumns(const std::vector<DistinctValues>& values, size_t anchor, 
   for (const size_t other : others) steadiness.push_back(Steadiness(values[anchor], values[other]));
   RowList steady = {anchor};
   if (others.empty()) return steady;
-  const double best = *std::max_element(steadiness.begin(), steadiness.end());
+  const double best = *std::ranges::max_element(steadiness);
   const double least = std::max(kLeastSteadiness, best - 0.01 - (1 - best) / 5);
   for (size_t i = 0; i < others.size(); ++i) {
     if (steadiness[i] >= least) steady.push_back(others[i]);
@@ -102,10 +102,9 @@ RowList FindFingerprint(const Table& table, const std::vector<DistinctValues>& v
   const auto promise = [&](size_t c) {
     const std::vector<size_t>& counts = values[c].counts;
     return std::pair(CouldBePersons(table.columns[c], values[c]),
-                     std::ssize(counts) - 2 * std::count(counts.begin(), counts.end(), 1));
+                     std::ssize(counts) - 2 * std::ranges::count(counts, 1));
   };
-  std::stable_sort(anchors.begin(), anchors.end(),
-                   [&](size_t a, size_t b) { return promise(a) > promise(b); });
+  std::ranges::stable_sort(anchors, std::greater(), promise);
   anchors.resize(std::min(anchors.size(), kMostAnchors));
   RowList best;
   for (const size_t anchor : anchors) {

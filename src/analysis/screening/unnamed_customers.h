@@ -7,7 +7,8 @@
 // Tells whose rows are whose where no identifier says so.
 namespace churnlab {
 
-// The rows' combinations of some columns. A blank is a value like any other.
+// Codes each row by its combination of values in `columns`, which are places in `values`. A blank
+// is a value like any other.
 DistinctValues Combine(const std::vector<DistinctValues>& values, const RowList& columns);
 
 // Columns, such as a birth date and a salary, whose values come back together in each of a

@@ -11,13 +11,14 @@
 
 namespace churnlab {
 
-// Finished work in a folder, a file for each piece. Safe to use from several threads.
+// Keeps a study's fitted generators and finished trials in a folder, a file for each, so that a
+// stopped study can resume. Load and Save are safe to call from several threads.
 class Checkpoints {
  public:
   // An empty name keeps nothing.
   explicit Checkpoints(std::string folder) : folder_(std::move(folder)) {}
 
-  // `key` says all that the piece depends on. False if there is none, or it is damaged.
+  // `key` says all that the piece depends on. Load is false if it is missing or damaged.
   bool Load(const std::string& key, const std::function<void(const ModelReader&)>& read);
   void Save(const std::string& key, const std::function<void(ModelWriter)>& write);
   // Removes what was loaded or saved, and then the folder unless another study's work is there.

@@ -15,7 +15,7 @@ template <typename T>
 std::vector<T> WithoutRepeats(const std::vector<T>& items) {
   std::vector<T> kept;
   for (const T& item : items) {
-    if (std::count(kept.begin(), kept.end(), item) == 0) kept.push_back(item);
+    if (std::ranges::count(kept, item) == 0) kept.push_back(item);
   }
   return kept;
 }
@@ -68,10 +68,10 @@ StudyOptions ResolveStudy(StudyOptions options) {
       Fail("{} is one of churnlab's classifiers. Give yours another name.", Quote(name));
   }
   std::erase_if(options.factories, [&](const auto& factory) {
-    return std::count(classifiers.begin(), classifiers.end(), factory.first) == 0;
+    return std::ranges::count(classifiers, factory.first) == 0;
   });
   options.scales = or_usual(options.scales, usual.scales);
-  std::sort(options.scales.begin(), options.scales.end());
+  std::ranges::sort(options.scales);
   CheckScale("scales", options.scales.front(), 0);
   if (options.repeats == 0) options.repeats = usual.repeats;
   if (options.repeats < 1 || options.repeats > kMostRepeats)

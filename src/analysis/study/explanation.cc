@@ -24,8 +24,8 @@ std::vector<double> Explain(const Stack& trees, const Table& table, const RowLis
 
 RowList LargestFirst(std::span<const double> values) {
   RowList order = AllRows(values.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return std::abs(values[a]) > std::abs(values[b]); });
+  std::ranges::stable_sort(
+      order, [&](size_t a, size_t b) { return std::abs(values[a]) > std::abs(values[b]); });
   return order;
 }
 
@@ -75,9 +75,7 @@ size_t TypicalChurner(const Workbench& bench, const Candidate& real) {
   std::erase_if(places, [&](size_t i) {
     return bench.fold().dataset.outcome.labels[bench.tested()[i]] != 1;
   });
-  std::stable_sort(places.begin(), places.end(), [&](size_t a, size_t b) {
-    return real.tested_logits[a] > real.tested_logits[b];
-  });
+  std::ranges::stable_sort(places, std::greater(), [&](size_t i) { return real.tested_logits[i]; });
   return bench.tested()[places[places.size() / 4]];
 }
 
@@ -120,9 +118,9 @@ ModelComparison CompareModels(Workbench& bench, const std::string& generator,
   RowList rows = bench.tested();
   Shuffle(rows, {context.seed(), Purpose::kUndersampling, 1});
   rows.resize(std::min(rows.size(), kMostRows));
-  const Table& table = bench.fold().dataset.table;
-  const std::vector<double> by_real = Explain(TreesOf(real), table, rows, MeanSize);
-  const std::vector<double> by_fake = Explain(TreesOf(fake), table, rows, MeanSize);
+  const Dataset& dataset = bench.fold().dataset;
+  const std::vector<double> by_real = Explain(TreesOf(real), dataset.table, rows, MeanSize);
+  const std::vector<double> by_fake = Explain(TreesOf(fake), dataset.table, rows, MeanSize);
   const RowList real_order = LargestFirst(by_real);
   const RowList fake_order = LargestFirst(by_fake);
   const Table churners = ChurnersAnd(bench, TypicalChurner(bench, real));
@@ -134,10 +132,8 @@ ModelComparison CompareModels(Workbench& bench, const std::string& generator,
   for (size_t rank = 0; rank < comparison.top; ++rank)
     comparison.shared +=
         std::count(fake_order.data(), fake_order.data() + comparison.top, real_order[rank]);
-  comparison.real =
-      MakeWaterfall(TreesOf(real), churners, churners.rows() - 1, bench.fold().dataset);
-  comparison.synthetic =
-      MakeWaterfall(TreesOf(fake), churners, NearestToLast(churners), bench.fold().dataset);
+  comparison.real = MakeWaterfall(TreesOf(real), churners, churners.rows() - 1, dataset);
+  comparison.synthetic = MakeWaterfall(TreesOf(fake), churners, NearestToLast(churners), dataset);
   return comparison;
 }
 

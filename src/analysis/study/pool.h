@@ -12,22 +12,22 @@ namespace churnlab {
 struct Pool {
   explicit Pool(const TrainingFold& fold);
 
-  // Draws until `mixed`, or `churners`, has so many rows.
+  // Draws from `generator` until `mixed`, or `churners`, has `count` rows.
   void DrawMixed(size_t count, const Context& context, const std::function<void(double)>& progress);
   void DrawChurners(size_t count, const Context& context,
                     const std::function<void(double)>& progress);
 
   // The label is its last column. Only its real rows have owners.
   Dataset dataset;
-  // The fold's.
+  // The fold's own, as rows of `dataset`.
   Split inner;
   RowList final_rows;
 
   std::unique_ptr<Generator> generator;
-  // Synthetic rows with labels as the generator draws them, and synthetic churners.
+  // Synthetic rows of `dataset`: with the labels that the generator drew, and drawn as churners.
   RowList mixed;
   RowList churners;
-  // By row of `mixed`, the logit from a strong classifier trained on real rows.
+  // For the first so many of `mixed`, the logit from a strong classifier trained on real rows.
   std::vector<double> verdicts;
 };
 

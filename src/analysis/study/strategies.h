@@ -9,13 +9,13 @@ namespace churnlab {
 
 // A way to rebuild the training set.
 struct Strategy {
-  // The synthetic rows that it reads.
+  // What it reads of a Pool's synthetic rows. kVerdicts reads `mixed` too.
   enum class Needs { kNone, kChurners, kMixed, kVerdicts };
 
   std::string_view name;
   Needs needs;
   // The pool's rows to train on in place of the `real` ones. Null if the strategy uses only real
-  // rows, or is made of others.
+  // rows, or combines other strategies' models. `scale` is the synthetic rows for each real one.
   RowList (*rebuild)(const Pool& pool, const RowList& real, size_t scale, uint64_t seed);
 
   [[nodiscard]] bool has_scale() const { return needs >= Needs::kMixed && name != "auto"; }

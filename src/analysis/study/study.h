@@ -8,17 +8,19 @@
 namespace churnlab {
 
 struct StudyPlan {
-  // Resolved.
+  // From ResolveStudy.
   StudyOptions options;
-  // Labelled rows to train on and to test on. Each is tested on churners and on stayers.
+  // Labelled rows to train on and to test on. Each `held_out` has churners and stayers.
   std::vector<Split> splits;
-  // If given, each generator's rows in the first split are explained, and passed to this.
+  // If given, the first split also compares SHAP values for each generator, and calls this to
+  // audit the rows in the bench's pool.
   std::function<AuditSummary(const Workbench&)> audit{};
   // The first classifier on the first split's real rows, if that has been fitted already.
   std::optional<Candidate> known{};
 };
 
-// Leaves the summary's `table` empty.
+// Runs each trial on each split, and compares it with training on the real rows. Leaves the
+// summary's `table` empty.
 StudySummary RunStudy(const Dataset& dataset, const StudyPlan& plan, Context& context);
 
 }  // namespace churnlab

@@ -42,8 +42,7 @@ void AddWeakMeans(std::vector<Measured>& all) {
   std::map<Trial, std::vector<size_t>> members;
   for (size_t i = 0, trials = all.size(); i < trials; ++i) {
     Trial trial = all[i].trial;
-    if (std::count(kWeakClassifiers.begin(), kWeakClassifiers.end(), trial.classifier) == 0)
-      continue;
+    if (std::ranges::count(kWeakClassifiers, trial.classifier) == 0) continue;
     trial.classifier = kWeakMean;
     members[trial].push_back(i);
     if (members[trial].size() < kWeakClassifiers.size()) continue;
@@ -136,7 +135,7 @@ void JudgeTrials(const std::vector<Trial>& trials,
   summary.splits = splits.size();
   for (const TestedRows& split : splits) {
     summary.tested_rows += split.labels.size();
-    summary.tested_positives += std::count(split.labels.begin(), split.labels.end(), 1);
+    summary.tested_positives += std::ranges::count(split.labels, 1);
   }
   summary.results = Compare(
       all, std::min(summary.tested_positives, summary.tested_rows - summary.tested_positives));

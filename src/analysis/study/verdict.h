@@ -8,6 +8,7 @@
 
 namespace churnlab {
 
+// What "weak" stands for among a study's classifiers.
 inline constexpr std::array<const char*, 4> kWeakClassifiers = {"tree", "naive-bayes", "svm",
                                                                 "logistic"};
 

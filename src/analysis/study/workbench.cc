@@ -11,11 +11,6 @@
 #include "models/learn/outside_classifier.h"
 
 namespace churnlab {
-namespace {
-
-using Needs = Strategy::Needs;
-
-}  // namespace
 
 Workbench::Workbench(TrainingFold fold, RowList tested, Settings settings, const Context& context)
     : fold_(std::move(fold)),
@@ -40,7 +35,7 @@ std::vector<Trial> Workbench::PartsOf(const Trial& trial) const {
 }
 
 void Workbench::Expand(const Trial& trial, std::vector<Trial>& order) const {
-  if (std::count(order.begin(), order.end(), trial) > 0) return;
+  if (std::ranges::count(order, trial) > 0) return;
   for (const Trial& part : PartsOf(trial)) Expand(part, order);
   order.push_back(trial);
 }
@@ -100,7 +95,7 @@ void Workbench::FitGeneratorFor(const std::string& name) {
 }
 
 void Workbench::FillPool(const std::vector<Trial>& trials) {
-  std::map<Needs, size_t> scales;
+  std::map<Strategy::Needs, size_t> scales;
   for (const Trial& trial : trials) {
     if (trial.generator.empty()) continue;
     FitGeneratorFor(trial.generator);
@@ -112,10 +107,11 @@ void Workbench::FillPool(const std::vector<Trial>& trials) {
   const size_t unit = pool.final_rows.size();
   const auto progress = [&](double share) { settings_.progress(Phase::kDrawing, share); };
   Subtask subtask(context_, settings_.threads, progress);
-  if (scales.contains(Needs::kChurners))
+  if (scales.contains(Strategy::Needs::kChurners))
     pool.DrawChurners(ChurnersNeeded(pool), subtask.context(), [&](double) { progress(0); });
-  const size_t judged = scales[Needs::kVerdicts] * unit;
-  pool.DrawMixed(std::max(scales[Needs::kMixed] * unit, judged), subtask.context(), progress);
+  const size_t judged = scales[Strategy::Needs::kVerdicts] * unit;
+  pool.DrawMixed(std::max(scales[Strategy::Needs::kMixed] * unit, judged), subtask.context(),
+                 progress);
   if (judged <= pool.verdicts.size()) return;
   // The judge must not have learnt from the rows that will calibrate.
   const FittedClassifier judge = FitNamed(StrongClassifier(settings_.factories),
@@ -152,8 +148,7 @@ void Workbench::FitAll(std::vector<Trial> trials, bool keep_classifiers) {
   // Fits that run side by side hold at most about this many cells, at some 40 bytes each.
   constexpr size_t kCellsAtOnce = 26'000'000;
   // The largest start first.
-  std::stable_sort(trials.begin(), trials.end(),
-                   [](const Trial& a, const Trial& b) { return a.scale > b.scale; });
+  std::ranges::stable_sort(trials, std::greater(), &Trial::scale);
   std::vector<Candidate> fitted(trials.size());
   std::vector<std::atomic<double>> done(trials.size());
   double work = 0;

@@ -9,8 +9,8 @@
 
 namespace churnlab {
 
-// Runs trials on one fold. Each is fitted once, and a generator serves all of its trials that are
-// asked for in a row.
+// Runs trials on one fold, and keeps their results. It holds one fitted generator at a time, so ask
+// for all of a generator's trials before the next one's.
 class Workbench {
  public:
   enum class Phase { kGenerator, kDrawing, kClassifiers };
@@ -18,9 +18,9 @@ class Workbench {
   struct Settings {
     GeneratorOptions generator;
     NetworkOptions network;
-    // Those at which `auto` tries the other strategies.
+    // The scales at which `auto` tries the other strategies.
     std::vector<int> scales;
-    // For a generator.
+    // The threads that a generator may train and draw on.
     int threads;
     std::function<void(Phase, double)> progress = [](Phase, double) {};
     Checkpoints* checkpoints = nullptr;
@@ -32,16 +32,16 @@ class Workbench {
 
   // Takes a model that was trained on the same fold elsewhere.
   void Adopt(const Trial& trial, Candidate candidate);
-  // Fits the trials that it lacks, and those that they are made of. They have one generator, or
-  // none. Their classifiers are kept only if asked for.
+  // Fits the trials that it lacks, and the parts of a `blend` or an `auto`. They must share one
+  // generator, or have none. Without `keep_classifiers` only their logits are kept.
   void Run(const std::vector<Trial>& trials, bool keep_classifiers);
 
   [[nodiscard]] const Candidate& Get(const Trial& trial) const { return candidates_.at(trial); }
   [[nodiscard]] const TrainingFold& fold() const { return fold_; }
   [[nodiscard]] const RowList& tested() const { return tested_; }
-  // That of the last generator which had to draw.
+  // The rows of the generator that was used last. Throws if none has been.
   [[nodiscard]] const Pool& pool() const { return pool_.value(); }
-  // Trials that came from checkpoints.
+  // How many trials came from checkpoints.
   [[nodiscard]] size_t resumed() const { return resumed_; }
 
  private:
