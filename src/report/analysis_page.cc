@@ -10,7 +10,6 @@
 #include "report/audit_page.h"
 #include "report/campaign_findings.h"
 #include "report/charts.h"
-#include "report/curve_charts.h"
 #include "report/drivers_section.h"
 #include "report/html.h"
 #include "report/page.h"
@@ -140,10 +139,9 @@ std::string SetAsideChapter(const TableSummary& table) {
     }
   }
   return Paragraph(
-             Message("The model may use the other {}. Check that each was known before "
-                     "the customers left: "
-                     "one filled in afterwards makes any model look good. [[target]], "
-                     "[[id]], [[keep]] and [[drop]] change the roles.{}",
+             Message("The model may use the other {}. Check that each was known before the "
+                     "customers left: one filled in afterwards makes any model look good. "
+                     "[[target]], [[id]], [[keep]] and [[drop]] change the roles.{}",
                      Counted(features, "column"),
                      table.columns.size() - features > kMostColumns ? " The JSON file lists more."
                                                                     : ""),
@@ -153,8 +151,7 @@ std::string SetAsideChapter(const TableSummary& table) {
 
 std::string Methods(const AnalysisSummary& analysis) {
   return Paragraph(fmt::format(
-      "The classifier is {}, trained by the strategy {} and calibrated on real rows. A "
-      "contact's "
+      "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
       "expected gain is risk × save rate × value, less the cost. Reasons are a customer's largest "
       "positive SHAP values. Intervals come from resampling customers. The network's structure is "
       "{}. The synthetic rows are from the {} generator, trained for {}.",

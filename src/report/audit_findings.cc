@@ -171,8 +171,7 @@ std::vector<std::string> GiveAways(const AuditSummary& audit) {
   constexpr size_t kMost = 3;
   const std::vector<double>& shares = audit.detector_importance;
   RowList order = AllRows(audit.fidelity.detector_auc < kHardToTell ? 0 : shares.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return shares[a] > shares[b]; });
+  std::ranges::stable_sort(order, std::greater(), [&](size_t c) { return shares[c]; });
   order.resize(std::min(order.size(), kMost));
   std::erase_if(order,
                 [&](size_t c) { return shares[c] * static_cast<double>(shares.size()) < 1; });

@@ -9,6 +9,7 @@
 // An audit in words, as plain text.
 namespace churnlab {
 
+// One line of a table: a measure of the synthetic rows, and of real held-out rows in their place.
 struct AuditFigure {
   std::string_view title;
   std::string_view meaning;
@@ -27,7 +28,7 @@ std::string_view KeyOf(AuditOutcome outcome);
 std::vector<std::string> GiveAways(const AuditSummary& audit);
 
 std::string Verdict(const AuditSummary& audit);
-// Of the copy that Analyze draws, for a reader who is no specialist.
+// On the synthetic copy that `analyze` draws, for a reader who is no specialist.
 Finding BriefVerdict(const AuditSummary& audit);
 std::string DescribeSamples(const AuditSummary& audit);
 // The verdict first.

@@ -18,13 +18,12 @@ constexpr const char* kHowToReadFigures =
     "The last column is what real held-out rows score, as a perfect generator's would.";
 constexpr const char* kHowToReadGaps =
     "A square is a pair of columns, and is stronger the more their association differs from that "
-    "in "
-    "the training rows; a gap of 0.2 is solid. Real held-out rows show what chance alone does.";
+    "in the training rows; a gap of 0.2 is solid. Real held-out rows show what chance alone does.";
 
 // The audits share their real rows.
 std::string FiguresTable(std::span<const AuditSummary> audits,
                          std::vector<AuditFigure> (*figures_of)(const AuditSummary&), bool named) {
-  std::vector<std::vector<std::string>> rows = {{"Measure"}};
+  TextRows rows = {{"Measure"}};
   for (const AuditSummary& audit : audits) rows.back().push_back(named ? audit.name : "Synthetic");
   rows.back().emplace_back("Real");
   for (const AuditFigure& row : figures_of(audits.front())) {
@@ -49,10 +48,9 @@ std::string GapMaps(std::span<const AuditSummary> audits, bool named) {
   for (size_t i = 0; i < width * width; ++i)
     widest[i / width] = std::max(widest[i / width], first.fidelity.association_gaps[i]);
   RowList shown = AllRows(width);
-  std::stable_sort(shown.begin(), shown.end(),
-                   [&](size_t a, size_t b) { return widest[a] > widest[b]; });
+  std::ranges::stable_sort(shown, [&](size_t a, size_t b) { return widest[a] > widest[b]; });
   shown.resize(std::min(width, kMostColumns));
-  std::sort(shown.begin(), shown.end());
+  std::ranges::sort(shown);
   const auto map = [&](const std::string& caption, const Fidelity& fidelity) {
     std::vector<double> gaps;
     for (const size_t a : shown) {
@@ -99,7 +97,7 @@ std::string DistributionsSection(std::span<const Distribution> distributions) {
 std::string ExamplesSection(const Table& examples) {
   constexpr size_t kMostColumns = 40;
   if (examples.columns.empty()) return "";
-  std::vector<std::vector<std::string>> rows = {{"Column"}};
+  TextRows rows = {{"Column"}};
   for (size_t row = 1; row <= examples.rows(); ++row) rows.back().push_back(std::to_string(row));
   for (size_t c = 0; c < std::min(examples.columns.size(), kMostColumns); ++c) {
     const Column& column = examples.columns[c];

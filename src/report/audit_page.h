@@ -8,10 +8,10 @@
 
 namespace churnlab {
 
-// audit.html
+// The whole of audit.html.
 std::string ToHtml(const AuditSummary& audit, const RunRecord& run = {});
 
-// For the page of `analyze`.
+// A chapter's HTML, for the page of `analyze`.
 std::string BriefAuditChapter(const AuditSummary& audit);
 // For that of `study`: the generators side by side. Empty if there are none.
 std::string AuditsChapter(std::span<const AuditSummary> audits);

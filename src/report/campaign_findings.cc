@@ -14,8 +14,6 @@ namespace {
 using Level = ColumnDrift::Level;
 using Rule = CampaignSummary::Rule;
 
-std::string Whole(double count) { return Grouped(std::llround(count)); }
-
 std::string Range(const Estimate& money) { return Amount(money.low) + " to " + Amount(money.high); }
 
 std::string WhoIsListed(const CampaignSummary& campaign) {
@@ -94,11 +92,11 @@ std::vector<Finding> Findings(const CampaignSummary& campaign, const std::string
       !campaign.capped)
     contact = "It pays to contact nobody: no customer's expected gain is above the cost.";
   return {
-      {"At risk",
-       fmt::format("Of {} in {}{}, about {} ({}) are expected to leave.",
-                   Counted(remaining, "customer"), FileName(table),
-                   campaign.left > 0 ? " who have not left" : "", Whole(campaign.expected_leavers),
-                   Percent(campaign.expected_leavers / static_cast<double>(remaining)))},
+      {"At risk", fmt::format("Of {} in {}{}, about {} ({}) are expected to leave.",
+                              Counted(remaining, "customer"), FileName(table),
+                              campaign.left > 0 ? " who have not left" : "",
+                              Grouped(std::llround(campaign.expected_leavers)),
+                              Percent(campaign.expected_leavers / static_cast<double>(remaining)))},
       {"Call list", contact},
       Earns(campaign)};
 }
@@ -139,11 +137,9 @@ std::string DescribeTerms(const CampaignSummary& campaign) {
   return fmt::format(
       "Assumptions: a customer who is kept is worth {}; a contact {}; and it keeps {} of those who "
       "were about to leave{}. The table cannot show that last share: a control group measures it. "
-      "If "
-      "the risks and the assumptions are right, luck alone puts this list's result between {} and "
-      "{}.",
-      ParseValue(terms.value, /*date=*/false) ? terms.value + OverWhatTime(terms)
-                                              : "their " + terms.value + OverWhatTime(terms),
+      "If the risks and the assumptions are right, luck alone puts this list's result between {} "
+      "and {}.",
+      (ParseValue(terms.value, /*date=*/false) ? "" : "their ") + terms.value + OverWhatTime(terms),
       terms.cost ? "costs " + Amount(*terms.cost) : "is free", Percent(terms.save_rate.value_or(0)),
       campaign.save_rate_assumed ? " (a usual figure, as none was given)" : "",
       Amount(campaign.expected_gain.low), Amount(campaign.expected_gain.high));
@@ -152,8 +148,7 @@ std::string DescribeTerms(const CampaignSummary& campaign) {
 std::string DescribeProfit(const Profit& profit) {
   return fmt::format(
       "Among {} with a known outcome, the rule picks {} ({}) and, at the assumed save rate, earns "
-      "{} (95% interval {}). In "
-      "hindsight the best cut-off was {} ({} to {}), earning {} ({}).",
+      "{} (95% interval {}). In hindsight the best cut-off was {} ({} to {}), earning {} ({}).",
       Counted(profit.rows, "customer"), Grouped(profit.contacts),
       Percent(profit.contacts, profit.rows), Amount(profit.earned.value), Range(profit.earned),
       Percent(profit.best_share.value), Percent(profit.best_share.low),
@@ -170,8 +165,7 @@ std::string DescribeEmpc(const Empc& empc) {
                         Amount(empc.cost));
   return fmt::format(
       "The expected maximum profit (EMPC) is {} for each customer in the base, from contacting {} "
-      "of them. It takes {}, "
-      "and an assumed save rate that averages 30%.",
+      "of them. It takes {}, and an assumed save rate that averages 30%.",
       Amount(empc.per_customer), Percent(empc.contacted_share), terms);
 }
 
@@ -204,8 +198,7 @@ TextRows DecileRows(const Metrics& metrics) {
 
 TextRows DriftRows(const Drift& drift, size_t most) {
   std::vector<ColumnDrift> columns = drift.columns;
-  std::stable_sort(columns.begin(), columns.end(),
-                   [](const auto& a, const auto& b) { return a.level > b.level; });
+  std::ranges::stable_sort(columns, std::greater(), &ColumnDrift::level);
   TextRows rows = {{"Column", "PSI", "Unseen", "Verdict"}};
   for (size_t i = 0; i < std::min(most, columns.size()); ++i) {
     const ColumnDrift& column = columns[i];

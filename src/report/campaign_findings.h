@@ -11,19 +11,17 @@ std::vector<Finding> Findings(const CampaignSummary& campaign, const std::string
 std::vector<Finding> Findings(const ScoringSummary& scoring);
 std::vector<Finding> Findings(const Evaluation& evaluation);
 
-// The assumptions behind an expected gain.
 // Ends a sentence about money: ", for 12 months".
 std::string OverWhatTime(const MoneyOptions& terms);
+// The assumptions behind an expected gain.
 std::string DescribeTerms(const CampaignSummary& campaign);
 std::string DescribeProfit(const Profit& profit);
 std::string DescribeEmpc(const Empc& empc);
 
-// Tables, with headings in the first row.
-using TextRows = std::vector<std::vector<std::string>>;
-// What became of each row.
+// How many of the scored rows are on the list, and how many are off it for each reason.
 TextRows FunnelRows(const CampaignSummary& campaign);
 TextRows DecileRows(const Metrics& metrics);
-// The columns that moved most.
+// The `most` columns that moved most since training.
 TextRows DriftRows(const Drift& drift, size_t most);
 
 }  // namespace churnlab

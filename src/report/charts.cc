@@ -87,8 +87,7 @@ std::string RatesChart(const Driver& driver, double average) {
   constexpr size_t kMostLevels = 12;
   std::vector<Segment> levels = driver.levels;
   if (levels.size() > kMostLevels) {
-    std::stable_sort(levels.begin(), levels.end(),
-                     [](const Segment& a, const Segment& b) { return a.rows > b.rows; });
+    std::ranges::stable_sort(levels, std::greater(), &Segment::rows);
     Segment rest{fmt::format("({} more)", levels.size() - kMostLevels + 1)};
     for (; levels.size() >= kMostLevels; levels.pop_back()) {
       rest.rows += levels.back().rows;

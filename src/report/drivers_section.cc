@@ -20,8 +20,7 @@ constexpr size_t kMostDrivers = 12;
 NetworkGraph Nearest(NetworkGraph graph) {
   std::vector<std::string> order = {graph.target};
   const auto add = [&](const std::string& node) {
-    if (order.size() < kMostNodes && std::count(order.begin(), order.end(), node) == 0)
-      order.push_back(node);
+    if (order.size() < kMostNodes && std::ranges::count(order, node) == 0) order.push_back(node);
   };
   for (const std::string& member : graph.blanket) add(member);
   for (size_t next = 0; next < order.size();) {
@@ -92,7 +91,7 @@ std::string RatesPart(std::span<const Driver> drivers, double average) {
 
 std::string SegmentsPart(const std::vector<Segment>& segments) {
   if (segments.empty()) return "";
-  std::vector<std::vector<std::string>> rows = {{"Customers whose", "Number", "Left"}};
+  TextRows rows = {{"Customers whose", "Number", "Left"}};
   for (const Segment& segment : segments)
     rows.push_back(
         {Printable(segment.description), Grouped(segment.rows), Percent(segment.Rate())});

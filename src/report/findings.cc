@@ -9,13 +9,12 @@
 #include "report/study_findings.h"
 
 namespace churnlab {
-
 namespace {
 
 std::vector<std::string> ColumnsAs(const TableSummary& table, std::initializer_list<Role> roles) {
   std::vector<std::string> names;
   for (const ColumnSummary& column : table.columns) {
-    if (std::count(roles.begin(), roles.end(), column.role) > 0) names.push_back(column.name);
+    if (std::ranges::count(roles, column.role) > 0) names.push_back(column.name);
   }
   return names;
 }

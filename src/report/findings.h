@@ -30,7 +30,7 @@ inline constexpr std::array<MetricInfo, 7> kMetricInfos = {{
 }};
 
 struct Finding {
-  // A word or two.
+  // A word or two, which a page shows beside the text.
   std::string topic;
   std::string text;
   // Whether the reader must act on it.
@@ -44,6 +44,7 @@ std::string DescribeSkill(const Metrics& metrics);
 std::string DescribeValidation(const TrainingSummary& training);
 
 std::string DescribeDrivers(const NetworkSummary& network);
+// Sets the AUC of a model of the target's Markov blanket alone beside that of the full model.
 std::string CompareBlanket(const AnalysisSummary& analysis);
 std::string DescribeSegment(const Segment& segment);
 

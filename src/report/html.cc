@@ -56,8 +56,7 @@ std::string Folded(std::string_view heading, const std::string& body, bool open)
                      Html(heading), body);
 }
 
-std::string HtmlTable(const std::vector<std::vector<std::string>>& rows,
-                      std::string_view alignments) {
+std::string HtmlTable(const TextRows& rows, std::string_view alignments) {
   constexpr size_t kShortWord = 12;
   std::string html = "<table>\n";
   for (const std::vector<std::string>& row : rows) {

@@ -3,11 +3,13 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "report/words.h"
 
 // The parts of a page. A `body` is HTML; all other text is plain, and is escaped here.
 namespace churnlab {
 
+// Escapes the text, and cuts it if it is very long.
 std::string Html(std::string_view text);
 std::string Paragraph(std::string_view text, std::string_view style = "");
 // A long list ends with how many were left out.
@@ -20,13 +22,12 @@ std::string Figure(const std::string& body, std::string_view caption = "");
 // Sections or figures, side by side where there is room: two wide ones, or several narrow.
 std::string Pair(const std::string& body);
 std::string Columns(const std::string& body);
-// Shown on a click, and in print.
+// Hidden under its heading until that is clicked, unless it starts `open`. It is always printed.
 std::string Folded(std::string_view heading, const std::string& body, bool open = false);
 
-// The first row is the headings. `alignments` has an 'l' or an 'r' for each column. In a cell, what
-// follows a line break is a remark in small print.
-std::string HtmlTable(const std::vector<std::vector<std::string>>& rows,
-                      std::string_view alignments);
+// `alignments` has an 'l' or an 'r' for each column. In a cell, what follows a line break is a
+// remark in small print.
+std::string HtmlTable(const TextRows& rows, std::string_view alignments);
 // For a table that may scroll by itself on a phone.
 std::string Wide(const std::string& body);
 

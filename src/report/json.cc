@@ -343,30 +343,78 @@ Json Describe(const SegmentMetrics& segment) {
           {"mean_risk", segment.mean_risk}, {"auc", segment.auc ? Describe(*segment.auc) : Json()}};
 }
 
-std::string Document(Json json, const RunRecord& run) {
-  if (!run.command.empty()) {
-    json.update(
-        {{"version", CHURNLAB_VERSION}, {"command", run.command}, {"inputs", Json::array()}});
-    for (const auto& [name, sha256] : run.inputs)
-      json["inputs"].push_back({{"name", name}, {"sha256", TextOrNull(sha256)}});
+Json Describe(const Evaluation& evaluation) {
+  const Metrics& metrics = evaluation.metrics;
+  Json json = {{"rows", metrics.rows},
+               {"positives", metrics.positives},
+               {"mean_risk", metrics.mean_risk},
+               {"metrics", Describe(metrics)},
+               {"training_metrics", Describe(evaluation.training)},
+               {"deciles", Deciles(metrics)},
+               {"segments", Json::array()},
+               {"earnings", Describe(evaluation.earnings)}};
+  for (const SegmentMetrics& segment : evaluation.segments)
+    json["segments"].push_back(Describe(segment));
+  json.update(Describe(evaluation.drift));
+  return json;
+}
+
+Json Describe(const SamplingSummary& sampling) { return {{"rows", sampling.rows}}; }
+
+Json Describe(const Posterior& posterior) {
+  Json json = {{"of", posterior.of}, {"given", Json::object()}, {"posterior", Json::object()}};
+  for (const auto& [column, level] : posterior.given) json["given"][column] = level;
+  for (const auto& [level, probability] : posterior.levels) json["posterior"][level] = probability;
+  return json;
+}
+
+Json Describe(const IndependenceTest& test) {
+  return {{"test", test.test},
+          {"rows", test.rows},
+          {"statistic", test.statistic},
+          {"degrees_of_freedom", test.degrees_of_freedom},
+          {"p_value", test.p_value}};
+}
+
+Json Describe(const ModelSummary& model) {
+  Json json = {{"name", model.name},
+               {"kind", model.kind},
+               {"format_version", model.format_version},
+               {"method", model.method},
+               {"target", TextOrNull(model.target)},
+               {"positive", TextOrNull(model.positive)}};
+  for (const ColumnSpec& column : model.columns) {
+    json["columns"].push_back({{"name", column.name},
+                               {"type", Name(column.type)},
+                               {"role", Name(column.role)},
+                               {"levels", column.levels}});
   }
-  json["warnings"] = run.warnings;
-  json["seconds"] = run.seconds;
-  // A file's name need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  if (const auto& test = model.test) {
+    json["tested_rows"] = test->rows;
+    json["positives"] = test->positives;
+    json["metrics"]["auc"] = Describe(test->auc);
+  }
+  return json;
 }
 
-}  // namespace
-
-std::string ToJson(const TableSummary& table, const RunRecord& run) {
-  return Document(Describe(table), run);
+// A summary as the top level of a document. Some kinds list their findings there.
+template <typename Summary>
+Json TopLevel(const Summary& summary, const RunRecord& /*run*/) {
+  Json json = Describe(summary);
+  if constexpr (std::is_same_v<Summary, AuditSummary> || std::is_same_v<Summary, ScoringSummary> ||
+                std::is_same_v<Summary, Evaluation>)
+    json["findings"] = TextsOf(Findings(summary));
+  return json;
 }
 
-std::string ToJson(const TrainingSummary& training, const RunRecord& run) {
-  return Document(Describe(training), run);
+Json TopLevel(const StudySummary& study, const RunRecord& /*run*/) {
+  Json json = Describe(study);
+  json["findings"] = TextsOf(Findings(study));
+  json["table"] = Describe(study.table);
+  return json;
 }
 
-std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
+Json TopLevel(const AnalysisSummary& analysis, const RunRecord& run) {
   Json json = Describe(analysis.training);
   json["mean_risk"] = analysis.training.metrics.mean_risk;
   json["deciles"] = Deciles(analysis.training.metrics);
@@ -391,75 +439,23 @@ std::string ToJson(const AnalysisSummary& analysis, const RunRecord& run) {
     if (run.seconds.contains("study")) json["study"]["seconds"]["total"] = run.seconds.at("study");
   }
   json["findings"] = TextsOf(Findings(analysis));
-  return Document(json, run);
+  return json;
 }
 
-std::string ToJson(const StudySummary& study, const RunRecord& run) {
-  Json json = Describe(study);
-  json["findings"] = TextsOf(Findings(study));
-  json["table"] = Describe(study.table);
-  return Document(json, run);
-}
+}  // namespace
 
-std::string ToJson(const AuditSummary& audit, const RunRecord& run) {
-  Json json = Describe(audit);
-  json["findings"] = TextsOf(Findings(audit));
-  return Document(json, run);
-}
-
-std::string ToJson(const ScoringSummary& scoring, const RunRecord& run) {
-  Json json = Describe(scoring);
-  json["findings"] = TextsOf(Findings(scoring));
-  return Document(json, run);
-}
-
-std::string ToJson(const Evaluation& evaluation, const RunRecord& run) {
-  const Metrics& metrics = evaluation.metrics;
-  Json json = {{"rows", metrics.rows},
-               {"positives", metrics.positives},
-               {"mean_risk", metrics.mean_risk},
-               {"metrics", Describe(metrics)},
-               {"training_metrics", Describe(evaluation.training)},
-               {"deciles", Deciles(metrics)},
-               {"segments", Json::array()},
-               {"earnings", Describe(evaluation.earnings)}};
-  for (const SegmentMetrics& segment : evaluation.segments)
-    json["segments"].push_back(Describe(segment));
-  json.update(Describe(evaluation.drift));
-  json["findings"] = TextsOf(Findings(evaluation));
-  return Document(json, run);
-}
-
-std::string ToJson(const GeneratorSummary& generator, const RunRecord& run) {
-  return Document(Describe(generator), run);
-}
-
-std::string ToJson(const SamplingSummary& sampling, const RunRecord& run) {
-  return Document({{"rows", sampling.rows}}, run);
-}
-
-std::string ToJson(const NetworkSummary& network, const RunRecord& run) {
-  return Document(Describe(network), run);
-}
-
-std::string ToJson(const NetworkGraph& graph, const RunRecord& run) {
-  return Document(Describe(graph), run);
-}
-
-std::string ToJson(const Posterior& posterior, const RunRecord& run) {
-  Json json = {{"of", posterior.of}, {"given", Json::object()}, {"posterior", Json::object()}};
-  for (const auto& [column, level] : posterior.given) json["given"][column] = level;
-  for (const auto& [level, probability] : posterior.levels) json["posterior"][level] = probability;
-  return Document(json, run);
-}
-
-std::string ToJson(const IndependenceTest& test, const RunRecord& run) {
-  return Document({{"test", test.test},
-                   {"rows", test.rows},
-                   {"statistic", test.statistic},
-                   {"degrees_of_freedom", test.degrees_of_freedom},
-                   {"p_value", test.p_value}},
-                  run);
+std::string ToJson(const AnySummary& summary, const RunRecord& run) {
+  Json json = std::visit([&](const auto& one) { return TopLevel(one, run); }, summary);
+  if (!run.command.empty()) {
+    json.update(
+        {{"version", CHURNLAB_VERSION}, {"command", run.command}, {"inputs", Json::array()}});
+    for (const auto& [name, sha256] : run.inputs)
+      json["inputs"].push_back({{"name", name}, {"sha256", TextOrNull(sha256)}});
+  }
+  json["warnings"] = run.warnings;
+  json["seconds"] = run.seconds;
+  // A file's name need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace churnlab

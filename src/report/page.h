@@ -22,7 +22,7 @@ struct Page {
     std::string body;
   };
 
-  // Such as "Churn report", of the named table.
+  // The heading: a kind such as "Churn report", the name of its table, and a line about that.
   std::string kind;
   std::string table;
   std::string subject;
@@ -33,7 +33,7 @@ struct Page {
   std::string methods_body;
 };
 
-// One file that loads nothing and can run nothing.
+// One HTML file that loads nothing and can run nothing. Adds chapters for warnings and methods.
 std::string Render(Page page, const RunRecord& run);
 
 }  // namespace churnlab

@@ -3,7 +3,7 @@
 #include "report/analysis_page.h"
 #include "report/audit_page.h"
 #include "report/drivers_section.h"
-#include "report/model_report.h"
+#include "report/json.h"
 #include "report/study_page.h"
 #include "report/terminal.h"
 
@@ -33,8 +33,6 @@ Documents Render(const AnySummary& summary, Workspace& workspace) {
   return std::visit([&](const auto& one) { return RenderOne(one, workspace); }, summary);
 }
 
-std::string RenderText(const AnySummary& summary, size_t width) {
-  return std::visit([&](const auto& one) { return ToText(one, width); }, summary);
-}
+std::string RenderText(const AnySummary& summary, size_t width) { return ToText(summary, width); }
 
 }  // namespace churnlab

@@ -2,7 +2,7 @@
 
 #include "jobs/workspace.h"
 
-// Any job's summary, in the forms that the front ends give out.
+// Any job's summary in the forms that the front ends give out.
 namespace churnlab {
 
 struct Documents {
@@ -11,6 +11,7 @@ struct Documents {
   std::string html{};
 };
 
+// The workspace gives the record of the run: its command, inputs, timings and warnings.
 Documents Render(const AnySummary& summary, Workspace& workspace);
 // For people, in lines of at most `width` terminal columns.
 std::string RenderText(const AnySummary& summary, size_t width);

@@ -1,4 +1,4 @@
-#include "report/study_charts.h"
+#include "report/charts.h"
 
 #include <fmt/format.h>
 

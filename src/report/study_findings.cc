@@ -26,8 +26,7 @@ const StudyResult* BestSynthetic(const StudySummary& study, const Counts& counts
 
 std::string TrainCommand(const Trial& trial) {
   // `train` cannot save a classifier from outside.
-  if (const auto ours = ClassifierNames();
-      std::count(ours.begin(), ours.end(), trial.classifier) == 0) {
+  if (std::ranges::count(ClassifierNames(), trial.classifier) == 0) {
     return fmt::format("your own {}, on {}{}", trial.classifier, NameStrategy(trial),
                        trial.generator.empty() ? " rows" : " from " + trial.generator);
   }
@@ -56,7 +55,7 @@ std::vector<std::string> Distinct(const StudySummary& study, std::string Trial::
   std::vector<std::string> names;
   for (const StudyResult& result : study.results) {
     const std::string& name = result.trial.*field;
-    if (!name.empty() && std::count(names.begin(), names.end(), name) == 0) names.push_back(name);
+    if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }
@@ -100,8 +99,8 @@ Finding BriefVerdict(const StudySummary& study) {
 }
 
 std::string DescribeStudy(const StudySummary& study) {
-  const auto others = std::count_if(study.results.begin(), study.results.end(),
-                                    [](const auto& one) { return one.trial.strategy != "real"; });
+  const auto others = std::ranges::count_if(
+      study.results, [](const auto& one) { return one.trial.strategy != "real"; });
   return fmt::format(
       "Measured on {} held out in {}, of which {} left. The 95% intervals allow for the {} made.",
       Counted(study.tested_rows, "real row"), Counted(study.splits, "split"),
@@ -129,12 +128,10 @@ std::vector<Finding> Findings(const StudySummary& study) {
                                       NameRows(weaker->trial), weaker->trial.classifier,
                                       DescribeGain(weaker->auc_gain), weaker->auc.value)});
   }
-  const auto count = [&](bool StudyResult::*clear) {
-    return std::count_if(study.results.begin(), study.results.end(), std::mem_fn(clear));
-  };
   findings.push_back(
       {"Evidence", fmt::format("{} Clear gains: {}. Clear losses: {}.", DescribeStudy(study),
-                               count(&StudyResult::clear_gain), count(&StudyResult::clear_loss))});
+                               std::ranges::count_if(study.results, &StudyResult::clear_gain),
+                               std::ranges::count_if(study.results, &StudyResult::clear_loss))});
   for (const ModelComparison& comparison : study.shap)
     findings.push_back({"What is learnt", DescribeComparison(comparison)});
   return findings;

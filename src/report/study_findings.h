@@ -15,7 +15,7 @@ std::string NameRows(const Trial& trial);
 // Such as "+0.004 (-0.001 to +0.009)".
 std::string DescribeGain(const Estimate& gain);
 
-// The study's classifiers, or its generators, in order.
+// The values of one field of the study's trials, each once and in order. Leaves out the empty one.
 std::vector<std::string> Distinct(const StudySummary& study, std::string Trial::*field);
 std::vector<StudyResult> ResultsOf(const StudySummary& study, const std::string& classifier);
 

@@ -9,7 +9,6 @@
 #include "report/charts.h"
 #include "report/html.h"
 #include "report/page.h"
-#include "report/study_charts.h"
 #include "report/study_findings.h"
 
 namespace churnlab {
@@ -87,9 +86,8 @@ std::vector<std::string> ResultRow(const StudyResult& result) {
 std::string TablesSection(const StudySummary& study) {
   std::string tables;
   for (const std::string& classifier : Distinct(study, &Trial::classifier)) {
-    std::vector<std::vector<std::string>> rows = {{"Generator", "Strategy", "AUC", "Raw accuracy",
-                                                   "Raw log loss", "Raw F1", "Accuracy", "Log loss",
-                                                   "F1"}};
+    TextRows rows = {{"Generator", "Strategy", "AUC", "Raw accuracy", "Raw log loss", "Raw F1",
+                      "Accuracy", "Log loss", "F1"}};
     for (const StudyResult& result : ResultsOf(study, classifier))
       rows.push_back(ResultRow(result));
     tables += Folded(classifier, Wide(HtmlTable(rows, "llrrrrrrr")), Leads(study, classifier));
@@ -136,7 +134,7 @@ std::string ComparisonsChapter(const StudySummary& study) {
 }
 
 std::string StrategiesTable(const StudySummary& study) {
-  std::vector<std::vector<std::string>> rows = {{"Strategy", "In the paper", "Trains on"}};
+  TextRows rows = {{"Strategy", "In the paper", "Trains on"}};
   for (const std::string& strategy : Distinct(study, &Trial::strategy)) {
     const StrategyWords words =
         kStrategyWords.contains(strategy) ? kStrategyWords.at(strategy) : StrategyWords{};
@@ -147,13 +145,12 @@ std::string StrategiesTable(const StudySummary& study) {
 
 std::vector<Page::Card> Cards(const StudySummary& study) {
   const StudyResult& best = study.results.at(study.recommended);
-  const auto count = [&](bool StudyResult::*clear) {
-    return Grouped(std::count_if(study.results.begin(), study.results.end(), std::mem_fn(clear)));
-  };
-  return {{best.trial.strategy, "is the training set to use, with " + best.trial.classifier},
-          {fmt::format("{:.3f}", best.auc.value), "is its AUC on real, held-out customers"},
-          {count(&StudyResult::clear_gain), "clear gains over the real rows"},
-          {count(&StudyResult::clear_loss), "clear losses"}};
+  return {
+      {best.trial.strategy, "is the training set to use, with " + best.trial.classifier},
+      {fmt::format("{:.3f}", best.auc.value), "is its AUC on real, held-out customers"},
+      {Grouped(std::ranges::count_if(study.results, &StudyResult::clear_gain)),
+       "clear gains over the real rows"},
+      {Grouped(std::ranges::count_if(study.results, &StudyResult::clear_loss)), "clear losses"}};
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 
 namespace churnlab {
 
-// study.html
+// The whole of study.html.
 std::string ToHtml(const StudySummary& study, const RunRecord& run = {});
 
-// For the page of `analyze`. Empty if the study has no results.
+// A chapter's HTML, for the page of `analyze`. Empty if the study has no results.
 std::string BriefStudyChapter(const StudySummary& study);
 
 }  // namespace churnlab

@@ -4,7 +4,8 @@
 #include <string_view>
 #include <vector>
 
-// The parts of a chart. Styles are classes of the page's style sheet.
+// The parts of a chart, with y running downwards. Styles are classes of the page's style sheet. A
+// `body` is SVG; all other text is plain, and is escaped here.
 namespace churnlab {
 
 std::string Svg(double width, double height, std::string_view description, const std::string& body);
@@ -13,7 +14,7 @@ std::string Line(std::string_view style, double x1, double y1, double x2, double
 std::string Dot(std::string_view style, double x, double y);
 std::string Box(std::string_view style, double x, double y, double width, double height);
 
-// Places values between two coordinates, and covers a range with round ticks.
+// Widens the range from `low` to `high` to round ticks, and maps it to coordinates `from` to `to`.
 class Axis {
  public:
   Axis(double low, double high, double from, double to, int most_steps = 5);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "base/remedy.h"
 #include "base/text.h"
 #include "data/table/cell_format.h"
@@ -17,12 +15,6 @@ namespace {
 
 std::string Heading(const TableSummary& table, size_t width) {
   return Wrap(table.name + ": " + DescribeTable(table), width);
-}
-
-std::string Bullets(const std::vector<std::string>& findings, size_t width) {
-  std::string text;
-  for (const std::string& finding : findings) text += Wrap(finding, width, "- ");
-  return text;
 }
 
 std::string Bullets(const std::vector<Finding>& findings, size_t width) {
@@ -72,11 +64,10 @@ std::string ArcsTable(const NetworkSummary& network, size_t width) {
   constexpr size_t kMostArcs = 60;
   const NetworkGraph& graph = network.graph;
   const std::vector<double>& shares = network.bootstrap.arcs;
-  std::vector<std::vector<std::string>> rows = {
-      {"From", "To", "Direction", shares.empty() ? "" : "Found again"}};
+  TextRows rows = {{"From", "To", "Direction", shares.empty() ? "" : "Found again"}};
   for (size_t i = 0; i < std::min(graph.arcs.size(), kMostArcs); ++i) {
     const Arc& arc = graph.arcs[i];
-    const bool open = std::count(graph.undirected.begin(), graph.undirected.end(), arc) > 0;
+    const bool open = std::ranges::count(graph.undirected, arc) > 0;
     rows.push_back(
         {arc.from, arc.to, open ? "open" : "set", shares.empty() ? "" : Percent(shares[i])});
   }
@@ -89,8 +80,7 @@ std::string ArcsTable(const NetworkSummary& network, size_t width) {
 
 std::string DriversTable(const NetworkSummary& network, size_t width) {
   const bool sampled = network.bootstrap.samples > 0;
-  std::vector<std::vector<std::string>> rows = {
-      {"Column", "Importance", sampled ? "Found again" : ""}};
+  TextRows rows = {{"Column", "Importance", sampled ? "Found again" : ""}};
   for (const Driver& driver : network.drivers) {
     rows.push_back({driver.column, Percent(driver.importance),
                     sampled ? Percent(network.bootstrap.blanket.at(driver.column)) : ""});
@@ -98,13 +88,10 @@ std::string DriversTable(const NetworkSummary& network, size_t width) {
   return Tabulate(rows, "lrr", width);
 }
 
-}  // namespace
-
-std::string ToText(const TableSummary& table, size_t width) {
+std::string TextOf(const TableSummary& table, size_t width) {
   // A narrow terminal does without the ranges.
   const bool ranges = width >= 70;
-  std::vector<std::vector<std::string>> rows = {
-      {"Column", "Type", "Role", "Missing", "Distinct", ranges ? "Range" : ""}};
+  TextRows rows = {{"Column", "Type", "Role", "Missing", "Distinct", ranges ? "Range" : ""}};
   for (const ColumnSummary& column : table.columns) {
     rows.push_back({column.name, std::string(Name(column.type)), std::string(Name(column.role)),
                     Grouped(column.missing), Grouped(column.distinct),
@@ -117,20 +104,19 @@ std::string ToText(const TableSummary& table, size_t width) {
               width);
 }
 
-std::string ToText(const TrainingSummary& training, size_t width) {
+std::string TextOf(const TrainingSummary& training, size_t width) {
   return Heading(training.table, width) + '\n' + MetricsTable(training.metrics, width) + '\n' +
          Bullets(Findings(training), width);
 }
 
-std::string ToText(const AnalysisSummary& analysis, size_t width) {
+std::string TextOf(const AnalysisSummary& analysis, size_t width) {
   return Heading(analysis.training.table, width) + Bullets(Findings(analysis), width);
 }
 
-std::string ToText(const StudySummary& study, size_t width) {
+std::string TextOf(const StudySummary& study, size_t width) {
   // The page has them all.
   constexpr size_t kMostEach = 4;
-  std::vector<std::vector<std::string>> rows = {
-      {"Classifier", "Real rows, and the best others", "AUC", "Gain (95% interval)"}};
+  TextRows rows = {{"Classifier", "Real rows, and the best others", "AUC", "Gain (95% interval)"}};
   for (const std::string& classifier : Distinct(study, &Trial::classifier)) {
     std::vector<StudyResult> results = ResultsOf(study, classifier);
     std::erase_if(results, [](const StudyResult& one) { return one.trial.strategy == "auto"; });
@@ -146,8 +132,8 @@ std::string ToText(const StudySummary& study, size_t width) {
          Bullets(Findings(study), width);
 }
 
-std::string ToText(const AuditSummary& audit, size_t width) {
-  std::vector<std::vector<std::string>> rows = {{"", "Synthetic", "Real"}};
+std::string TextOf(const AuditSummary& audit, size_t width) {
+  TextRows rows = {{"", "Synthetic", "Real"}};
   for (const auto& figures : {FidelityFigures(audit), PrivacyFigures(audit)}) {
     for (const AuditFigure& figure : figures) {
       if (!figure.meaning.empty())
@@ -157,7 +143,7 @@ std::string ToText(const AuditSummary& audit, size_t width) {
   return Tabulate(rows, "lrr", width) + '\n' + Bullets(Findings(audit), width);
 }
 
-std::string ToText(const ScoringSummary& scoring, size_t width) {
+std::string TextOf(const ScoringSummary& scoring, size_t width) {
   constexpr size_t kMostColumns = 5;
   return Wrap(fmt::format("Scored {}. The columns that have moved most since training:",
                           Counted(scoring.rows, "row")),
@@ -166,7 +152,7 @@ std::string ToText(const ScoringSummary& scoring, size_t width) {
          Bullets(Findings(scoring), width);
 }
 
-std::string ToText(const Evaluation& evaluation, size_t width) {
+std::string TextOf(const Evaluation& evaluation, size_t width) {
   const Metrics& metrics = evaluation.metrics;
   return Wrap(fmt::format("{}, of which {} left.", Counted(metrics.rows, "row"),
                           Grouped(metrics.positives)),
@@ -176,7 +162,7 @@ std::string ToText(const Evaluation& evaluation, size_t width) {
          SegmentsTable(evaluation.segments, width) + '\n' + Bullets(Findings(evaluation), width);
 }
 
-std::string ToText(const GeneratorSummary& generator, size_t width) {
+std::string TextOf(const GeneratorSummary& generator, size_t width) {
   if (generator.holds_rows) {
     return Wrap(
         fmt::format(
@@ -191,16 +177,24 @@ std::string ToText(const GeneratorSummary& generator, size_t width) {
     relations.push_back(fmt::format("{} more; the JSON lists them all.",
                                     Grouped(generator.relations.size() - kMostRelations)));
   }
-  return Wrap(fmt::format("Trained {} ({}) for {}. It holds no value that fewer than five "
-                          "customers have. Audit its rows before you share them.",
-                          generator.generator, Counted(generator.parameters, "parameter"),
-                          Counted(generator.steps, "step")),
-              width) +
-         Bullets(relations, width);
+  std::string text =
+      Wrap(fmt::format("Trained {} ({}) for {}. It holds no value that fewer than five "
+                       "customers have. Audit its rows before you share them.",
+                       generator.generator, Counted(generator.parameters, "parameter"),
+                       Counted(generator.steps, "step")),
+           width);
+  for (const std::string& relation : relations) text += Wrap(relation, width, "- ");
+  return text;
 }
 
-std::string ToText(const NetworkSummary& network, size_t width) {
-  std::string text = Heading(network.table, width) + ToText(network.graph, width) + '\n';
+std::string TextOf(const NetworkGraph& graph, size_t width) {
+  return Wrap(fmt::format("The network has {} and {}.", Counted(graph.nodes.size(), "node"),
+                          Counted(graph.arcs.size(), "arc")),
+              width);
+}
+
+std::string TextOf(const NetworkSummary& network, size_t width) {
+  std::string text = Heading(network.table, width) + TextOf(network.graph, width) + '\n';
   if (!network.graph.arcs.empty()) text += ArcsTable(network, width) + '\n';
   if (!network.graph.target.empty()) text += Wrap(DescribeDrivers(network), width) + '\n';
   if (!network.drivers.empty()) text += DriversTable(network, width) + '\n';
@@ -215,23 +209,17 @@ std::string ToText(const NetworkSummary& network, size_t width) {
               width);
 }
 
-std::string ToText(const NetworkGraph& graph, size_t width) {
-  return Wrap(fmt::format("The network has {} and {}.", Counted(graph.nodes.size(), "node"),
-                          Counted(graph.arcs.size(), "arc")),
-              width);
-}
-
-std::string ToText(const Posterior& posterior, size_t width) {
+std::string TextOf(const Posterior& posterior, size_t width) {
   std::string given;
   for (const auto& [column, level] : posterior.given)
     given += fmt::format("{} {} is {}", given.empty() ? "Given that" : ";", column, level);
-  std::vector<std::vector<std::string>> rows = {{posterior.of, "Probability"}};
+  TextRows rows = {{posterior.of, "Probability"}};
   for (const auto& [level, probability] : posterior.levels)
     rows.push_back({level, fmt::format("{:#.4g}", probability)});
   return (given.empty() ? "" : Wrap(given + ':', width)) + Tabulate(rows, "lr", width);
 }
 
-std::string ToText(const IndependenceTest& test, size_t width) {
+std::string TextOf(const IndependenceTest& test, size_t width) {
   if (test.degrees_of_freedom == 0)
     return Wrap(
         "There is nothing to test: the two columns never both vary while the given ones are fixed.",
@@ -245,13 +233,42 @@ std::string ToText(const IndependenceTest& test, size_t width) {
       width);
 }
 
-std::string ToText(const SamplingSummary& sampling, size_t width) {
+std::string TextOf(const SamplingSummary& sampling, size_t width) {
   if (sampling.from_network)
     return Wrap(fmt::format("Drew {} from the network.", Counted(sampling.rows, "row")), width);
   return Wrap(
       fmt::format("Drew {}. They were learnt from real rows: do not treat them as anonymous.",
                   Counted(sampling.rows, "synthetic row")),
       width);
+}
+
+std::string TextOf(const ModelSummary& model, size_t width) {
+  std::string lead =
+      fmt::format("{} is a {} model ({}, format {}).", Printable(FileName(model.name)), model.kind,
+                  Printable(model.method), model.format_version);
+  if (!model.target.empty()) {
+    lead += fmt::format(" Its target is {}{}.", Quote(model.target),
+                        model.positive.empty() ? "" : " = " + Quote(model.positive));
+  }
+  if (const auto& test = model.test) {
+    lead += fmt::format(
+        " On {} that it was not fitted on, of which {} left, its AUC was {:.3f} (95% interval "
+        "{:.3f} to {:.3f}).",
+        Counted(test->rows, "row"), Grouped(test->positives), test->auc.value, test->auc.low,
+        test->auc.high);
+  }
+  TextRows rows = {{"Column", "Type", "Role", "Levels"}};
+  for (const ColumnSpec& column : model.columns) {
+    rows.push_back({Printable(column.name), std::string(Name(column.type)),
+                    std::string(Name(column.role)), Printable(Listed(column.levels, 5))});
+  }
+  return Wrap(lead, width) + '\n' + Tabulate(rows, "llll", width);
+}
+
+}  // namespace
+
+std::string ToText(const AnySummary& summary, size_t width) {
+  return std::visit([&](const auto& one) { return TextOf(one, width); }, summary);
 }
 
 }  // namespace churnlab

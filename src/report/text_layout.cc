@@ -28,8 +28,7 @@ std::string Wrap(std::string_view text, size_t width, std::string_view lead) {
   return lines + '\n';
 }
 
-std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view alignments,
-                     size_t width) {
+std::string Tabulate(const TextRows& rows, std::string_view alignments, size_t width) {
   constexpr size_t kGap = 2;
   constexpr size_t kNarrowest = 8;
   std::vector<size_t> widths(alignments.size());

@@ -2,7 +2,8 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "report/words.h"
 
 // Lays text out in terminal columns, of which a Chinese character takes two.
 namespace churnlab {
@@ -12,7 +13,6 @@ std::string Wrap(std::string_view text, size_t width, std::string_view lead = ""
 
 // `alignments` has an 'l' or an 'r' for each column. The widest left-aligned columns are cut to
 // make the rows fit.
-std::string Tabulate(const std::vector<std::vector<std::string>>& rows, std::string_view alignments,
-                     size_t width);
+std::string Tabulate(const TextRows& rows, std::string_view alignments, size_t width);
 
 }  // namespace churnlab
