@@ -37,12 +37,16 @@ class Option(NamedTuple):
         name, kind = self.name.replace("-", "_"), _ANNOTATIONS.get(self.kind, Any)
         if self.required:
             return inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=kind)
-        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind | None)
+        return inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind | None
+        )
 
     def described(self) -> str:
         choices = self.placeholder.removesuffix(",...").replace("|", ", ")
         notes = [self.help, choices.islower() and f"Choices: {choices}"]
-        return ". ".join(note for note in [*notes, self.default and f"Default: {self.default}"] if note)
+        return ". ".join(
+            note for note in [*notes, self.default and f"Default: {self.default}"] if note
+        )
 
     def words(self, value: Any) -> list[bytes]:
         """The value as the library takes it."""
@@ -74,13 +78,16 @@ def takes_options(
     options = {
         name: option
         for name, option in OPTIONS[job].items()
-        if not (option.shell_only or option.required or name in without) and name in (only or [name])
+        if not (option.shell_only or option.required or name in without)
+        and name in (only or [name])
     }
 
     def decorate(function: Function) -> Function:
         signature = inspect.signature(function)
         parameters = dict(list(signature.parameters.items())[:-1])
-        parameters |= {n: option.parameter() for n, option in options.items() if n not in parameters}
+        parameters |= {
+            n: option.parameter() for n, option in options.items() if n not in parameters
+        }
 
         @functools.wraps(function)
         def checked(*args: Any, **keywords: Any) -> Any:

@@ -13,7 +13,9 @@ from ._tables import Layout, Source
 def _function(job: str) -> Callable[..., Result]:
     options = _options.OPTIONS[job]
     required = [o.parameter() for o in options.values() if o.required and not o.shell_only]
-    signature = inspect.Signature([*required, inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)])
+    signature = inspect.Signature(
+        [*required, inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)]
+    )
 
     def call(*args: Any, **keywords: Any) -> Result:
         given = signature.bind(*args, **keywords).arguments

@@ -69,9 +69,7 @@ def study(table: Table, *, classifiers: Any = None, **options: Any) -> Report:
 
 
 @takes_options("synth audit")
-def audit(
-    train: Table, holdout: Table, synthetic: Table, **options: Any
-) -> Report:
+def audit(train: Table, holdout: Table, synthetic: Table, **options: Any) -> Report:
     """The fidelity and privacy of any tool's `synthetic` table, which was learnt from `train`."""
     others = {"holdout": Source(holdout, "holdout"), "synthetic": Source(synthetic, "synthetic")}
     given = Source(train, "training").training_options(options, "train") | others

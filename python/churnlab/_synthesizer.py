@@ -53,7 +53,9 @@ class Synthesizer:
     def _draw(self, rows: int, options: dict[str, Any], first_row: int = 0) -> _core.Rows:
         shared = {name: self.options.get(name) for name in ("seed", "threads")}
         given = {**shared, **options, "rows": rows}
-        return run("synth sample", given, model=self._fitted(), piece=first_row).take_tables()["synthetic"]
+        return run("synth sample", given, model=self._fitted(), piece=first_row).take_tables()[
+            "synthetic"
+        ]
 
     def _fitted(self) -> _core.Synthesizer:
         if self._model is None:

@@ -63,7 +63,9 @@ def _latest_date(shared: Any, plain: DataFrame, names: list[str], options: Any) 
     return latest
 
 
-@takes_options("score", only=["decimal", "date_order", "missing", "reasons", "hide_reason", "as_of"])
+@takes_options(
+    "score", only=["decimal", "date_order", "missing", "reasons", "hide_reason", "as_of"]
+)
 def score(
     model: ChurnModel,
     frame: DataFrame,
@@ -138,9 +140,7 @@ def sample(
 
 
 @takes_options("train", without=["stayer_weight"])
-def train(
-    frame: DataFrame, *, rows: int = 500_000, **options: Any
-) -> ChurnModel:
+def train(frame: DataFrame, *, rows: int = 500_000, **options: Any) -> ChurnModel:
     """Trains on the driver, on about so many rows, of which up to half are of the rarer outcome.
 
     `target` must be named. The model's risks and metrics are corrected to those of the whole frame.

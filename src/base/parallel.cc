@@ -5,7 +5,6 @@
 #include <exception>
 #include <thread>
 #include <utility>
-#include <vector>
 
 namespace churnlab {
 

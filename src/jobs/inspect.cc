@@ -1,5 +1,5 @@
 #include "analysis/screening/screening.h"
-#include "jobs/shared_options.h"
+#include "jobs/table_options.h"
 
 namespace churnlab {
 

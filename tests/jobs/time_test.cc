@@ -112,13 +112,15 @@ TEST_F(Time, AnUnsettledDateOrderThatDecidesTheSplitsIsRefused) {
 }
 
 TEST_F(Time, AModelOfExitDatesCallsNobodyWhoHasOne) {
-  const std::string text = MakeCsv("id,calls,cancel_date", 300, [](size_t row, Dice& dice) {
-    return fmt::format("K{},{},{}", row, dice.Below(row % 3 == 0 ? 9 : 6),
-                       row % 3 == 0 ? "2024-01-15" : "");
-  });
-  const ChurnModel model = ChurnModel::Deserialize(
-      Train(ReadText(text), {}, kQuickTraining, context_).model.Serialize());
-  EXPECT_EQ(Score(model, text).campaign.left, 100);
+  for (const char* exit : {"2024-01-15", "2024"}) {
+    const std::string text = MakeCsv("id,calls,cancel_date", 300, [&](size_t row, Dice& dice) {
+      return fmt::format("K{},{},{}", row, dice.Below(row % 3 == 0 ? 9 : 6),
+                         row % 3 == 0 ? exit : "");
+    });
+    const ChurnModel model = ChurnModel::Deserialize(
+        Train(ReadText(text), {}, kQuickTraining, context_).model.Serialize());
+    EXPECT_EQ(Score(model, text).campaign.left, 100) << exit;
+  }
 }
 
 }  // namespace

@@ -163,13 +163,16 @@ TEST_F(Roles, ARangeThatOnlyChurnersHaveIsALeakAndAStrongDriverIsNot) {
 }
 
 TEST_F(Roles, AStartDateThatGivesTheExitDateWithTheTenureIsALeak) {
-  const TableSummary summary = Summary(MakeCsv("start,months,churn", 600, [](size_t, Dice& dice) {
-    const int age = 2 + dice.Below(48);
-    const bool left = dice.Below(3) == 0;
-    const int start = 2024 * 12 - age;
-    return fmt::format("{}-{:02}-01,{},{}", start / 12, 1 + start % 12,
-                       left ? dice.Below(age - 1) : age, left ? 1 : 0);
-  }));
+  const TableSummary summary =
+      Summary(MakeCsv("start,months,churn", 600, [](size_t row, Dice& dice) {
+        // Slips must not hide it.
+        if (row < 2) return std::string(row == 0 ? "1899-12-30,1445,0" : "2023-01-01,-10,1");
+        const int age = 2 + dice.Below(48);
+        const bool left = dice.Below(3) == 0;
+        const int start = 2024 * 12 - age;
+        return fmt::format("{}-{:02}-01,{},{}", start / 12, 1 + start % 12,
+                           left ? dice.Below(age - 1) : age, left ? 1 : 0);
+      }));
   EXPECT_EQ(summary.columns[0].role, Role::kLeak);
   EXPECT_THAT(summary.columns[0].reason, HasSubstr("\"months\""));
   EXPECT_EQ(summary.columns[1].role, Role::kFeature);

@@ -56,6 +56,8 @@ TEST_F(Targets, AnExitDateSaysWhoLeftByTheAsOfDate) {
   EXPECT_EQ(Found("canceled_at", dates), "canceled_at = a date: 30 of 60");
   EXPECT_EQ(Found("canceled_at", dates, {.as_of = "2024-03-01"}), "canceled_at = a date: 15 of 60");
   EXPECT_EQ(Found("x", dates, {.target = "x"}), "x = a date: 30 of 60");
+  EXPECT_EQ(Found("a,Cancellation Year", {"1,2018", "2,", "3,2016", "4,"}),
+            "Cancellation Year = a date: 30 of 60");
 }
 
 TEST_F(Targets, YesIsTheEventUnderANeutralNameThatTheUserGave) {

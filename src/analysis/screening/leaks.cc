@@ -171,10 +171,14 @@ std::optional<Suspicion> FindEndDateLeak(const Column& start, const Column& dura
   constexpr double kDaysInAYear = 365.25;
   const std::vector<double> starts = SortedNumbers(start, AllRows(start.size()));
   const std::vector<double> lengths = SortedNumbers(duration, AllRows(duration.size()));
-  if (starts.empty() || lengths.empty() || lengths.front() < 0) return std::nullopt;
+  if (starts.empty() || lengths.empty()) return std::nullopt;
+  // The extremes are often slips, such as a start in 1899.
+  const auto at = [](const auto& sorted, size_t percent) {
+    return sorted[sorted.size() * percent / 100];
+  };
   for (const double days : {1.0, 7.0, kDaysInAYear / 12, kDaysInAYear}) {
     // The longest stay is about as long as the time since the earliest start.
-    const double ratio = lengths.back() * days * kSecondsPerDay / (starts.back() - starts.front());
+    const double ratio = at(lengths, 99) * days * kSecondsPerDay / (at(starts, 99) - at(starts, 1));
     if (!(ratio > 0.5 && ratio < 3)) continue;
     Column end{{.type = ColumnType::kDate}};
     for (size_t row = 0; row < start.size(); ++row)

@@ -1,11 +1,13 @@
 #include "analysis/screening/outcome.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/screening/spellings.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
+#include "data/table/cell_format.h"
 #include "data/table/column_name.h"
 #include "data/table/levels.h"
 
@@ -80,6 +82,17 @@ Labels OutcomeColumn::RowLabels() const {
 
 OutcomeColumn ReadOutcome(const Column& column, std::optional<double> as_of, bool trust_yes) {
   if (column.spec.type == ColumnType::kDate) return FromExitDates(column, as_of);
+  // A year of leaving, which is blank for those who stayed, counts from its first day.
+  const auto is_year = [](double v) {
+    return std::isnan(v) || (v > 1950 && v < 2100 && v == std::floor(v));
+  };
+  if (OutcomeIn(column.spec.name) == Said::kLeft && !column.numbers.empty() &&
+      std::ranges::all_of(column.numbers, is_year)) {
+    Column dates = column;
+    for (double& v : dates.numbers)
+      v = std::isnan(v) ? v : SecondsAt(std::chrono::year(static_cast<int>(v)) / 1 / 1);
+    if (OutcomeColumn exits = FromExitDates(dates, as_of); !exits.positive.empty()) return exits;
+  }
   OutcomeColumn outcome{ToCategory(column)};
   MergeSpellings(outcome.column, [](const std::string& level) -> std::string {
     if (const std::optional<bool> truth = TruthValue(level)) return *truth ? "1" : "0";

@@ -102,7 +102,7 @@ constexpr Entry kVocabulary[] = {
     {Term::kNo, "no n f 0 nao falso non faux nein falsch nee onwaar hayir hayır 否 いいえ なし 無"},
 
     {Term::kDate,
-     "date dt day time timestamp at on of key fecha data datum tarih tarihi de del da *日期* *时间* *日*"},
+     "date dt day year time timestamp at on of key fecha data datum tarih tarihi de del da *日期* *时间* *日*"},
     {Term::kEnd, "end ended term lastworking lastwork fin fim ende fine einde eind bitis"},
     {Term::kFuture,
      "expir* renew* due next end until maturity venc* proxim* fin fim echeance prochain* ablauf* "

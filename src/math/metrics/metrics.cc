@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <vector>
 
 #include "base/parallel.h"
 #include "math/metrics/bootstrap.h"

@@ -16,7 +16,7 @@ void DriftWatch::Add(const Table& batch) {
     const Column& column = batch.Get(profile_[i].name);
     profile_[i].Count(column, seen_[i].counts);
     seen_[i].unread += static_cast<double>(column.unread);
-    if (rows_ > 0) continue;
+    if (!seen_[i].levels.empty()) continue;
     for (const int32_t code : profile_[i].common)
       seen_[i].levels.push_back(column.spec.levels[code]);
   }

@@ -9,7 +9,8 @@ namespace {
 // A batch has its target as text. The years are those of IsNever.
 bool IsExitDate(const std::string& text) {
   return text == kExitDateLevel ||
-         (text.size() >= 5 && HasDigit(text) &&
+         (text.size() >= (text.starts_with("19") || text.starts_with("20") ? 4 : 5) &&
+          HasDigit(text) &&
           std::ranges::none_of(
               std::array{"0000-", "0001", "1899", "1900", "2099", "2100", "2999", "9999"},
               [&](const char* year) { return text.find(year) != std::string::npos; }));

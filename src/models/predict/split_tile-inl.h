@@ -1,10 +1,10 @@
 // Takes a tile of rows through a tree's splits. Highway includes this once for each instruction
 // set.
-#if defined(CHURNLAB_LEARN_SPLIT_TILE_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef CHURNLAB_LEARN_SPLIT_TILE_INL_H_
-#undef CHURNLAB_LEARN_SPLIT_TILE_INL_H_
+#if defined(CHURNLAB_PREDICT_SPLIT_TILE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef CHURNLAB_PREDICT_SPLIT_TILE_INL_H_
+#undef CHURNLAB_PREDICT_SPLIT_TILE_INL_H_
 #else
-#define CHURNLAB_LEARN_SPLIT_TILE_INL_H_
+#define CHURNLAB_PREDICT_SPLIT_TILE_INL_H_
 #endif
 
 #include <hwy/highway.h>

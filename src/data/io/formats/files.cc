@@ -1,6 +1,5 @@
 #include "data/io/formats/files.h"
 
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 
