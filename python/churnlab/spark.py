@@ -89,8 +89,10 @@ def score(
     if taken := {name.lower() for name in names} & set(added.names):
         raise ValueError(f"The frame already has a column {min(taken)!r}. Rename or drop it.")
     if check_rows and len(first := _collect(frame.limit(check_rows))):
-        given = {**options, "table": Source(first, "Spark"), "reasons": 0}
-        run("score", given, model=model._model)
+        # As a task would take them, and then as a whole table.
+        given = {**options, "reasons": 0}
+        _run(model._model, first, given, quiet=True)
+        run("score", given | {"table": Source(first, "Spark")}, model=model._model)
     types = to_arrow_schema(added)
     shared = frame.sparkSession.sparkContext.broadcast(model._model)
     # mapInArrow takes a dot in a name for a field of a struct.

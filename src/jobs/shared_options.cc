@@ -47,7 +47,7 @@ void AddCheck(OptionList options, const std::string& help) {
   options.Flag("check", help, options.settings().check).ShellOnly();
 }
 
-const std::string& AddModel(OptionList options, const std::string& help) {
+const std::string& AddModel(OptionList options, const char* help) {
   auto& path = options.New<std::string>();
   options.Text("model", "TEXT", help, path, OptionType::kModel).Positional();
   return path;

@@ -15,7 +15,7 @@ void AddTableFile(const OptionList& options);
 void AddRawText(OptionList options);
 void AddCheck(OptionList options, const std::string& help);
 
-const std::string& AddModel(OptionList options, const std::string& help = "A model file");
+const std::string& AddModel(OptionList options, const char* help = "A model file");
 // Returns what loads it.
 std::function<BayesianNetwork(Workspace&)> AddNetworkFile(OptionList options);
 void AddRows(OptionList options, size_t& rows);

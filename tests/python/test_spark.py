@@ -85,9 +85,9 @@ def test_no_batch_guesses_a_notation_of_its_own(spark, cli, customers):
     )
     today = customers.assign(joined=customers.joined.dt.strftime("%d/%m/%Y")).sort_values("joined")
     frame = saved(spark, today)
-    with pytest.raises(ValueError, match="date-order"):
+    with pytest.raises(ValueError, match="date_order="):
         churnlab.spark.score(model, frame)
-    with pytest.raises(PythonException, match="date-order"):
+    with pytest.raises(PythonException, match="date_order="):
         churnlab.spark.score(model, frame, check_rows=0).collect()
     scored = in_order(churnlab.spark.score(model, frame, date_order="dmy"))
     assert list(scored.churn_probability) == list(model.score(customers).scores.churn_probability)

@@ -45,17 +45,20 @@ void RawColumn::ToText() {
 void RawColumn::AddText(const Cell& cell) {
   if (cell.text.empty()) return codes_.push_back(kMissingCode);
   if (overflowed()) return codes_.push_back(Append(cell));
-  const auto hash = static_cast<uint32_t>(std::hash<std::string_view>()(cell.text));
-  const size_t mask = slots_.size() - 1;
-  size_t at = hash & mask;
-  for (; slots_[at].code != kMissingCode; at = (at + 1) & mask) {
-    const int32_t code = slots_[at].code;
-    if (slots_[at].hash == hash && Text(code) == cell.text &&
-        (stored_numbers_[code] != 0) == cell.stored_number) {
-      return codes_.push_back(code);
-    }
+  // A short cell is its own key. A longer one has a hash, with the top bit set.
+  const bool is_short = cell.text.size() < sizeof(uint64_t);
+  uint64_t key = 2 * cell.text.size() + (cell.stored_number ? 1 : 0);
+  if (is_short) {
+    for (const char byte : cell.text) key = key << 8 | static_cast<uint8_t>(byte);
+  } else {
+    key = (std::hash<std::string_view>()(cell.text) << 1 | key % 2) | uint64_t{1} << 63;
   }
-  slots_[at] = {hash, Append(cell)};
+  size_t at = FirstSlot(key);
+  for (; slots_[at].code != kMissingCode; at = (at + 1) & (slots_.size() - 1)) {
+    if (slots_[at].key == key && (is_short || Text(slots_[at].code) == cell.text))
+      return codes_.push_back(slots_[at].code);
+  }
+  slots_[at] = {key, Append(cell)};
   codes_.push_back(slots_[at].code);
   if (2 * stored_numbers_.size() > slots_.size()) Grow();
 }
@@ -72,7 +75,7 @@ void RawColumn::Grow() {
   const size_t mask = slots_.size() - 1;
   for (const Slot& slot : old) {
     if (slot.code == kMissingCode) continue;
-    size_t at = slot.hash & mask;
+    size_t at = FirstSlot(slot.key);
     while (slots_[at].code != kMissingCode) at = (at + 1) & mask;
     slots_[at] = slot;
   }

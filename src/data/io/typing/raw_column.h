@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <bit>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,8 +23,8 @@ struct Entry {
 class RawColumn {
  public:
   void Add(const Cell& cell) {
-    if (kind_ == Cell::Kind::kText || cell.kind != kind_ || !(std::abs(cell.value) < kSmallestCode))
-      return AddOther(cell);
+    if (kind_ == Cell::Kind::kText && cell.kind == kind_) return AddText(cell);
+    if (cell.kind != kind_ || !(std::abs(cell.value) < kSmallestCode)) return AddOther(cell);
     values_.push_back(cell.value);
   }
   // Adds the cell that `row` has, without looking it up again.
@@ -61,12 +61,16 @@ class RawColumn {
   static constexpr size_t kMostIndexed = size_t{1} << 17;
 
   struct Slot {
-    uint32_t hash = 0;
+    uint64_t key = 0;
     int32_t code = kMissingCode;
   };
 
   [[nodiscard]] std::string_view Text(size_t entry) const {
     return {bytes_.data() + starts_[entry], starts_[entry + 1] - starts_[entry]};
+  }
+  // Fibonacci hashing.
+  [[nodiscard]] size_t FirstSlot(uint64_t key) const {
+    return (key * 0x9E3779B97F4A7C15) >> (64 - std::countr_zero(slots_.size()));
   }
   void AddOther(const Cell& cell);
   void AddText(const Cell& cell);
