@@ -86,11 +86,11 @@ struct Settings {
 // Adds options to a job's Settings, under one heading. Each stores its value in `to`.
 class OptionList {
  public:
-  explicit OptionList(Settings& settings, std::string heading = "Options")
-      : settings_(settings), heading_(std::move(heading)) {}
+  explicit OptionList(Settings& settings, const char* heading = "Options")
+      : settings_(settings), heading_(heading) {}
 
-  [[nodiscard]] OptionList Under(std::string heading) const {
-    return OptionList(settings_, std::move(heading));
+  [[nodiscard]] OptionList Under(const char* heading) const {
+    return OptionList(settings_, heading);
   }
   [[nodiscard]] Settings& settings() const { return settings_; }
   // A place for values, which lasts as long as the Settings.
@@ -141,7 +141,7 @@ class OptionList {
   static double ParseReal(Name name, std::string_view word);
 
   Settings& settings_;
-  std::string heading_;
+  const char* heading_;
 };
 
 }  // namespace churnlab

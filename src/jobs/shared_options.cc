@@ -10,7 +10,7 @@
 
 namespace churnlab {
 
-void AddEverywhere(const OptionList& options) {
+void AddEverywhere(OptionList options) {
   constexpr int kMostThreads = 1024;
   OptionList list = options.Under("Everywhere");
   Settings& to = options.settings();
@@ -30,7 +30,7 @@ void AddFile(OptionList options, const std::string& help) {
   options.Text("output", "FILE", help, options.settings().output).Required().ShellOnly();
 }
 
-void AddTableFile(const OptionList& options) {
+void AddTableFile(OptionList options) {
   AddFile(options,
           "The table to write: .csv, .tsv, .csv.gz, .xlsx, .parquet, or - for standard output");
   AddRawText(options);
@@ -75,7 +75,7 @@ CampaignOptions CampaignInput::Read(Workspace& workspace, const std::string& enc
   return campaign;
 }
 
-OptionList AddMoney(const OptionList& options, MoneyOptions& money) {
+OptionList AddMoney(OptionList options, MoneyOptions& money) {
   OptionList list = options.Under("Campaign");
   list.Text("value", "COL|N", "What keeping a customer is worth", money.value);
   list.Number("cost", "N", "What one contact costs", money.cost);
@@ -86,7 +86,7 @@ OptionList AddMoney(const OptionList& options, MoneyOptions& money) {
   return list;
 }
 
-void AddCampaign(const OptionList& options, CampaignInput& input) {
+void AddCampaign(OptionList options, CampaignInput& input) {
   CampaignOptions& campaign = input.options;
   OptionList list = AddMoney(options, campaign.money);
   list.Whole("top", "The most customers on the list", campaign.top);
@@ -100,7 +100,7 @@ void AddCampaign(const OptionList& options, CampaignInput& input) {
   list.Texts("hide-reason", "COL", "A column that no reason may name", campaign.hide_reason);
 }
 
-OptionList AddTesting(const OptionList& options, NetworkOptions& network) {
+OptionList AddTesting(OptionList options, NetworkOptions& network) {
   OptionList list = options.Under("Network");
   list.Choice("preset", {"modeler"}, "SPSS Modeler's settings: pc, and bins of equal width",
               network.preset);
@@ -109,7 +109,7 @@ OptionList AddTesting(const OptionList& options, NetworkOptions& network) {
   return list;
 }
 
-void AddNetwork(const OptionList& options, NetworkOptions& network, bool with_bootstrap) {
+void AddNetwork(OptionList options, NetworkOptions& network, bool with_bootstrap) {
   OptionList list = AddTesting(options, network);
   list.Number("alpha", "A", "The tests' significance level", network.alpha).Default(network.alpha);
   list.Choice("structure", StructureNames(), "How to find the arcs", network.structure)
@@ -127,7 +127,7 @@ void AddNetwork(const OptionList& options, NetworkOptions& network, bool with_bo
       .Default("up to 100 for blanket, else 0");
 }
 
-OptionList AddFitting(const OptionList& options, GeneratorOptions& generator) {
+OptionList AddFitting(OptionList options, GeneratorOptions& generator) {
   OptionList list = options.Under("Generator");
   list.Whole("steps", "Training steps; diffusion stops sooner if it starts to memorise",
              generator.steps)
@@ -140,12 +140,12 @@ OptionList AddFitting(const OptionList& options, GeneratorOptions& generator) {
   return list;
 }
 
-void AddGenerator(const OptionList& options, GeneratorOptions& generator) {
+void AddGenerator(OptionList options, GeneratorOptions& generator) {
   AddFitting(options, generator)
       .Choice("generator", GeneratorNames(), "What draws the synthetic rows", generator.generator);
 }
 
-OptionList AddTraining(const OptionList& options, TrainOptions& train) {
+OptionList AddTraining(OptionList options, TrainOptions& train) {
   OptionList list = options.Under("Churn model");
   list.Choice("classifier", ClassifierNames(), "The kind of model", train.classifier);
   list.Choice("strategy", StrategyNames(), "The rows to train on", train.strategy);

@@ -8,10 +8,10 @@ namespace churnlab {
 inline constexpr const char* kModelOutput = "The model file to write";
 
 // These set the front end's values in Settings.
-void AddEverywhere(const OptionList& options);
+void AddEverywhere(OptionList options);
 void AddFolder(OptionList options);
 void AddFile(OptionList options, const std::string& help);
-void AddTableFile(const OptionList& options);
+void AddTableFile(OptionList options);
 void AddRawText(OptionList options);
 void AddCheck(OptionList options, const std::string& help);
 
@@ -29,14 +29,14 @@ struct CampaignInput {
 };
 
 // In each pair, the second adds the options of the first and more.
-OptionList AddMoney(const OptionList& options, MoneyOptions& money);
-void AddCampaign(const OptionList& options, CampaignInput& input);
-OptionList AddTesting(const OptionList& options, NetworkOptions& network);
-void AddNetwork(const OptionList& options, NetworkOptions& network, bool with_bootstrap);
-OptionList AddFitting(const OptionList& options, GeneratorOptions& generator);
-void AddGenerator(const OptionList& options, GeneratorOptions& generator);
+OptionList AddMoney(OptionList options, MoneyOptions& money);
+void AddCampaign(OptionList options, CampaignInput& input);
+OptionList AddTesting(OptionList options, NetworkOptions& network);
+void AddNetwork(OptionList options, NetworkOptions& network, bool with_bootstrap);
+OptionList AddFitting(OptionList options, GeneratorOptions& generator);
+void AddGenerator(OptionList options, GeneratorOptions& generator);
 
-OptionList AddTraining(const OptionList& options, TrainOptions& train);
+OptionList AddTraining(OptionList options, TrainOptions& train);
 void AddDevice(OptionList options, std::string& device);
 
 // Splits each COLUMN=VALUE, either side of which may hold an equals sign of its own.

@@ -55,13 +55,13 @@ TableInput& AddTable(OptionList options) {
   return table;
 }
 
-TableInput& AddScreenedTable(const OptionList& options) {
+TableInput& AddScreenedTable(OptionList options) {
   TableInput& table = AddTable(options);
   AddRoles(options, table.roles);
   return table;
 }
 
-OptionList AddReading(const OptionList& options, ReadOptions& read) {
+OptionList AddReading(OptionList options, ReadOptions& read) {
   using enum DateOrder;
   using Word = const std::string&;
   constexpr OptionType kWord = OptionType::kText;
@@ -99,7 +99,7 @@ OptionList AddReading(const OptionList& options, ReadOptions& read) {
   return list;
 }
 
-void AddRoles(const OptionList& options, RoleOptions& roles) {
+void AddRoles(OptionList options, RoleOptions& roles) {
   OptionList list = options.Under("Roles");
   list.Text("target", "COL", "The column that says who left", roles.target).Default("guessed");
   list.Text("positive", "VALUE", "Its value for a customer who left", roles.positive)

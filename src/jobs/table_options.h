@@ -22,9 +22,9 @@ ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOpt
 
 // The positional table with the options of AddReading; and that with those of AddRoles.
 TableInput& AddTable(OptionList options);
-TableInput& AddScreenedTable(const OptionList& options);
-OptionList AddReading(const OptionList& options, ReadOptions& read);
-void AddRoles(const OptionList& options, RoleOptions& roles);
+TableInput& AddScreenedTable(OptionList options);
+OptionList AddReading(OptionList options, ReadOptions& read);
+void AddRoles(OptionList options, RoleOptions& roles);
 void AddAsOf(OptionList options, std::string& as_of);
 
 }  // namespace churnlab
