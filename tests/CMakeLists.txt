@@ -46,13 +46,15 @@ endif()
 add_test(NAME CudaToolkit.IsFoundOrLeftOut
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cuda_toolkit.sh ${CMAKE_COMMAND} ${CMAKE_GENERATOR})
 
-add_test(NAME Packages.TheInstalledLibraryLinks
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh install ${PROJECT_BINARY_DIR})
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+add_script_test(Packages.TheInstalledLibraryLinks packages.sh install ${PROJECT_BINARY_DIR})
 
 if(NOT CHURNLAB_PYTHON)
-  add_test(NAME Manual.TheTutorialRuns COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh $<TARGET_FILE:churnlab>)
-  add_test(NAME Packages.TheDebDeclaresItsNeedsAndRuns
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages.sh deb ${PROJECT_BINARY_DIR})
+  add_script_test(Manual.TheTutorialRuns tutorial.sh $<TARGET_FILE:churnlab>)
+  add_script_test(Packages.TheDebDeclaresItsNeedsAndRuns packages.sh deb ${PROJECT_BINARY_DIR})
   return()
 endif()
 add_python_package(_core_with_toy ${PROJECT_BINARY_DIR}/python-with-toy python/toy_job.cc)
