@@ -7,7 +7,7 @@ from typing import Any
 from . import _options
 from ._job import run
 from ._results import Report, Result
-from ._tables import Layout, Source
+from ._tables import Layout, Source, exclusion_list
 
 
 def _function(job: str) -> Callable[..., Result]:
@@ -21,7 +21,9 @@ def _function(job: str) -> Callable[..., Result]:
         given = signature.bind(*args, **keywords).arguments
         given |= given.pop("options", {})
         for name, value in given.items():
-            if options[name].kind == "table" and value is not None:
+            if name == "exclude":
+                given[name] = exclusion_list(value)
+            elif options[name].kind == "table" and value is not None:
                 given[name] = Source(value, "" if name == "table" else name)
         output = run(job, given)
         result = Report(output) if output.document else Result(output)
@@ -30,6 +32,7 @@ def _function(job: str) -> Callable[..., Result]:
         return result
 
     call.__name__ = call.__qualname__ = job.replace(" ", "_")
+    call.__module__ = "churnlab"
     vars(call)["__signature__"] = signature
     return _options.takes_options(job)(call)
 

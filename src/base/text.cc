@@ -162,8 +162,8 @@ std::string Counted(size_t count, std::string_view noun) {
 void RequireChoice(std::string_view option, const std::string& value,
                    const std::vector<std::string>& choices) {
   if (std::ranges::find(choices, value) != choices.end()) return;
-  Fail("{} {} is not available.{} The choices are {}.", Spell(option), Quote(value),
-       DidYouMean(value, choices), QuoteList(choices));
+  Fail("{} is not available.{} The choices for {} are {}.", Quote(value),
+       DidYouMean(value, choices), Spell(option), QuoteList(choices));
 }
 
 }  // namespace churnlab

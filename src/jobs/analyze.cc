@@ -8,12 +8,10 @@
 #include "base/stage.h"
 #include "data/dataset/as_of.h"
 #include "data/table/collector.h"
-#include "jobs/analyze_campaign.h"
 #include "jobs/network_learn.h"
 #include "jobs/shared_options.h"
 #include "jobs/study.h"
 #include "jobs/synth_audit.h"
-#include "jobs/train.h"
 #include "models/synth/synthesizer.h"
 
 namespace churnlab {

@@ -1,10 +1,19 @@
 #pragma once
 
+#include "jobs/train.h"
 #include "jobs/workspace.h"
 
-// The outputs of `analyze`, which `demo` shares.
 namespace churnlab {
 
+// Refuses campaign options that cannot work, before anything is trained.
+void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool has_current);
+// Decides whom to contact, and fills in the scores, the calls and their parts of the summary.
+// `as_written` is the screened table without its date shifts. `current` may be null.
+void PlanRetention(const Dataset& dataset, const Table& as_written,
+                   const ValidatedTraining& trained, const AnalyzeOptions& options,
+                   TableSource* current, Context& context, Analysis& analysis);
+
+// The outputs of `analyze`, which `demo` shares.
 void ExpectAnalysis(Workspace& workspace, bool with_calls);
 JobResult HandOver(const Analysis& analysis, Workspace& workspace);
 

@@ -1,5 +1,3 @@
-#include "jobs/analyze_campaign.h"
-
 #include <unordered_set>
 
 #include "analysis/campaign/scoring.h"
@@ -8,6 +6,7 @@
 #include "base/text.h"
 #include "data/table/collector.h"
 #include "data/table/column_name.h"
+#include "jobs/analyze.h"
 
 namespace churnlab {
 namespace {

@@ -1,8 +1,5 @@
 #include "jobs/network_learn.h"
 
-#include <set>
-
-#include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/stage.h"
 #include "jobs/network_export.h"

@@ -1,5 +1,4 @@
 #include "base/fail.h"
-#include "data/io/rows.h"
 #include "jobs/shared_options.h"
 
 namespace churnlab {

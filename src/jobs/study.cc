@@ -9,7 +9,6 @@
 #include "data/dataset/validation_plan.h"
 #include "jobs/shared_options.h"
 #include "jobs/synth_audit.h"
-#include "jobs/train.h"
 #include "models/learn/learner.h"
 #include "models/synth/generator.h"
 

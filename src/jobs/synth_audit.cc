@@ -1,7 +1,6 @@
 #include "jobs/synth_audit.h"
 
 #include "analysis/audit/audit.h"
-#include "analysis/screening/screening.h"
 #include "analysis/screening/unnamed_customers.h"
 #include "base/fail.h"
 #include "jobs/shared_options.h"

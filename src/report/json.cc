@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "report/render.h"
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +14,13 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <typename T>
+Json Each(const std::vector<T>& items, Json (*describe)(const T&)) {
+  Json json = Json::array();
+  for (const T& item : items) json.push_back(describe(item));
+  return json;
+}
 
 Json Describe(const ColumnSummary& column) {
   Json json = {{"name", column.name},
@@ -32,8 +39,6 @@ Json Describe(const ColumnSummary& column) {
 }
 
 Json Describe(const TableSummary& table) {
-  Json columns = Json::array();
-  for (const ColumnSummary& column : table.columns) columns.push_back(Describe(column));
   return {{"name", table.name},
           {"rows", table.rows},
           {"target", TextOrNull(table.target)},
@@ -41,7 +46,7 @@ Json Describe(const TableSummary& table) {
           {"positives", table.positive.empty() ? Json() : Json(table.positives)},
           {"duplicate_rows", table.duplicate_rows},
           {"groups", table.groups},
-          {"columns", columns},
+          {"columns", Each(table.columns, Describe)},
           {"warnings", table.warnings}};
 }
 
@@ -141,16 +146,12 @@ Json Describe(const AuditSummary& audit) {
           {"columns", columns}};
 }
 
-Json Describe(const std::vector<Arc>& arcs) {
-  Json json = Json::array();
-  for (const Arc& arc : arcs) json.push_back(Json::array({arc.from, arc.to}));
-  return json;
-}
+Json Describe(const Arc& arc) { return Json::array({arc.from, arc.to}); }
 
 Json Describe(const NetworkGraph& graph) {
   return {{"nodes", graph.nodes},
-          {"arcs", Describe(graph.arcs)},
-          {"undirected", Describe(graph.undirected)},
+          {"arcs", Each(graph.arcs, Describe)},
+          {"undirected", Each(graph.undirected, Describe)},
           {"target", TextOrNull(graph.target)},
           {"blanket", graph.blanket}};
 }
@@ -234,16 +235,10 @@ Json Describe(const ModelComparison& comparison) {
 
 Json Describe(const StudySummary& study) {
   const Trial& best = study.results.at(study.recommended).trial;
-  Json json = {{"verdict", Verdict(study)},
-               {"recommended", best.strategy},
-               {"recommendation", Describe(best)},
-               {"splits", study.splits},
-               {"tested_rows", study.tested_rows},
-               {"results", Json::array()},
-               {"shap", Json::array()},
-               {"audits", Json::object()}};
-  for (const StudyResult& result : study.results) json["results"].push_back(Describe(result));
-  for (const ModelComparison& comparison : study.shap) json["shap"].push_back(Describe(comparison));
+  Json json = {{"verdict", Verdict(study)},          {"recommended", best.strategy},
+               {"recommendation", Describe(best)},   {"splits", study.splits},
+               {"tested_rows", study.tested_rows},   {"results", Each(study.results, Describe)},
+               {"shap", Each(study.shap, Describe)}, {"audits", Json::object()}};
   for (const AuditSummary& audit : study.audits) json["audits"][audit.name] = Describe(audit);
   return json;
 }
@@ -268,14 +263,12 @@ Json Describe(const MoneyOptions& terms) {
 }
 
 Json Describe(const Profit& profit) {
-  Json curve = Json::array();
-  for (const Estimate& point : profit.curve) curve.push_back(Describe(point));
   return {{"rows", profit.rows},
           {"contacts", profit.contacts},
           {"earned", Describe(profit.earned)},
           {"best_share", Describe(profit.best_share)},
           {"best_earned", Describe(profit.best_earned)},
-          {"curve", curve}};
+          {"curve", Each(profit.curve, Describe)}};
 }
 
 Json Describe(const Earnings& earnings) {
@@ -351,10 +344,8 @@ Json Describe(const Evaluation& evaluation) {
                {"metrics", Describe(metrics)},
                {"training_metrics", Describe(evaluation.training)},
                {"deciles", Deciles(metrics)},
-               {"segments", Json::array()},
+               {"segments", Each(evaluation.segments, Describe)},
                {"earnings", Describe(evaluation.earnings)}};
-  for (const SegmentMetrics& segment : evaluation.segments)
-    json["segments"].push_back(Describe(segment));
   json.update(Describe(evaluation.drift));
   return json;
 }

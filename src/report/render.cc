@@ -3,9 +3,7 @@
 #include "report/analysis_page.h"
 #include "report/audit_page.h"
 #include "report/drivers_section.h"
-#include "report/json.h"
 #include "report/study_page.h"
-#include "report/terminal.h"
 
 namespace churnlab {
 namespace {
@@ -32,7 +30,5 @@ Documents RenderOne(const AnalysisSummary& summary, Workspace& workspace) {
 Documents Render(const AnySummary& summary, Workspace& workspace) {
   return std::visit([&](const auto& one) { return RenderOne(one, workspace); }, summary);
 }
-
-std::string RenderText(const AnySummary& summary, size_t width) { return ToText(summary, width); }
 
 }  // namespace churnlab

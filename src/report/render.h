@@ -14,6 +14,8 @@ struct Documents {
 // The workspace gives the record of the run: its command, inputs, timings and warnings.
 Documents Render(const AnySummary& summary, Workspace& workspace);
 // For people, in lines of at most `width` terminal columns.
-std::string RenderText(const AnySummary& summary, size_t width);
+std::string ToText(const AnySummary& summary, size_t width);
+// One JSON document, which ends with a line break.
+std::string ToJson(const AnySummary& summary, const RunRecord& run);
 
 }  // namespace churnlab

@@ -1,4 +1,4 @@
-#include "report/terminal.h"
+#include "report/render.h"
 
 #include <fmt/format.h>
 

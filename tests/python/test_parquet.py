@@ -34,6 +34,7 @@ def test_a_file_reads_as_its_csv(cli, customers):
     [
         ([decimal.Decimal("-1.50"), decimal.Decimal("0")], pa.decimal128(20, 9), (-1.5, 0)),
         ([0.1, 2.7], pa.float32(), (0.1, 2.7)),
+        ([1.2345679e10, 9.876543e11], pa.float32(), (12_345_679_000, 987_654_300_000)),
         ([0.5, 2.0], pa.float16(), (0.5, 2)),
         ([1, 2**32], pa.uint64(), (1, 2**32)),
         ([1500, 60_000], pa.duration("ms"), (1.5, 60)),
@@ -206,3 +207,20 @@ def test_a_pandas_index_decimals_and_periods(cli):
     rows = pd.read_csv("s.csv", dtype=str)
     assert rows["account"].str.fullmatch(r"10[01]\d").all()
     assert rows["customer_id"].astype(int).between(500, 538).all()
+
+
+def test_days_outside_the_calendar_are_missing():
+    days = pa.array([*range(19_000, 19_098), 2**31 - 1, 1 - 2**31], pa.date32())
+    with pytest.warns(churnlab.ChurnlabWarning, match="out of range"):
+        column = columns_of(pa.table({"seen": days, "churn": [0, 1] * 50}))["seen"]
+    assert (column["min"], column["max"], column["missing"]) == ("2022-01-08", "2022-04-15", 2)
+
+
+@pytest.mark.parametrize("summed", [100, 50_000])
+def test_a_total_is_skipped_in_a_long_table(tmp_path, summed):
+    fees = np.random.default_rng(0).integers(10, 99, 60_000).tolist()
+    rows = [{"name": f"c{i}", "fee": fee, "churn": i % 2} for i, fee in enumerate(fees)]
+    rows.insert(summed, {"name": "North Total", "fee": sum(fees[:summed])})
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "t")
+    with pytest.warns(churnlab.ChurnlabWarning, match="Totals row"):
+        assert churnlab.inspect(tmp_path / "t")["rows"] == len(fees)

@@ -4,7 +4,7 @@
 #include "report/audit_page.h"
 #include "report/drivers_section.h"
 #include "report/findings.h"
-#include "report/terminal.h"
+#include "report/render.h"
 #include "report/text_layout.h"
 #include "support/support.h"
 

@@ -6,7 +6,7 @@
 #include "base/random/stream.h"
 #include "churnlab/error.h"
 #include "data/table/columns.h"
-#include "report/json.h"
+#include "report/render.h"
 #include "report/study_page.h"
 #include "support/support.h"
 

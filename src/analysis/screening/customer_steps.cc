@@ -164,7 +164,7 @@ void FindNames(Screening& work) {
   }
   if (!customers_known) FindSnapshotKey(work);
   if (customers.group && work.IsOpen(*customers.group))
-    work.Assign(*customers.group, Role::kId, Message("[[group]] names it"));
+    work.Assign(*customers.group, Role::kId, SpellForShell("group", "") + " names it");
   if (customers.key.empty() && !customers_known) FindUnnamedCustomers(work);
   FindPersonalLabels(work);
 }

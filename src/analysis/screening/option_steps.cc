@@ -14,7 +14,7 @@ size_t Claim(Screening& work, const std::string& column_name, std::string_view o
     Fail("Column {} is given to {} and to another option. Choose one role for it.", work.name(i),
          Spell(option));
   }
-  work.Assign(i, role, Spell(option) + " names it");
+  work.Assign(i, role, SpellForShell(option, "") + " names it");
   return i;
 }
 

@@ -130,10 +130,10 @@ bool RunRequest(const Request& request, const ClassifierFactories& factories) {
   if (!settings.json) {
     if (settings.quiet) return passed;
     if (settings.output == "-" || settings.output == "/dev/stdout") {
-      console.OnNote(Trim(RenderText(result.summary, std::string::npos)));
+      console.OnNote(Trim(ToText(result.summary, std::string::npos)));
       return passed;
     }
-    text = RenderText(result.summary, TerminalWidth(STDOUT_FILENO));
+    text = ToText(result.summary, TerminalWidth(STDOUT_FILENO));
     for (const std::string& path : files.written()) text += "Wrote " + Printable(path) + '\n';
   }
   try {

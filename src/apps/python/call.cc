@@ -38,7 +38,7 @@ Output Call::Run() {
   memory.is_piece = is_piece_;
   const JobResult result = request_.run(memory);
   const Documents documents = Render(result.summary, memory);
-  return {documents.json, RenderText(result.summary, kWidth), documents.html + result.document,
+  return {documents.json, ToText(result.summary, kWidth), documents.html + result.document,
           result.model, std::move(memory.tables)};
 }
 

@@ -114,7 +114,9 @@ void RowHandler::OnColumns(const ColumnBatch& batch) {
 double Widen(float value) {
   std::array<char, 32> text{};
   double wide = value;
-  std::from_chars(text.begin(), std::to_chars(text.begin(), text.end(), value).ptr, wide);
+  std::from_chars(text.begin(),
+                  std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr,
+                  wide);
   return wide;
 }
 

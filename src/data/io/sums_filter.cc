@@ -13,8 +13,6 @@
 namespace churnlab {
 namespace {
 
-// Totals are added by hand or by a report, to tables no longer than this.
-constexpr size_t kMostSummedRows = 50'000;
 constexpr std::array kDecimalMarks = {'.', ','};
 
 std::optional<ParsedNumber> FigureIn(const Cell& cell, char mark) {
@@ -77,8 +75,7 @@ void SumsFilter::OnRow(std::span<const Cell> cells, size_t position) {
 }
 
 void SumsFilter::OnColumns(const ColumnBatch& batch) {
-  if (held_ || rows_ + batch.rows <= kMostSummedRows) return RowHandler::OnColumns(batch);
-  rows_ += batch.rows;
+  if (held_ || rows_ <= kMostSummedRows) return RowHandler::OnColumns(batch);
   next_.OnColumns(batch);
 }
 

@@ -7,6 +7,9 @@
 
 namespace churnlab {
 
+// Totals are added by hand or by a report, to tables no longer than this.
+inline constexpr size_t kMostSummedRows = 50'000;
+
 // Passes rows on, less those that hold the sums of the rows above: a subtotal or total that is
 // labelled as one, such as "North Total", and a last row that has only figures and blanks.
 class SumsFilter final : public RowHandler {

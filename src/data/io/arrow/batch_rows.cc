@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "data/io/arrow/status.h"
+#include "data/io/sums_filter.h"
 #include "data/io/typing/raw_column.h"
 #include "data/io/typing/time_zone.h"
 #include "data/table/cell_format.h"
@@ -89,7 +90,10 @@ struct Appender {
                                     return Cell::Date(zone.WallClock(Seconds(ticks, unit)));
                                   });
     } else if (id == Type::DATE32) {
-      Each<arrow::Date32Array>(array, [](int32_t day) { return Cell::Date(day * kSecondsPerDay); });
+      Each<arrow::Date32Array>(array, [](int32_t day) {
+        const Cell date = Cell::Date(day * kSecondsPerDay);
+        return date.value == day * kSecondsPerDay ? date : Cell{"out of range"};
+      });
     } else if (id == Type::DURATION) {
       const double unit =
           TicksPerSecond(static_cast<const arrow::DurationType&>(*array.type()).unit());
@@ -177,8 +181,11 @@ void BatchRows::Add(const arrow::RecordBatch& batch) {
   // Scoring holds a batch at a time. Training holds all, and larger steps suit its threads.
   const auto step =
       static_cast<int64_t>((job_.needed.empty() ? 16 : 1) * kBatchCells / columns_.size() + 1);
-  for (int64_t first = 0; first < batch.num_rows(); first += step) {
-    const int64_t count = std::min(step, batch.num_rows() - first);
+  for (int64_t first = 0, count = 0; first < batch.num_rows(); first += count) {
+    count = std::min(step, batch.num_rows() - first);
+    // A step that may hold a total goes row by row, so it ends where totals do.
+    if (rows_ <= kMostSummedRows)
+      count = std::min(count, static_cast<int64_t>(kMostSummedRows + 1 - rows_));
     const auto append = [&](size_t column, RawColumn& to) {
       const int i = columns_[column];
       Appender{to, fmt::format("read {}, column {}", job_.location, Quote(batch.column_name(i)))}
