@@ -6,8 +6,15 @@ add_test(NAME Layers.IncludeOnlyWhatTheyMay
 
 set(tangled ${CMAKE_CURRENT_BINARY_DIR}/tangled)
 file(CONFIGURE OUTPUT ${tangled}/src/data/table/upward.h CONTENT "#include \"data/io/rows.h\"\n")
-add_test(NAME Layers.CheckCatchesAnUpwardInclude
-  COMMAND ${CMAKE_COMMAND} -DROOT=${tangled} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+foreach(header first second)
+  file(CONFIGURE OUTPUT ${tangled}/src/base/${header}.h CONTENT "struct Twin {\n};\n")
+endforeach()
+foreach(fault AnUpwardInclude ATypeDefinedTwice)
+  add_test(NAME Layers.CheckCatches${fault}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${tangled} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+endforeach()
+set_tests_properties(Layers.CheckCatchesATypeDefinedTwice PROPERTIES
+  PASS_REGULAR_EXPRESSION "both define Twin")
 set_tests_properties(Layers.CheckCatchesAnUpwardInclude PROPERTIES
   PASS_REGULAR_EXPRESSION "src/data/table/upward.h may not")
 

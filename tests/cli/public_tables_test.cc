@@ -50,7 +50,9 @@ TEST_F(PublicTables, TelcoScoresGiveTheReportedAuc) {
   const Table table = Read("telco.csv");
   EXPECT_EQ(FindDistinct(table.Get("TotalCharges")).missing, 11);
   EXPECT_EQ(table.Get("TotalCharges").spec.type, ColumnType::kNumber);
-  const Analysis analysis = Analyze(table, {.train = {.generator = {.steps = 1}}}, context_);
+  const Analysis analysis =
+      Analyze(table, {.train = {.network = {.bootstrap = 0}, .generator = {.generator = "smote"}}},
+              context_);
   WriteTable(analysis.scores, scratch_.Path("scores.csv"));
   Labels labels;
   for (const std::string& cell : Cells(table.Get("Churn"))) labels.push_back(cell == "Yes" ? 1 : 0);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/audit/attack_score.h"
 #include "analysis/audit/compared.h"
-#include "analysis/audit/evidence.h"
 
 // Searches for what some `drawn` rows give away about the training customers. `control` holds real
 // customers from whom those rows were not learnt, and shows how often a search succeeds by luck.
@@ -33,8 +33,8 @@ RowList AttackCombinations(const Compared& compared, const RowList& skipped,
 // An attacker describes one of the `drawn` rows by as many random columns as make it unique among
 // them. The risk is the share of such descriptions that fit one real row alone, a training row,
 // less the share that the `control` rows show to be luck.
-Evidence SinglingOutRisk(const Compared& compared, Part drawn, Part control,
-                         const Context& context);
+AttackScore SinglingOutRisk(const Compared& compared, Part drawn, Part control,
+                            const Context& context);
 
 // Where rows have few patterns, a generator repeats real ones by luck. But a row that is far from
 // every other customer's is repeated only by copying, so a few of those are enough to fail.

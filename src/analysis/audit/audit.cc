@@ -39,7 +39,7 @@ PrivacyFindings MeasurePrivacy(const Compared& compared, const Nearness& nearnes
   Privacy& privacy = found.figures;
   const auto [closer, near_copies] = nearness.MeasureDistances(drawn, control, privacy);
   const auto [membership, inference, most_exposed] = nearness.Attack(drawn, control);
-  const Evidence singling_out = SinglingOutRisk(compared, drawn, control, context);
+  const AttackScore singling_out = SinglingOutRisk(compared, drawn, control, context);
   const Verbatim verbatim = FindVerbatim(compared, nearness.hashes(), drawn, control, context);
   ExactValues exact_values = AttackColumns(compared, drawn, control, context);
   privacy.closer_to_train = closer.value;
@@ -59,7 +59,7 @@ PrivacyFindings MeasurePrivacy(const Compared& compared, const Nearness& nearnes
     if (holds) found.failures.push_back(failure);
   };
   // Where rows have few patterns, real customers copy each other too.
-  const Evidence extra_copies =
+  const AttackScore extra_copies =
       ExtraShare(privacy.exact_copies, drawn.count, nearness.CountCopies(control), control.count);
   fail_if(verbatim.beyond_chance || extra_copies.Exceeds(kMostExtraCopies, 0),
           AuditFailure::kExactCopies);
@@ -127,7 +127,7 @@ bool LosesTheTarget(const Compared& compared, const AuditSummary& audit) {
   const Labels labels = Take(compared.labels, compared.holdout.Rows());
   const double error =
       AucStandardError(0.5, std::ranges::count(labels, 1), std::ranges::count(labels, 0));
-  return Evidence{*audit.real_auc - *audit.synthetic_auc, error * std::numbers::sqrt2}.Exceeds(
+  return AttackScore{*audit.real_auc - *audit.synthetic_auc, error * std::numbers::sqrt2}.Exceeds(
       (*audit.real_auc - 0.5) / 2, 0);
 }
 
@@ -136,8 +136,8 @@ void CheckHoldout(const Compared& compared, const Nearness& nearness, Context& c
   const size_t copies = nearness.CountCopies(compared.holdout);
   const double extra =
       static_cast<double>(copies) * Inverse(compared.holdout.count) - nearness.RepeatedShare();
-  const Evidence overlap{extra,
-                         std::sqrt(static_cast<double>(copies)) * Inverse(compared.holdout.count)};
+  const AttackScore overlap{
+      extra, std::sqrt(static_cast<double>(copies)) * Inverse(compared.holdout.count)};
   if (!overlap.Exceeds(0.05, 0)) return;
   const std::string finding = Message(
       "{} of the {} held-out rows are training rows too, far more than training rows repeat each "

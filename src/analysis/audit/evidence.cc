@@ -1,4 +1,4 @@
-#include "analysis/audit/evidence.h"
+#include "analysis/audit/attack_score.h"
 
 #include <algorithm>
 #include <boost/math/distributions/hypergeometric.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/audit/attack_score.h"
 #include "analysis/audit/compared.h"
-#include "analysis/audit/evidence.h"
 #include "churnlab/results.h"
 #include "models/encode/similarity/neighbours.h"
 
@@ -18,8 +18,8 @@ class Nearness {
   [[nodiscard]] std::span<const uint64_t> hashes() const { return hashes_; }
 
   struct Distances {
-    Evidence closer_to_train;
-    Evidence near_copy_risk;
+    AttackScore closer_to_train;
+    AttackScore near_copy_risk;
   };
   // Also fills in `privacy`'s dcr, nndr and mean distances.
   Distances MeasureDistances(Part drawn, Part control, Privacy& privacy) const;
@@ -29,8 +29,8 @@ class Nearness {
   [[nodiscard]] size_t CountCopies(Part drawn) const;
 
   struct Attacks {
-    Evidence membership_auc;
-    Evidence inference_risk;
+    AttackScore membership_auc;
+    AttackScore inference_risk;
     // The customers who are nearer than 99% of the control customers.
     Hits most_exposed;
   };

@@ -28,8 +28,8 @@ enum class Hit : uint8_t { kNobody, kTrainingRow, kControlRow };
 
 }  // namespace
 
-Evidence SinglingOutRisk(const Compared& compared, Part drawn, Part control,
-                         const Context& context) {
+AttackScore SinglingOutRisk(const Compared& compared, Part drawn, Part control,
+                            const Context& context) {
   constexpr size_t kAttempts = 1000;
   std::vector<std::vector<int32_t>> columns(compared.table.columns.size());
   ParallelFor(context, columns.size(), [&](size_t c) { columns[c] = Describe(compared, c); });

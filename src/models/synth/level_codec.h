@@ -15,7 +15,7 @@ namespace churnlab {
 // customers have one. They then share the last slot, and must be renamed before they are published.
 class LevelCodec {
  public:
-  // It cannot change: released models use this many, and Exclusions has a bit for each.
+  // It cannot change: released models use this many, and SlotExclusions has a bit for each.
   static constexpr size_t kMostSlots = 64;
 
   LevelCodec(const ColumnSpec& spec, std::span<const double> values, Owners owners);

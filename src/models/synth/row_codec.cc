@@ -112,8 +112,8 @@ std::vector<NumberCodec::Interval> RowCodec::FitNumbers(size_t column,
 
 void RowCodec::FindExclusions(const std::vector<std::vector<int32_t>>& known_slots,
                               const Context& context) {
-  std::vector<Exclusions::Implication> implications;
-  exclusions_ = Exclusions(known_slots, SlotCounts(), context, implications);
+  std::vector<SlotExclusions::Implication> implications;
+  exclusions_ = SlotExclusions(known_slots, SlotCounts(), context, implications);
   const auto describe = [&](size_t column, int32_t slot) {
     const LevelCodec& states = columns_[column].states;
     return states.pools() && slot + 1 == states.slots()
@@ -149,7 +149,7 @@ RowCodec::RowCodec(const ModelReader& in, const Schema& schema)
         codec.numbers.at(state).emplace(item.Child(kNumberKeys.at(state)));
     }
   }
-  exclusions_ = Exclusions(in, SlotCounts());
+  exclusions_ = SlotExclusions(in, SlotCounts());
 }
 
 void RowCodec::Save(ModelWriter out) const {

@@ -64,7 +64,7 @@ class RowCodec {
   // The target's column; past the last column if there is none.
   size_t label_;
   std::vector<ColumnCodec> columns_;
-  Exclusions exclusions_;
+  SlotExclusions exclusions_;
   std::vector<std::string> described_;
 };
 

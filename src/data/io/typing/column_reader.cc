@@ -48,8 +48,8 @@ ColumnReader::ColumnReader(RawTable& table, size_t index, std::span<const std::s
     entries_ = table.Entries(index, missing);
     return;
   }
-  stand_ins_ = FindStandIns(raw().values(), raw().kind());
-  for (const StandIn& one : stand_ins_)
+  specimens_ = FindSpecimens(raw().values(), raw().kind());
+  for (const Specimen& one : specimens_)
     entries_.push_back({one.text, one.rows, raw().kind() == Cell::Kind::kNumber});
 }
 

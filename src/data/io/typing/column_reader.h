@@ -75,7 +75,7 @@ class ColumnReader {
   size_t index_;
   std::span<const std::string> missing_;
   // For stored values, the entries are these.
-  std::vector<StandIn> stand_ins_;
+  std::vector<Specimen> specimens_;
   std::vector<Entry> entries_;
   std::optional<NumberSurvey> numbers_;
   std::optional<DateSurvey> dates_;

@@ -7,17 +7,17 @@
 
 namespace churnlab {
 
-std::vector<StandIn> FindStandIns(std::span<const double> values, Cell::Kind kind) {
+std::vector<Specimen> FindSpecimens(std::span<const double> values, Cell::Kind kind) {
   if (kind == Cell::Kind::kNumber) {
     const auto first =
         std::ranges::find_if(values, [](double v) { return v != 0 && !std::isnan(v); });
     return {{FormatNumber(first == values.end() ? 0 : *first), 1}};
   }
   const auto is_whole = [](double number) { return number == std::floor(number); };
-  std::vector<StandIn> found(3);
+  std::vector<Specimen> found(3);
   for (const double value : values) {
     if (std::isnan(value)) continue;
-    StandIn& one = found[is_whole(value / kSecondsPerDay) ? 0 : is_whole(value) ? 1 : 2];
+    Specimen& one = found[is_whole(value / kSecondsPerDay) ? 0 : is_whole(value) ? 1 : 2];
     if (one.rows++ == 0) one.text = FormatIsoDate(value);
   }
   return found;

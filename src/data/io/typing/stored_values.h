@@ -10,11 +10,11 @@
 namespace churnlab {
 
 // A few cells that stand for all: the first number but zero; or a date for each precision there is.
-struct StandIn {
+struct Specimen {
   std::string text;
   uint32_t rows = 0;
 };
-std::vector<StandIn> FindStandIns(std::span<const double> values, Cell::Kind kind);
+std::vector<Specimen> FindSpecimens(std::span<const double> values, Cell::Kind kind);
 
 // Sets `decimals` and `padded_decimals` as the numbers' shortest texts would.
 void CountDecimals(std::span<const double> values, ColumnSpec& spec);

@@ -40,8 +40,9 @@ std::optional<Crosstab> CountWithGaps(std::span<const int32_t> a, size_t a_slots
 
 }  // namespace
 
-Exclusions::Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span<const int> counts,
-                       const Context& context, std::vector<Implication>& implications) {
+SlotExclusions::SlotExclusions(const std::vector<std::vector<int32_t>>& slots,
+                               std::span<const int> counts, const Context& context,
+                               std::vector<Implication>& implications) {
   // Minus the log of a chance so small that no gap of all those tried should reach it.
   const double least = 2 * std::log(std::accumulate(counts.begin(), counts.end(), 1.0)) + 3;
   std::vector<std::vector<Pair>> pairs(slots.size());
@@ -77,7 +78,7 @@ Exclusions::Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span
   implications = Concatenate(implied);
 }
 
-Exclusions::Exclusions(const ModelReader& in, std::span<const int> counts) {
+SlotExclusions::SlotExclusions(const ModelReader& in, std::span<const int> counts) {
   const auto words = in.GetArray<uint64_t>("exclusions");
   for (size_t at = 0; at < words.size();) {
     in.Require(at + 2 <= words.size() && words[at] < words[at + 1] &&
@@ -91,7 +92,7 @@ Exclusions::Exclusions(const ModelReader& in, std::span<const int> counts) {
 }
 
 // Each pair is its two columns, and then its words.
-void Exclusions::Save(ModelWriter out) const {
+void SlotExclusions::Save(ModelWriter out) const {
   std::vector<uint64_t> words;
   for (const Pair& pair : pairs_) {
     words.insert(words.end(), {pair.first, pair.second});
@@ -100,7 +101,7 @@ void Exclusions::Save(ModelWriter out) const {
   out.PutArray("exclusions", words);
 }
 
-bool Exclusions::Mend(std::span<int32_t> row, std::span<const int> counts, size_t fixed) const {
+bool SlotExclusions::Mend(std::span<int32_t> row, std::span<const int> counts, size_t fixed) const {
   std::vector<uint64_t> barred(row.size());
   for (const Pair& pair : pairs_) {
     if (pair.second != fixed) continue;

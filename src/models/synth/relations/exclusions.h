@@ -10,7 +10,7 @@ namespace churnlab {
 
 // Pairs of slots, of two columns, that no real row has together though chance would give many.
 // A column has at most 64 slots.
-class Exclusions {
+class SlotExclusions {
  public:
   // Where one column has that slot, the other always has this one.
   struct Implication {
@@ -20,12 +20,12 @@ class Exclusions {
     int32_t then_slot;
   };
 
-  Exclusions() = default;
+  SlotExclusions() = default;
   // `slots` is columns x rows, negative where unknown; `counts` is each column's number of slots.
   // Also sets `implications`.
-  Exclusions(const std::vector<std::vector<int32_t>>& slots, std::span<const int> counts,
-             const Context& context, std::vector<Implication>& implications);
-  Exclusions(const ModelReader& in, std::span<const int> counts);
+  SlotExclusions(const std::vector<std::vector<int32_t>>& slots, std::span<const int> counts,
+                 const Context& context, std::vector<Implication>& implications);
+  SlotExclusions(const ModelReader& in, std::span<const int> counts);
   void Save(ModelWriter out) const;
 
   // `row` has a slot for each column. One that an earlier or the `fixed` column excludes gives way

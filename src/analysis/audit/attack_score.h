@@ -6,7 +6,7 @@
 namespace churnlab {
 
 // A figure and its standard error.
-struct Evidence {
+struct AttackScore {
   double value = 0;
   double error = 0;
 
@@ -17,7 +17,7 @@ struct Evidence {
 };
 
 // The share of hits among some rows less that among their control, with the pooled error.
-inline Evidence ExtraShare(size_t hits, size_t rows, size_t control_hits, size_t control_rows) {
+inline AttackScore ExtraShare(size_t hits, size_t rows, size_t control_hits, size_t control_rows) {
   const auto share = [](size_t part, size_t whole) {
     return static_cast<double>(part) / static_cast<double>(whole);
   };
