@@ -8,6 +8,7 @@ from pathlib import Path
 
 import engine
 import jobs
+import logs
 from harness import ROOT, THREADS, Bench
 
 PARTS = {
@@ -16,6 +17,8 @@ PARTS = {
     "score": jobs.compare_scoring,
     "network": jobs.compare_networks,
     "scale": jobs.scale_up,
+    "logs": logs.compare_features,
+    "log-scale": logs.scale_features,
 }
 
 

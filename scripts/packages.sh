@@ -14,6 +14,8 @@ sanitizer_packages=(clang libclang-rt-dev libomp-dev)
 lint_packages=(clang clang-format clang-tidy git libomp-dev)
 # From conda-forge. bnlearn does not load beside MKL without libopenblas.
 peer_packages=(python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas)
+# Woodwork, which Featuretools uses, imports pkg_resources.
+log_peer_packages=(python=3.12 python-duckdb featuretools 'pandas<3' 'setuptools<80')
 
 find_conda() {
   command -v micromamba || command -v mamba || command -v conda ||

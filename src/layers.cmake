@@ -9,6 +9,7 @@ layer(base/store COLD LIBRARIES ext::zip nlohmann_json::nlohmann_json)
 layer(data/table USES base/random base/store)
 layer(data/io USES data/table LIBRARIES ext::pugixml ext::readstat ext::sqlite3 ext::pq)
 layer(data/dataset USES data/table)
+layer(data/events USES data/dataset data/io)
 
 layer(math/nn USES base/random LIBRARIES ext::dnnl ext::hwy OpenMP::OpenMP_CXX)
 layer(math/diffusion USES math/nn)
@@ -28,7 +29,7 @@ layer(analysis/audit USES models/learn models/encode/similarity)
 layer(analysis/study COLD USES models/learn models/synth)
 layer(analysis/campaign USES models/predict)
 
-layer(jobs COLD USES data/io models/bayes/formats analysis/screening analysis/audit analysis/study
+layer(jobs COLD USES data/events models/bayes/formats analysis/screening analysis/audit analysis/study
   analysis/campaign)
 layer(report COLD USES jobs)
 layer(apps/cli COLD USES report LIBRARIES CLI11::CLI11)

@@ -33,6 +33,8 @@ usr/bin/churnlab score churnlab-out/model.churn today.csv -o - --quiet | cmp - s
 training='libxgboost|libdnnl'
 [[ $(ldd example/riskiest) =~ $training && ! $(ldd example/score) =~ $training ]]
 if [[ $1 == install ]]; then
+  example/from_log "$source_folder/tests/released/orders.csv" >calls.csv
+  [[ $(wc -l <calls.csv) == 11 ]]
   learners='churnlab::(FitClassifier|CrossValidate|LearnNetwork|Screen)\('
   [[ $(nm -C usr/lib*/libchurnlab.so) =~ $learners && ! $(nm -C usr/lib*/libchurnlab_scoring.so) =~ $learners ]]
 fi

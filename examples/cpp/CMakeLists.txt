@@ -7,3 +7,6 @@ target_link_libraries(riskiest PRIVATE churnlab::churnlab)
 
 add_executable(score score.cc)
 target_link_libraries(score PRIVATE churnlab::scoring)
+
+add_executable(from_log from_log.cc)
+target_link_libraries(from_log PRIVATE churnlab::churnlab)

@@ -94,6 +94,57 @@ struct ColumnSummary {
   std::optional<double> min{}, max{}, mean{};
 };
 
+// How well a ranking tells who leaves, among all the tested rows and among those of customers who
+// were active within the last horizon. Each is unset if all of them left, or none.
+struct RankingAuc {
+  std::optional<Estimate> auc{}, active_auc{};
+};
+
+// A model of logs beside two simple rankings: by the days since the last event, and by BG/NBD's
+// chance of no event.
+struct Baselines {
+  size_t rows = 0;
+  size_t active_rows = 0;
+  RankingAuc model{}, recency{}, bg_nbd{};
+  // "recency" or "bg-nbd" if that one beat the model; and whether it was then saved in its place.
+  std::string winner{};
+  bool replaces_model = false;
+};
+
+// What was made of some logs: one row for each customer and date.
+struct LogSummary {
+  struct Input {
+    std::string name;
+    // "log", "panel" or "table".
+    std::string shape;
+    // Those that were used.
+    size_t rows;
+    // Columns; empty if there is none.
+    std::string id, time, amount;
+  };
+
+  std::vector<Input> inputs{};
+  // Such as "3 months", and that in days.
+  std::string horizon{};
+  int horizon_days = 0;
+  // The earliest first.
+  std::vector<std::string> as_of{};
+  size_t rows = 0;
+  size_t customers = 0;
+  size_t positives = 0;
+  // The column that says when customers left. If it is empty, they left by having no `event`, such
+  // as "order", within the horizon.
+  std::string exit_column{};
+  std::string event{};
+  // Customers who left before the last horizon, and those of them who were active again later.
+  size_t leavers = 0;
+  size_t returned = 0;
+  // The features; and the customer tables' columns that are not used, since they may have changed.
+  std::vector<std::string> columns{};
+  std::vector<std::string> left_out{};
+  std::optional<Baselines> baselines{};
+};
+
 // A table as it was read and screened.
 struct TableSummary {
   std::string name{};
@@ -110,6 +161,8 @@ struct TableSummary {
   size_t groups = 0;
   std::vector<ColumnSummary> columns{};
   std::vector<std::string> warnings{};
+  // Set if the rows were made from logs.
+  std::optional<LogSummary> log{};
 };
 
 // The few columns that do most to make a model nearly perfect, and their AUC alone.
@@ -210,6 +263,8 @@ struct ScoringSummary {
   Drift drift{};
   // The day before which dates were counted; empty if the model needs none.
   std::string as_of{};
+  // As in TableSummary.
+  std::optional<LogSummary> log{};
 
   // Whether more than a few rows came twice, as when an export is appended to itself.
   [[nodiscard]] bool IsDoubled() const {
@@ -237,6 +292,8 @@ struct Evaluation {
   std::vector<SegmentMetrics> segments{};
   Earnings earnings{};
   Drift drift{};
+  // As in TableSummary.
+  std::optional<LogSummary> log{};
 };
 
 struct GeneratorSummary {

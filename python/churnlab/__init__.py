@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from . import _other_jobs
 from ._core import version as __version__
 from ._job import ChurnlabWarning
-from ._model import ChurnModel, Scoring, train
+from ._model import ChurnModel, Features, Scoring, features, train
 from ._network import BayesianNetwork
 from ._pages import Analysis, analyze, audit, inspect, study
 from ._results import Report, Result
@@ -28,6 +28,7 @@ __all__ = [
     "ChurnModel",
     "ChurnlabWarning",
     "DiffusionSampler",
+    "Features",
     "MarkovBlanketClassifier",
     "Report",
     "Result",
@@ -36,6 +37,7 @@ __all__ = [
     "__version__",
     "analyze",
     "audit",
+    "features",
     "inspect",
     "study",
     "train",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import _core, _options
-from ._tables import Source
+from ._tables import Source, several_sources
 
 logger = logging.getLogger("churnlab")
 
@@ -28,11 +28,14 @@ def run(
     """A table among the options is a Source. `piece` is where these rows start in a larger one."""
     words, tables = {}, {}
     for name, value in options.items():
-        if isinstance(value, Source) and value.batches is not None:
-            tables[value.word] = value.batches
-        if value is not None:
-            option = _options.OPTIONS[job][name]
-            words[option.name] = option.words(value.word if isinstance(value, Source) else value)
+        if value is None:
+            continue
+        option = _options.OPTIONS[job][name]
+        if option.kind == "tables" or isinstance(value, Source):
+            sources = [value] if isinstance(value, Source) else several_sources(value)
+            tables |= {one.word: one.batches for one in sources if one.batches is not None}
+            value = [one.word for one in sources]
+        words[option.name] = option.words(value)
     call = _core.Call(job, words, tables, model, factories or {}, piece)
     try:
         return call.run()

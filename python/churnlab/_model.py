@@ -23,7 +23,9 @@ def restore_calls(rows: _core.Rows, source: Source) -> Table:
     return source.layout_with_spellings().restore(rows, _copied(rows))
 
 
-def restore_scores(rows: _core.Rows, source: Source, table: Table) -> Table:
+def restore_scores(output: _core.Output, rows: _core.Rows, source: Source, table: Table) -> Table:
+    if "log" in Result(output):
+        return restore_calls(rows, source)
     scores = source.layout.restore(rows, _copied(rows), aligned=source.whole)
     # Training leaves out a totals row at the end.
     return scores.set_axis(table.index[: len(scores)]) if is_frame(table, "pandas") else scores
@@ -36,6 +38,14 @@ class Scoring(Result):
         super().__init__(output)
         self.scores = scores
         self.calls = calls
+
+
+class Features(Result):
+    """`table` has a row for each customer and date."""
+
+    def __init__(self, output: _core.Output, table: Table) -> None:
+        super().__init__(output)
+        self.table = table
 
 
 class ChurnModel:
@@ -71,7 +81,7 @@ class ChurnModel:
         tables = {"table": source, "exclude": exclusion_list(exclude)}
         output = run("score", options | tables | {"calls": calls or None}, model=self._model)
         rows = output.take_tables()
-        scores = restore_scores(rows["scores"], source, table)
+        scores = restore_scores(output, rows["scores"], source, table)
         return Scoring(output, scores, restore_calls(rows["calls"], source) if calls else None)
 
     @takes_options("evaluate")
@@ -88,3 +98,12 @@ def train(table: Table, **options: Any) -> ChurnModel:
     """Screens the table, then trains and cross-validates a churn model."""
     output = run("train", Source(table).training_options(options))
     return ChurnModel(output.model, Result(output))
+
+
+@takes_options("features")
+def features(table: Table, **options: Any) -> Features:
+    """Turns logs into a table with one row for each customer and date."""
+    source = Source(table)
+    output = run("features", source.training_options(options))
+    rows = output.take_tables()["features"]
+    return Features(output, source.layout_with_spellings().restore(rows, rows.names[:1]))

@@ -12,7 +12,7 @@ from ._tables import Source, Table, exclusion_list
 
 
 class Analysis(Report):
-    """Also has the `model`, and the tables `scores`, `synthetic` and, with `score`, `calls`.
+    """Also has the `model`, and the tables `scores`, `synthetic` and, with `score` or logs, `calls`.
 
     `synthetic` is None if the copy failed its audit for privacy.
     """
@@ -49,9 +49,9 @@ def analyze(
     rows = output.take_tables()
     return Analysis(
         output,
-        restore_scores(rows["scores"], source, table),
+        restore_scores(output, rows["scores"], source, table),
         source.layout_for_copies().restore(rows["synthetic"]) if "synthetic" in rows else None,
-        restore_calls(rows["calls"], current) if current else None,
+        restore_calls(rows["calls"], current or source) if "calls" in rows else None,
     )
 
 

@@ -142,3 +142,11 @@ def exclusion_list(entries: Any) -> Source | None:
     if hasattr(entries, "to_pylist"):
         entries = entries.to_pylist()
     return Source(pa.table({"": _pandas.to_array(list(entries))}), "exclusion")
+
+
+def several_sources(tables: Any) -> list[Source]:
+    """A table, a list of them, or a mapping from their names, such as "tickets"."""
+    if not isinstance(tables, Mapping):
+        listed = tables if isinstance(tables, list | tuple) else [tables]
+        tables = {f"log {place}": table for place, table in enumerate(listed, start=1)}
+    return [Source(table, str(name)) for name, table in tables.items()]

@@ -5,6 +5,7 @@
 namespace churnlab {
 
 inline constexpr size_t kMaxTrainingCells = 500'000'000;
+inline constexpr size_t kMaxEvents = 500'000'000;
 inline constexpr size_t kMaxColumns = 5'000;
 inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
 inline constexpr size_t kMaxLineBytes = size_t{16} << 20;

@@ -6,8 +6,10 @@
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/stage.h"
+#include "base/subtask.h"
 #include "data/dataset/as_of.h"
 #include "data/table/collector.h"
+#include "jobs/log_options.h"
 #include "jobs/network_learn.h"
 #include "jobs/shared_options.h"
 #include "jobs/study.h"
@@ -76,14 +78,52 @@ Table MakeCopy(const Dataset& dataset, GeneratorOptions options, AnalysisSummary
   return copy;
 }
 
-}  // namespace
-
-Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, TableSource* score) {
+void CheckAnalyzeOptions(const AnalyzeOptions& options) {
   CheckTrainOptions(options.train);
   if (options.train.stayer_weight != 1)
     Fail("Analyze needs all the customers. Only Train takes a stayer_weight.");
   CheckCampaignOptions(options.campaign);
+}
 
+// The network is learnt from `customers`, and its classifier validated as the model of `dataset`
+// was.
+void FindDrivers(const Dataset& customers, const Dataset& dataset, const ValidatedTraining& trained,
+                 const TrainOptions& options, AnalysisSummary& summary, Context& context) {
+  const Column target = TwoLevelTarget(customers);
+  summary.network = LearnDatasetNetwork(customers, &target, options.network, context).summary;
+  summary.blanket_metrics =
+      options.classifier == "blanket"
+          ? summary.training.metrics
+          : ValidateBlanket(dataset, trained.validation.plan, options.network, context);
+}
+
+}  // namespace
+
+Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) {
+  CheckAnalyzeOptions(options);
+  if (logs.amount.empty()) logs.amount = options.campaign.money.value;
+  const Logs read = LearnLogs(logs, options.roles, context);
+  ValueBySpend(*read.recipe, options.campaign.money);
+  const Dataset dataset = PastRows(read, options.roles, context);
+  CheckArcRules(dataset, options.train.network);
+  CheckRetention(dataset, options.campaign, /*has_current=*/true);
+  const ValidatedTraining trained = TrainDataset(dataset, options.train, context);
+  Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
+  PlanRetention(dataset, read, logs.call_lapsed, trained, options.campaign, context, analysis);
+
+  // One row for each customer, so that counts are of customers.
+  Subtask silent(context, context.threads(), [](double /*fraction*/) {});
+  const Dataset latest =
+      RowsAt(read, {read.dates[read.dates.size() - 2]}, options.roles, silent.context());
+  FindDrivers(latest, dataset, trained, options.train, analysis.summary, context);
+  analysis.synthetic = MakeCopy(latest, options.train.generator, analysis.summary, context);
+  analysis.summary.training.table.warnings = context.warnings();
+  return analysis;
+}
+
+Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, TableSource* score) {
+  CheckAnalyzeOptions(options);
+  RefuseLog(table, options.roles, context);
   const Dataset dataset = Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
   std::optional<Dataset> unshifted;
   if (!dataset.as_of.shifts.empty())
@@ -96,23 +136,18 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   AnalysisSummary& summary = analysis.summary;
   PlanRetention(dataset, as_written.table, trained, options, score, context, analysis);
 
-  const Column target = TwoLevelTarget(dataset);
-  summary.network = LearnDatasetNetwork(dataset, &target, options.train.network, context).summary;
-  summary.blanket_metrics =
-      options.train.classifier == "blanket"
-          ? summary.training.metrics
-          : ValidateBlanket(dataset, trained.validation.plan, options.train.network, context);
-
+  FindDrivers(dataset, dataset, trained, options.train, summary, context);
   analysis.synthetic = MakeCopy(as_written, options.train.generator, summary, context);
   summary.study = StudyBriefly(dataset, options.train, trained.validation.models.front(), context);
   summary.training.table.warnings = context.warnings();
   return analysis;
 }
 
-void ExpectAnalysis(Workspace& workspace, bool with_calls) {
+void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log) {
   std::vector<std::string> files = {"report.html", "report.json", "scores.csv", "synthetic.csv",
                                     "model.churn"};
   if (with_calls) files.emplace_back("calls.csv");
+  if (with_log) files.emplace_back("orders.csv");
   workspace.ExpectFolder(files);
   if (const std::string stale = workspace.InFolder("calls.csv");
       !with_calls && std::filesystem::exists(stale))
@@ -142,10 +177,19 @@ JobRunner AnalyzeJob(OptionList options) {
   AddCheck(options, "Exit 3 if they have drifted from TABLE");
   AddCampaign(options, campaign);
   TableInput& table = AddScreenedTable(options);
+  LogInput& logs = AddNewLogs(options, table);
+  AddCallLapsed(options, logs);
   AddTraining(options, train);
   AddNetwork(options, train.network, /*with_bootstrap=*/true);
   AddGenerator(options, train.generator);
   return [&](Workspace& workspace) {
+    if (logs.given()) {
+      if (!today.empty() || !sheet.empty())
+        Fail("[[score]] is not for logs, which have today's customers too.");
+      ExpectAnalysis(workspace, /*with_calls=*/true);
+      const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding)};
+      return HandOver(AnalyzeLogs(logs.Resolve(workspace), all, workspace.context()), workspace);
+    }
     if (today.empty() && (!sheet.empty() || workspace.settings().check))
       Fail("{} requires [[score]].", Spell(sheet.empty() ? "check" : "score-sheet"));
     ExpectAnalysis(workspace, /*with_calls=*/!today.empty());

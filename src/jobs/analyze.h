@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/logs.h"
 #include "jobs/train.h"
 #include "jobs/workspace.h"
 
@@ -12,9 +13,13 @@ void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool
 void PlanRetention(const Dataset& dataset, const Table& as_written,
                    const ValidatedTraining& trained, const AnalyzeOptions& options,
                    TableSource* current, Context& context, Analysis& analysis);
+// The same for logs, which have the current customers too.
+void PlanRetention(const Dataset& dataset, const Logs& logs, bool call_lapsed,
+                   const ValidatedTraining& trained, const CampaignOptions& options,
+                   Context& context, Analysis& analysis);
 
 // The outputs of `analyze`, which `demo` shares.
-void ExpectAnalysis(Workspace& workspace, bool with_calls);
+void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log = false);
 JobResult HandOver(const Analysis& analysis, Workspace& workspace);
 
 }  // namespace churnlab

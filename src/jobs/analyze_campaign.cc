@@ -7,6 +7,7 @@
 #include "data/table/collector.h"
 #include "data/table/column_name.h"
 #include "jobs/analyze.h"
+#include "models/learn/baselines.h"
 
 namespace churnlab {
 namespace {
@@ -64,13 +65,22 @@ CampaignOptions ForThePast(const Dataset& dataset, CampaignOptions options, Cont
   std::erase_if(options.carry, [&](const std::string& name) { return !table.Find(name); });
   const std::string value = Money(options.money).column();
   if (!value.empty() && FindColumn(table, value, ColumnType::kNumber) == nullptr) {
-    context.Warn(
-        fmt::format("{} has no column of numbers named {}, so the campaign's profit cannot "
-                    "be tested on past customers.",
-                    table.name, Quote(value)));
+    context.Warn(fmt::format(
+        "{} has no {} named {}, so the campaign's profit cannot be tested on past customers.",
+        table.name, dataset.logs ? "past values of the column" : "column of numbers",
+        Quote(value)));
     options.money = {};
   }
   return options;
+}
+
+Earnings LookBack(const Dataset& dataset, const ValidatedTraining& trained, const RowList& tested,
+                  const CampaignOptions& options, const Context& context) {
+  const Money money(options.money);
+  return money.LookBack(Take(trained.validation.risks, tested),
+                        Take(dataset.outcome.labels, tested),
+                        Take(money.Values(dataset.table), tested),
+                        Take(dataset.customers.groups, tested), options.top, context);
 }
 
 }  // namespace
@@ -113,13 +123,27 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
   if (current == nullptr) campaign.exclusions().Report(dataset.table.name, context);
   analysis.summary.campaign = campaign.Finish();
   analysis.scores = std::move(scores.table);
-
-  const Money money(past.money);
-  const RowList& tested = trained.validation.plan.tested;
   analysis.summary.earnings =
-      money.LookBack(Take(trained.validation.risks, tested), Take(dataset.outcome.labels, tested),
-                     Take(money.Values(dataset.table), tested),
-                     Take(dataset.customers.groups, tested), past.top, context);
+      LookBack(dataset, trained, trained.validation.plan.tested, past, context);
+}
+
+void PlanRetention(const Dataset& dataset, const Logs& logs, bool call_lapsed,
+                   const ValidatedTraining& trained, const CampaignOptions& options,
+                   Context& context, Analysis& analysis) {
+  TableCollector scores;
+  TableCollector calls;
+  analysis.summary.score =
+      ScoreToday(analysis.model, logs, call_lapsed, options, scores, &calls, context);
+  analysis.summary.campaign = analysis.summary.score->campaign;
+  analysis.scores = std::move(scores.table);
+  analysis.calls = std::move(calls.table);
+  // The test is of one campaign, among those whom it could have called.
+  RowList tested = LatestLabelled(dataset);
+  if (!call_lapsed && !dataset.logs->HasExits()) tested = RecentlyActive(dataset, tested);
+  const auto left = std::ranges::count(Take(dataset.outcome.labels, tested), 1);
+  if (left == 0 || left == std::ssize(tested)) tested = trained.validation.plan.tested;
+  analysis.summary.earnings =
+      LookBack(dataset, trained, tested, ForThePast(dataset, options, context), context);
 }
 
 }  // namespace churnlab

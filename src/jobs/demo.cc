@@ -5,11 +5,35 @@
 #include "jobs/simulated_customers.h"
 
 namespace churnlab {
+namespace {
+
+CampaignOptions WithDemoMoney(CampaignOptions campaign, const std::string& value) {
+  if (campaign.money.value.empty())
+    campaign.money = {value, campaign.money.cost.value_or(8),
+                      campaign.money.save_rate.value_or(kUsualSaveRate), campaign.money.months};
+  return campaign;
+}
+
+JobResult DemoOfLog(const TrainOptions& train, const CampaignOptions& campaign,
+                    Workspace& workspace) {
+  constexpr size_t kCustomers = 3000;
+  const Table orders = SimulateOrders(kCustomers, workspace.context().seed());
+  const auto read = [&](const ReadJob& job) { ReadFromMemory(orders, job.handler); };
+  const Analysis analysis =
+      AnalyzeLogs({{{orders.name, {}, read}}, "90d"},
+                  {{}, train, WithDemoMoney(campaign, "amount")}, workspace.context());
+  workspace.Output("orders").Write(orders);
+  return HandOver(analysis, workspace);
+}
+
+}  // namespace
 
 JobRunner DemoJob(OptionList options) {
   auto& train = options.New<TrainOptions>();
   auto& input = options.New<CampaignInput>();
+  auto& log = options.New<bool>();
   AddFolder(options);
+  options.Flag("log", "Analyze simulated orders instead, and write them as orders.csv", log);
   AddRawText(options);
   AddCampaign(options, input);
   AddNetwork(options, train.network, /*with_bootstrap=*/true);
@@ -17,17 +41,15 @@ JobRunner DemoJob(OptionList options) {
   return [&](Workspace& workspace) {
     constexpr size_t kPastRows = 5000;
     constexpr size_t kCurrentRows = 2000;
-    ExpectAnalysis(workspace, /*with_calls=*/true);
+    ExpectAnalysis(workspace, /*with_calls=*/true, log);
+    if (log) return DemoOfLog(train, input.Read(workspace, ""), workspace);
     Context& context = workspace.context();
     const Table all = SimulateCustomers(kPastRows + kCurrentRows, context.seed());
     const RowList rows = AllRows(all.rows());
     Table current = Take(all, std::span(rows).subspan(kPastRows));
     current.name = "Today's simulated table";
     current.columns.pop_back();
-    CampaignOptions campaign = input.Read(workspace, "");
-    if (campaign.money.value.empty())
-      campaign.money = {"monthly_charge", campaign.money.cost.value_or(8),
-                        campaign.money.save_rate.value_or(kUsualSaveRate), campaign.money.months};
+    const CampaignOptions campaign = WithDemoMoney(input.Read(workspace, ""), "monthly_charge");
     return HandOver(Analyze(Take(all, std::span(rows).first(kPastRows)), {{}, train, campaign},
                             context, OpenTable(current, context).get()),
                     workspace);

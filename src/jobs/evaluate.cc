@@ -1,6 +1,40 @@
+#include "base/fail.h"
+#include "base/subtask.h"
+#include "jobs/log_options.h"
+#include "jobs/logs.h"
 #include "jobs/shared_options.h"
+#include "models/learn/baselines.h"
+#include "models/predict/churn_model.h"
 
 namespace churnlab {
+
+Evaluation EvaluateLogs(const ChurnModel& model, const LogOptions& logs, EvaluateOptions options,
+                        Context& context) {
+  const ChurnModel::Parts& parts = ChurnModel::Parts::Of(model);
+  const Logs read = ReadLogsLike(parts.logs, logs, options.as_of, context);
+  const std::string horizon = read.recipe->horizon.Words();
+  if (read.dates.size() < 2)
+    Fail("The logs have no date with {} after it, so no outcome is known.", horizon);
+  const SnapshotDate date = read.dates.front();
+  if (date.day + 1 < read.recipe->last_day) {
+    context.Warn(fmt::format(
+        "The model learnt from events up to {}, and is measured on the {} after {}. It has seen "
+        "some of those outcomes, so the figures flatter it.",
+        FormatDay(read.recipe->last_day), horizon, FormatDay(date.day)));
+  }
+  ValueBySpend(*read.recipe, options.money);
+  Subtask silent(context, context.threads(), [](double /*fraction*/) {});
+  const Dataset dataset = RowsAt(read, {date}, {}, silent.context());
+  Evaluation evaluation = model.Evaluate(*OpenTable(dataset.table, context), options, context);
+  std::vector<double> risks;
+  OpenTable(dataset.table, silent.context())->ForEachBatch(parts.schema, [&](const Table& batch) {
+    const std::vector<double> some = parts.risk.Risks(batch, AllRows(batch.rows()), context);
+    risks.insert(risks.end(), some.begin(), some.end());
+  });
+  evaluation.log = read.Summarize({date});
+  evaluation.log->baselines = MeasureBaselines(dataset, AllRows(risks.size()), risks, context);
+  return evaluation;
+}
 
 JobRunner EvaluateJob(OptionList options) {
   auto& evaluate = options.New<EvaluateOptions>();
@@ -10,9 +44,12 @@ JobRunner EvaluateJob(OptionList options) {
       .Default("the model's main three");
   AddMoney(options, evaluate.money);
   const TableInput& table = AddTable(options);
+  const LogInput& logs = AddLogs(options, table);
   return [&](Workspace& workspace) -> JobResult {
-    return {workspace.Load<ChurnModel>(model).Evaluate(*table.Open(workspace), evaluate,
-                                                       workspace.context())};
+    const auto churn = workspace.Load<ChurnModel>(model);
+    if (logs.given() || ChurnModel::Parts::Of(churn).logs)
+      return {EvaluateLogs(churn, logs.Resolve(workspace), evaluate, workspace.context())};
+    return {churn.Evaluate(*table.Open(workspace), evaluate, workspace.context())};
   };
 }
 

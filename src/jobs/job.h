@@ -20,7 +20,7 @@ struct SamplingSummary {
 using AnySummary =
     std::variant<TableSummary, ModelSummary, TrainingSummary, AnalysisSummary, StudySummary,
                  AuditSummary, ScoringSummary, Evaluation, GeneratorSummary, SamplingSummary,
-                 NetworkSummary, NetworkGraph, Posterior, IndependenceTest>;
+                 NetworkSummary, NetworkGraph, Posterior, IndependenceTest, LogSummary>;
 using AnyModel = std::variant<std::monostate, ChurnModel, Synthesizer, BayesianNetwork>;
 
 struct JobResult {

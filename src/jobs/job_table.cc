@@ -3,11 +3,11 @@
 namespace churnlab {
 
 // Each is in the file of its name.
-JobRunner DemoJob(OptionList), AnalyzeJob(OptionList), InspectJob(OptionList), TrainJob(OptionList),
-    ScoreJob(OptionList), EvaluateJob(OptionList), SynthFitJob(OptionList),
-    SynthSampleJob(OptionList), SynthAuditJob(OptionList), StudyJob(OptionList),
-    NetworkLearnJob(OptionList), NetworkQueryJob(OptionList), NetworkSampleJob(OptionList),
-    NetworkExportJob(OptionList), NetworkTestJob(OptionList);
+JobRunner DemoJob(OptionList), AnalyzeJob(OptionList), InspectJob(OptionList),
+    FeaturesJob(OptionList), TrainJob(OptionList), ScoreJob(OptionList), EvaluateJob(OptionList),
+    SynthFitJob(OptionList), SynthSampleJob(OptionList), SynthAuditJob(OptionList),
+    StudyJob(OptionList), NetworkLearnJob(OptionList), NetworkQueryJob(OptionList),
+    NetworkSampleJob(OptionList), NetworkExportJob(OptionList), NetworkTestJob(OptionList);
 
 std::vector<Job>& JobTable() {
   static std::vector<Job> table = {
@@ -17,6 +17,8 @@ std::vector<Job>& JobTable() {
        AnalyzeJob},
       {"inspect", "Show how a table is read, and which columns and rows to distrust",
        "customers.xlsx --sheet Accounts", InspectJob},
+      {"features", "Turn logs into a table with one row for each customer and date",
+       "orders.csv --horizon 90d -o features.csv", FeaturesJob},
       {"train", "Train and cross-validate a churn model", "customers.csv -o model.churn", TrainJob},
       {"score", "Give each row its risk of churn, with reasons",
        "model.churn today.csv -o scores.csv --calls calls.csv --top 500", ScoreJob},

@@ -13,7 +13,7 @@ void Option::Give(const std::vector<std::string>& words) {
     Fail("{} takes one value, not {}.", Spell(name), words.size());
   for (const std::string& word : words) {
     // As from an unset variable in a monthly script.
-    if (word.empty() && type == OptionType::kTable && !positional)
+    if (word.empty() && (type == OptionType::kTable || type == OptionType::kTables) && !positional)
       Fail("{} needs the name of a file, and was given none.", Spell(name));
     given.push_back(word);
     if (type != OptionType::kList && type != OptionType::kWholes) {

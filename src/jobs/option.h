@@ -23,6 +23,7 @@ enum class OptionType {
   kTable,
   kModel,
   kTexts,
+  kTables,
   kList,
   kWholes,
   kPairs,

@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "jobs/log_options.h"
 #include "jobs/shared_options.h"
 
 namespace churnlab {
@@ -19,6 +20,8 @@ std::vector<std::string> Request::Inputs() const {
     if (option.type == OptionType::kTable || option.type == OptionType::kModel)
       inputs.insert(inputs.begin() + (option.positional ? 0 : std::ssize(inputs)),
                     option.given.begin(), option.given.end());
+    for (size_t i = 0; option.type == OptionType::kTables && i < option.given.size(); ++i)
+      inputs.push_back(SplitPart(option.given[i]).first);
   }
   return inputs;
 }

@@ -6,8 +6,11 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/stage.h"
+#include "jobs/log_options.h"
+#include "jobs/logs.h"
 #include "jobs/shared_options.h"
 #include "models/bayes/learning/settings.h"
+#include "models/learn/baselines.h"
 #include "models/learn/near_perfection.h"
 
 namespace churnlab {
@@ -88,13 +91,23 @@ ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& optio
   const Stage stage(context, "model", "Training the churn model");
   CrossValidation validation = CrossValidate(dataset, std::move(plan), LearnerFor(options, context),
                                              /*with_whole=*/true, stage, context);
+  TableSummary table = dataset.summary;
+  std::string classifier = options.classifier;
+  if (table.log) {
+    Baselines& found = table.log->baselines.emplace(
+        MeasureBaselines(dataset, validation.plan.tested, validation.risks, context));
+    // A classifier that was asked for by name stays.
+    found.replaces_model = !found.winner.empty() && classifier == TrainOptions().classifier;
+    if (found.replaces_model)
+      AdoptBaseline(dataset, classifier = found.winner, validation, context);
+  }
   const Candidate& whole = validation.whole;
   const Trial trial =
-      MakeTrial(options.generator.generator, whole.strategy, options.scale, options.classifier);
+      MakeTrial(options.generator.generator, whole.strategy, options.scale, classifier);
   const auto parts =
       MakeFinalModel(dataset, validation, {trial, context.seed(), options.stayer_weight}, context);
-  TrainingSummary summary{dataset.summary,
-                          options.classifier,
+  TrainingSummary summary{table,
+                          classifier,
                           options.strategy,
                           whole.strategy,
                           ColumnsUsed(dataset.table, *whole.classifier),
@@ -108,9 +121,9 @@ ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& optio
   return {{ChurnModel::Parts::Wrap(parts), std::move(summary)}, parts, std::move(validation)};
 }
 
-Training Train(Table table, const RoleOptions& roles, const TrainOptions& options,
-               Context& context) {
-  CheckTrainOptions(options);
+namespace {
+
+void WarnOfIgnoredOptions(const TrainOptions& options, Context& context) {
   if (IsOneOf(options.classifier, {"tan", "naive-bayes"}) && !options.network.structure.empty()) {
     context.Warn(
         Message("[[structure]] is ignored: {} has its own. [[classifier=blanket]] uses it.",
@@ -126,7 +139,26 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
     context.Warn(Message("The generator's options are ignored: {} uses only real rows.",
                          Spell("strategy", options.strategy)));
   }
+}
+
+}  // namespace
+
+Training Train(Table table, const RoleOptions& roles, const TrainOptions& options,
+               Context& context) {
+  CheckTrainOptions(options);
+  WarnOfIgnoredOptions(options, context);
+  RefuseLog(table, roles, context);
   const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
+  return TrainDataset(dataset, options, context).training;
+}
+
+Training TrainOnLogs(const LogOptions& logs, const RoleOptions& roles, const TrainOptions& options,
+                     Context& context) {
+  CheckTrainOptions(options);
+  WarnOfIgnoredOptions(options, context);
+  if (options.stayer_weight != 1)
+    Fail("[[stayer-weight]] is for a sampled table, and not for logs.");
+  const Dataset dataset = PastRows(LearnLogs(logs, roles, context), roles, context);
   return TrainDataset(dataset, options, context).training;
 }
 
@@ -134,6 +166,8 @@ JobRunner TrainJob(OptionList options) {
   auto& train = options.New<TrainOptions>();
   AddFile(options, kModelOutput);
   const TableInput& table = AddScreenedTable(options);
+  LogInput& logs = AddNewLogs(options, table);
+  AddAmount(options, logs);
   AddTraining(options, train)
       .Number("stayer-weight", "N",
               "If the table has only one in N of those who stayed, correct the risks for it",
@@ -142,7 +176,9 @@ JobRunner TrainJob(OptionList options) {
   AddGenerator(options, train.generator);
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("model", workspace.settings().output);
-    const Training training = Train(table.Read(workspace), table.roles, train, workspace.context());
+    const Training training =
+        logs.given() ? TrainOnLogs(logs.Resolve(workspace), table.roles, train, workspace.context())
+                     : Train(table.Read(workspace), table.roles, train, workspace.context());
     return {training.summary, training.model};
   };
 }

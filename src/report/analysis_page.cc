@@ -12,6 +12,7 @@
 #include "report/charts.h"
 #include "report/drivers_section.h"
 #include "report/html.h"
+#include "report/log_findings.h"
 #include "report/page.h"
 #include "report/study_page.h"
 
@@ -104,9 +105,21 @@ std::string DriftSection(const Drift& drift) {
       HtmlTable(DriftRows(drift, kMostColumns), "lrrr"));
 }
 
+std::string BaselinesSection(const std::optional<LogSummary>& log) {
+  const TextRows rows = log ? BaselineRows(*log) : TextRows();
+  if (!log || rows.empty()) return "";
+  return Section("Is it better than a simple rule?",
+                 "Recency ranks by the days since the last event, and BG/NBD by that and how often "
+                 "the customer came. Those "
+                 "long gone are easy to rank, so the last column is the harder test. " +
+                     WhoHasLeft(*log).text,
+                 HtmlTable(rows, "lrr"));
+}
+
 std::string TrustChapter(const AnalysisSummary& analysis) {
   const Metrics& metrics = analysis.training.metrics;
   return Paragraph(DescribeSkill(metrics) + ' ' + DescribeValidation(analysis.training)) +
+         BaselinesSection(analysis.training.table.log) +
          Pair(Section(
                   "How many leavers does a call list reach?",
                   "Go along to the share of customers that you can contact, and up to the share of "
@@ -179,7 +192,7 @@ std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
                     {"Set aside", "Which columns were not used to predict?",
                      SetAsideChapter(table)},
                     {"Synthetic rows", "Do synthetic rows make a better model?",
-                     BriefStudyChapter(analysis.study)},
+                     table.log ? "" : BriefStudyChapter(analysis.study)},
                     {"Sharing", "Is the synthetic copy safe to share?",
                      BriefAuditChapter(analysis.audit)}},
        .methods_body = Methods(analysis)},

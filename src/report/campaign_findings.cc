@@ -7,6 +7,7 @@
 #include "base/remedy.h"
 #include "base/text.h"
 #include "data/table/cell_format.h"
+#include "report/log_findings.h"
 
 namespace churnlab {
 namespace {
@@ -103,7 +104,15 @@ std::vector<Finding> Findings(const CampaignSummary& campaign, const std::string
 
 std::vector<Finding> Findings(const ScoringSummary& scoring) {
   std::vector<Finding> findings = Findings(scoring.campaign, scoring.name);
-  findings.push_back(DriftFinding(scoring.drift));
+  if (scoring.log && scoring.campaign.left > 0) {
+    findings.front().text += Message(
+        " Another {} count as having left already, and are not called{}.",
+        Grouped(scoring.campaign.left),
+        scoring.log->exit_column.empty() ? Message("; [[call-lapsed]] calls those who only lapsed")
+                                         : "");
+  }
+  if (!scoring.drift.columns.empty() || !scoring.log)
+    findings.push_back(DriftFinding(scoring.drift));
   return findings;
 }
 
@@ -115,6 +124,9 @@ std::vector<Finding> Findings(const Evaluation& evaluation) {
       {"Calibration", fmt::format("The mean predicted risk was {:.1f}%, and {:.1f}% left.",
                                   100 * metrics.mean_risk, 100 * metrics.ChurnRate())},
       DriftFinding(evaluation.drift)};
+  if (evaluation.log) {
+    for (const Finding& finding : AgainstBaselines(*evaluation.log)) findings.push_back(finding);
+  }
   if (const Earnings& earnings = evaluation.earnings; earnings.profit) {
     findings.push_back(
         {"Earnings",

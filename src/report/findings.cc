@@ -6,6 +6,7 @@
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/log_findings.h"
 #include "report/study_findings.h"
 
 namespace churnlab {
@@ -32,6 +33,11 @@ Finding SetAside(const TableSummary& table) {
   add({Role::kPersonal}, "personal", "personal");
   add({Role::kConstant}, "never varies", "never vary");
   add({Role::kFreeText}, "free text", "free text");
+  if (table.log) {
+    if (!table.log->left_out.empty())
+      text += (text.empty() ? "" : "; ") + Listed(table.log->left_out, 3) + " (may have changed)";
+    return {"Set aside", "Not used: " + text + ". The rest come from what was known on each date."};
+  }
   add({Role::kDropped, Role::kTime}, "as asked", "as asked");
   return {
       "Set aside",
@@ -55,6 +61,12 @@ Finding Skill(const Metrics& metrics) {
       fmt::format(
           "In tests the riskiest tenth held {} of leavers, {:.1f} times its share (AUC {:.2f}).",
           Percent(metrics.gains[10]), metrics.top_decile_lift.value, metrics.auc.value)};
+}
+
+void AddLogFindings(const TableSummary& table, std::vector<Finding>& findings) {
+  if (!table.log) return;
+  for (const Finding& finding : AgainstBaselines(*table.log)) findings.push_back(finding);
+  findings.push_back(WhoHasLeft(*table.log));
 }
 
 // It leads all other findings, since they rest on it.
@@ -84,6 +96,7 @@ std::vector<std::string> TextsOf(const std::vector<Finding>& findings) {
 }
 
 std::string DescribeTable(const TableSummary& table) {
+  if (table.log) return DescribeLogs(*table.log);
   std::string text = fmt::format("{} and {}.", Counted(table.rows, "row"),
                                  Counted(table.columns.size(), "column"));
   if (table.positive.empty()) return text;
@@ -105,6 +118,12 @@ std::string DescribeSkill(const Metrics& metrics) {
 }
 
 std::string DescribeValidation(const TrainingSummary& training) {
+  if (training.table.log) {
+    return fmt::format(
+        "Measured forward, on the {} from {} on, having learnt only from outcomes that were known "
+        "by then.",
+        Counted(training.metrics.rows, "row"), training.tested_from);
+  }
   std::string text =
       training.tested_from.empty()
           ? "Measured by five-fold cross-validation: each row was scored by a model that never saw "
@@ -166,6 +185,7 @@ std::vector<Finding> Findings(const TrainingSummary& training) {
     findings.push_back({"Strategy", fmt::format("For the saved model, {} chose the strategy {}.",
                                                 training.strategy, training.chosen_strategy)});
   }
+  AddLogFindings(training.table, findings);
   findings.push_back(SetAside(training.table));
   LeadWithDoubt(training, findings);
   return findings;
@@ -177,6 +197,7 @@ std::vector<Finding> Findings(const AnalysisSummary& analysis) {
       current ? Findings(*current) : Findings(analysis.campaign, analysis.training.table.name);
   findings.push_back(Drivers(analysis.network));
   findings.push_back(Skill(analysis.training.metrics));
+  AddLogFindings(analysis.training.table, findings);
   findings.push_back(SetAside(analysis.training.table));
   if (!analysis.study.results.empty()) findings.push_back(BriefVerdict(analysis.study));
   findings.push_back(BriefVerdict(analysis.audit));

@@ -6,6 +6,7 @@
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/log_findings.h"
 #include "report/study_findings.h"
 
 namespace churnlab {
@@ -38,6 +39,48 @@ Json Describe(const ColumnSummary& column) {
   return json;
 }
 
+Json Describe(const Estimate& estimate) {
+  return {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
+}
+
+Json Describe(const RankingAuc& ranking) {
+  return {{"auc", ranking.auc ? Describe(*ranking.auc) : Json()},
+          {"active_auc", ranking.active_auc ? Describe(*ranking.active_auc) : Json()}};
+}
+
+Json Describe(const LogSummary::Input& input) {
+  return {
+      {"name", input.name}, {"shape", input.shape},           {"rows", input.rows},
+      {"id", input.id},     {"time", TextOrNull(input.time)}, {"amount", TextOrNull(input.amount)}};
+}
+
+Json Describe(const LogSummary& log) {
+  return {{"rows", log.rows},
+          {"customers", log.customers},
+          {"as_of", log.as_of},
+          {"horizon_days", log.horizon_days},
+          {"positives", log.positives},
+          {"definition", WhoHasLeft(log).text},
+          {"exit_column", TextOrNull(log.exit_column)},
+          {"leavers", log.leavers},
+          {"returned", log.returned},
+          {"columns", log.columns},
+          {"left_out", log.left_out},
+          {"sources", Each(log.inputs, Describe)}};
+}
+
+Json WithLog(Json json, const std::optional<LogSummary>& log) {
+  if (log) json["log"] = Describe(*log);
+  if (!log || !log->baselines) return json;
+  const Baselines& found = *log->baselines;
+  json["baselines"] = {{"recency", Describe(found.recency)}, {"bg_nbd", Describe(found.bg_nbd)}};
+  json["log"]["test"] = {{"rows", found.rows},
+                         {"active_rows", found.active_rows},
+                         {"model", Describe(found.model)},
+                         {"winner", TextOrNull(found.winner)}};
+  return json;
+}
+
 Json Describe(const TableSummary& table) {
   return {{"name", table.name},
           {"rows", table.rows},
@@ -48,10 +91,6 @@ Json Describe(const TableSummary& table) {
           {"groups", table.groups},
           {"columns", Each(table.columns, Describe)},
           {"warnings", table.warnings}};
-}
-
-Json Describe(const Estimate& estimate) {
-  return {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
 }
 
 Json Describe(const Metrics& metrics) {
@@ -70,7 +109,7 @@ Json Describe(const TrainingSummary& training) {
     json["near_perfection"] = {
         {"columns", few->columns}, {"auc", few->auc}, {"explained", few->explained}};
   if (!training.tested_from.empty()) json["tested_from"] = training.tested_from;
-  return json;
+  return WithLog(json, training.table.log);
 }
 
 Json Describe(const GeneratorSummary& generator) {
@@ -327,7 +366,7 @@ Json Describe(const ScoringSummary& scoring) {
                {"as_of", TextOrNull(scoring.as_of)}};
   json.update(Describe(scoring.drift));
   json["passed"] = scoring.Passes();
-  return json;
+  return WithLog(json, scoring.log);
 }
 
 Json Describe(const SegmentMetrics& segment) {
@@ -347,7 +386,7 @@ Json Describe(const Evaluation& evaluation) {
                {"segments", Each(evaluation.segments, Describe)},
                {"earnings", Describe(evaluation.earnings)}};
   json.update(Describe(evaluation.drift));
-  return json;
+  return WithLog(json, evaluation.log);
 }
 
 Json Describe(const SamplingSummary& sampling) { return {{"rows", sampling.rows}}; }
@@ -396,6 +435,10 @@ Json TopLevel(const Summary& summary, const RunRecord& /*run*/) {
                 std::is_same_v<Summary, Evaluation>)
     json["findings"] = TextsOf(Findings(summary));
   return json;
+}
+
+Json TopLevel(const TableSummary& table, const RunRecord& /*run*/) {
+  return WithLog(Describe(table), table.log);
 }
 
 Json TopLevel(const StudySummary& study, const RunRecord& /*run*/) {

@@ -7,6 +7,7 @@
 #include "data/table/cell_format.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/log_findings.h"
 #include "report/study_findings.h"
 #include "report/text_layout.h"
 
@@ -88,6 +89,18 @@ std::string DriversTable(const NetworkSummary& network, size_t width) {
   return Tabulate(rows, "lrr", width);
 }
 
+std::string BaselinesTable(const std::optional<LogSummary>& log, size_t width) {
+  const TextRows rows = log ? BaselineRows(*log) : TextRows();
+  return rows.empty() ? "" : Tabulate(rows, "lrr", width) + '\n';
+}
+
+std::string TextOf(const LogSummary& log, size_t width) {
+  return Wrap(fmt::format("Made {} for {}", Counted(log.columns.size(), "feature"),
+                          DescribeLogs(log)),
+              width) +
+         Bullets({WhoHasLeft(log)}, width);
+}
+
 std::string TextOf(const TableSummary& table, size_t width) {
   // A narrow terminal does without the ranges.
   const bool ranges = width >= 70;
@@ -97,7 +110,10 @@ std::string TextOf(const TableSummary& table, size_t width) {
                     Grouped(column.missing), Grouped(column.distinct),
                     ranges ? Range(column) : ""});
   }
-  return Heading(table, width) + '\n' + Tabulate(rows, "lllrrl", width) + '\n' +
+  const std::string text = Heading(table, width) + '\n' + Tabulate(rows, "lllrrl", width) + '\n';
+  if (table.log)
+    return text + BaselinesTable(table.log, width) + Bullets({WhoHasLeft(*table.log)}, width);
+  return text +
          Wrap(fmt::format(
                   "Duplicate rows, identifiers aside: {}. Groups that splits keep together: {}.",
                   Grouped(table.duplicate_rows), Grouped(table.groups)),
@@ -106,7 +122,7 @@ std::string TextOf(const TableSummary& table, size_t width) {
 
 std::string TextOf(const TrainingSummary& training, size_t width) {
   return Heading(training.table, width) + '\n' + MetricsTable(training.metrics, width) + '\n' +
-         Bullets(Findings(training), width);
+         BaselinesTable(training.table.log, width) + Bullets(Findings(training), width);
 }
 
 std::string TextOf(const AnalysisSummary& analysis, size_t width) {

@@ -1,6 +1,7 @@
 // Checks on tables that may not be redistributed. docs/results.md says where they come from; the
 // tests skip unless they lie in ../shared/data beside the repository.
 
+#include "churnlab/logs.h"
 #include "churnlab/network.h"
 #include "math/metrics/metrics.h"
 
@@ -88,6 +89,16 @@ TEST_F(PublicTables, EveryPublishedNetworkOpensAndAnswers) {
 TEST_F(PublicTables, BankScoresWellWithoutItsLeaks) {
   EXPECT_THAT(Train(Read("bank.csv"), {}, {}, context_).summary.metrics.auc.value,
               AllOf(Ge(0.991), Le(0.997)));
+}
+
+TEST_F(PublicTables, CdnowsBaselinesAreThoseOfOtherPrograms) {
+  const LogOptions logs{.sources = {{Path("cdnow.txt")}}, .horizon = "90d"};
+  const TableSummary table = InspectLogs(logs, {}, context_);
+  const Baselines found = table.log.value().baselines.value();
+  EXPECT_EQ(found.rows, 23'570);
+  EXPECT_NEAR(found.recency.auc.value().value, 0.828, 0.002);
+  EXPECT_NEAR(found.bg_nbd.auc.value().value, 0.830, 0.002);
+  EXPECT_NEAR(found.bg_nbd.active_auc.value().value, 0.721, 0.005);
 }
 
 TEST_F(PublicTables, EcommerceCopiesDoNotInflateTheAuc) {

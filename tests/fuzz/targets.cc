@@ -7,7 +7,7 @@
 #include "base/store/zip.h"
 #include "base/text.h"
 #include "churnlab/error.h"
-#include "churnlab/jobs.h"
+#include "churnlab/logs.h"
 #include "churnlab/network.h"
 #include "data/io/formats/readers.h"
 #include "data/io/typing/date_parser.h"
@@ -45,6 +45,13 @@ void ReadEveryWay(const RowReader& read, const ReadOptions& options) {
   Inspect(table, {}, context);
 }
 
+RowReader AsText(const std::string& bytes) {
+  return [&](const ReadJob& job) {
+    std::istringstream stream(bytes);
+    ReadTextFile([&](char* to, size_t most) { return stream.read(to, most).gcount(); }, job);
+  };
+}
+
 void ReadAnyText(const std::string& bytes) {
   // The length picks the options, so that an input stays an ordinary file.
   const std::array<ReadOptions, 8> options = {{{},
@@ -55,11 +62,16 @@ void ReadAnyText(const std::string& bytes) {
                                                {.delimiter = ';', .decimal = ','},
                                                {.date_order = DateOrder::kMonthFirst},
                                                {.header_row = 1, .missing = {"-"}}}};
-  const auto read = [&](const ReadJob& job) {
-    std::istringstream stream(bytes);
-    ReadTextFile([&](char* to, size_t most) { return stream.read(to, most).gcount(); }, job);
-  };
-  ReadEveryWay(read, options.at(bytes.size() % options.size()));
+  ReadEveryWay(AsText(bytes), options.at(bytes.size() % options.size()));
+}
+
+void ReadLog(const std::string& bytes) {
+  Context context(0, 1);
+  TableCollector rows;
+  const LogSummary summary = MakeFeatures(
+      {{{"input", {}, AsText(bytes)}}, bytes.size() % 2 == 0 ? "7d" : "1m"}, {}, rows, context);
+  CheckCells(rows.table);
+  Check(summary.rows == rows.table.rows(), "the summary counts the rows");
 }
 
 void ReadXlsx(const std::string& bytes) {
@@ -167,6 +179,7 @@ constexpr std::array kTargets = {
     Target{"arff", "fuzz/seeds/arff", ReadAnyText},
     Target{"json", "fuzz/seeds/json", ReadAnyText},
     Target{"cells", "fuzz/seeds/cells", ReadCells},
+    Target{"log", "fuzz/seeds/log", ReadLog},
     Target{"xlsx", "fuzz/seeds/xlsx", ReadXlsx},
     Target{"xls", "fuzz/seeds/xls", ReadOldWorkbook},
     Target{"bif", "fuzz/seeds/bif", ReadNetwork<ParseBif>},

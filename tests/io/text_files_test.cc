@@ -165,6 +165,28 @@ TEST_F(TextFiles, TextThatASpreadsheetWouldRunIsGuardedAndReadBack) {
   }
 }
 
+TEST_F(TextFiles, NumbersAndDatesAreWrittenAsTheirColumnsSay) {
+  Table table;
+  for (int decimals = 0; decimals < 11; ++decimals) {
+    table.columns.push_back({{.name = "n", .decimals = decimals}});
+    table.columns.push_back({{.name = "p", .decimals = decimals, .padded_decimals = decimals}});
+    table.columns.push_back({{.name = "d",
+                              .type = ColumnType::kDate,
+                              .date_pattern = decimals % 2 == 0 ? "%Y-%m" : "%d.%m.%Y"}});
+  }
+  for (size_t row = 0; row < 500; ++row) {
+    Dice dice(row);
+    const double value =
+        std::round(dice.Normal() * std::pow(10.0, dice.Below(18))) / std::pow(10.0, dice.Below(10));
+    for (Column& column : table.columns) column.numbers.push_back(row % 50 == 0 ? NAN : value);
+  }
+  WriteTable(table, scratch_.Path("t.csv"));
+  std::string expected;
+  for (const std::string& line : Lines(table)) expected += line + '\n';
+  std::ranges::replace(expected, '|', ',');
+  EXPECT_EQ(scratch_.Read("t.csv"), expected);
+}
+
 TEST_F(TextFiles, RawTextIsWrittenAsItIs) {
   TableFile file(scratch_.Path("out.csv"), context_, {.raw_text = true});
   file.Write(ReadText("id,n\n=2+3,-5\n"));

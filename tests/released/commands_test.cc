@@ -86,6 +86,7 @@ TEST_F(ReleasedCommands, KeepTheirJsonKeys) {
   const std::string money = " --value monthly_charge --cost 1";
   const std::vector<std::pair<std::string, std::string>> runs = {
       {"inspect", "t.csv"},
+      {"features", "'" CHURNLAB_TESTS "/released/orders.csv' --horizon 90d -o f.csv"},
       {"train", "t.csv -o m --classifier logistic --time age"},
       {"score", "m new.csv -o s.csv --top 200" + money},
       {"evaluate", "m new.csv" + money},

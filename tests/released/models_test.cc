@@ -62,6 +62,8 @@ TEST_P(ReleasedModel, OpensAndGivesWhatItGave) {
   const std::string model = "'" + GetParam() + "'";
   if (name.starts_with("churn")) {
     EXPECT_EQ(Changed("score " + model + " '" CHURNLAB_TESTS "/released/today.csv'", 1e-6), 0);
+  } else if (name.starts_with("log")) {
+    EXPECT_EQ(Changed("score " + model + " '" CHURNLAB_TESTS "/released/orders.csv'", 1e-6), 0);
   } else if (name.starts_with("generator")) {
     // Processors round floats differently, which now and then changes a draw and so its row.
     EXPECT_LE(Changed("synth sample " + model + " --rows 40", 1e-3), 0.02);

@@ -105,8 +105,9 @@ void ReasonWriter::Fill(const Classifier& classifier, const Table& table,
     for (size_t i = 0; i < some.size(); ++i) {
       raising.clear();
       for (size_t f = 0; f < features_.size(); ++f) {
-        if (!values[f]->empty() && (*values[f])[i] > kLeastValue)
-          raising.emplace_back(-(*values[f])[i], f);
+        if (values[f]->empty()) continue;
+        const double raise = (*values[f])[i] - features_[f].profile->usual_shap;
+        if (raise > kLeastValue) raising.emplace_back(-raise, f);
       }
       std::ranges::sort(raising);
       for (size_t place = 0; place < std::min(count_, raising.size()); ++place) {

@@ -106,4 +106,42 @@ Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context
   return Finish(work);
 }
 
+Dataset ScreenSnapshots(Table rows, std::shared_ptr<const LogRecipe> recipe,
+                        const RoleOptions& options, Context& context) {
+  const Stage stage(context, "screen");
+  Screening work{
+      {.table = std::move(rows), .logs = std::move(recipe)}, options, context, std::nullopt};
+  Dataset& dataset = work.dataset;
+  const size_t target = work.width() - 1;
+  Column labels{{LogRecipe::kLabelColumn, ColumnType::kCategory, Role::kTarget, {"0", "1"}}};
+  for (const double label : work.column(target).numbers)
+    labels.codes.push_back(std::isnan(label) ? kUnknownLabel : static_cast<int32_t>(label));
+  const Labels by_row(labels.codes.begin(), labels.codes.end());
+  dataset.outcome = {by_row, target, by_row, {0, 1}};
+  dataset.summary.positive = "1";
+  work.column(target) = std::move(labels);
+  work.reasons[target] = "it says who left within " + dataset.logs->horizon.Words();
+  work.Assign(dataset.customers.id.emplace(0), Role::kId, "it names the customer");
+  work.Assign(dataset.as_of.periods.emplace(1), Role::kTime, "it is the date of the row");
+  ParallelFor(context, work.width(),
+              [&](size_t i) { work.values[i] = FindDistinct(work.column(i)); });
+  work.groups.JoinEqual(work.values[0]);
+  TakeAsKey(work, {0}, work.values[0]);
+
+  const size_t first_joined = 2 + dataset.logs->events.size();
+  for (size_t i = 2; i < target; ++i) {
+    if (FindName(options.drop, work.column(i).spec.name))
+      work.Assign(i, Role::kDropped, "the options say so");
+    if (i < first_joined && work.IsOpen(i) &&
+        work.values[i].size() + std::min<size_t>(work.values[i].missing, 1) < 2)
+      work.Assign(i, Role::kConstant, "it never varies");
+    work.kept[i] =
+        i < first_joined || FindName(options.keep, dataset.logs->joined[i - first_joined].column);
+  }
+  TidyLevels(work);
+  if (!LabelledRows(by_row).empty()) FindLeaks(work);
+  FindUnusable(work);
+  return Finish(work);
+}
+
 }  // namespace churnlab

@@ -19,4 +19,9 @@ enum class TargetNeed {
 // overrules it.
 Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context);
 
+// The same for rows that were made from logs by `recipe`, whose roles are known. Only the customer
+// tables' columns can be leaks.
+Dataset ScreenSnapshots(Table rows, std::shared_ptr<const LogRecipe> recipe,
+                        const RoleOptions& options, Context& context);
+
 }  // namespace churnlab

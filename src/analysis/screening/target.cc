@@ -156,7 +156,8 @@ TargetGuess GuessTarget(const Table& table, const std::vector<DistinctValues>& v
     return {
         std::nullopt,
         Message("In {}, {} could each say who left, and they differ. Pass [[target]] one of them.",
-                table.name, QuoteList(rivals))};
+                table.name, QuoteList(rivals)),
+        /*has_rivals=*/true};
   }
   std::sort(suitors.begin(), suitors.end(),
             [](const Suitor& a, const Suitor& b) { return a.index < b.index; });

@@ -9,6 +9,8 @@ struct TargetGuess {
   std::optional<size_t> index;
   // With an index, it completes "..., because". Otherwise it is a whole message, with the remedy.
   std::string evidence;
+  // Several columns could be it, and they differ.
+  bool has_rivals = false;
 };
 
 // Whether a column of this name could be the target.

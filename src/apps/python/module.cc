@@ -44,8 +44,8 @@ std::unique_ptr<Call> MakeCall(const std::string& job,
 
 // By name, each job's help and its options, as the fields of _options.Option.
 py::dict DescribeJobs() {
-  constexpr std::array kTypes = {"flag",  "whole", "number", "text",  "table", "model",
-                                 "texts", "texts", "wholes", "pairs", "arcs"};
+  constexpr std::array kTypes = {"flag",  "whole",  "number", "text",   "table", "model",
+                                 "texts", "tables", "texts",  "wholes", "pairs", "arcs"};
   static_assert(kTypes.size() == static_cast<size_t>(OptionType::kArcs) + 1);
   py::dict jobs;
   for (const Job& job : JobTable()) {

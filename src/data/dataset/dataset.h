@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "churnlab/results.h"
+#include "data/dataset/log_recipe.h"
 #include "data/dataset/splits.h"
 #include "data/dataset/weights.h"
 
@@ -78,6 +79,8 @@ struct Dataset {
   AsOf as_of{};
   Weights weights{};
   TableSummary summary{};
+  // Set if the rows were made from logs.
+  std::shared_ptr<const LogRecipe> logs{};
 
   // Each row as often as its weight says.
   [[nodiscard]] RowList Weighted(const RowList& rows) const {

@@ -194,6 +194,8 @@ class RowSource final : public TableSource {
   std::atomic<double> fraction_read_ = 0;
 };
 
+}  // namespace
+
 void ReadFromMemory(const Table& table, RowHandler& handler) {
   const Origin origin{.name = table.name};
   handler.OnHeader({.origin = origin, .names = ColumnNames(table)});
@@ -209,8 +211,6 @@ void ReadFromMemory(const Table& table, RowHandler& handler) {
     handler.OnProgress(static_cast<double>(row) / static_cast<double>(table.rows()));
   }
 }
-
-}  // namespace
 
 std::unique_ptr<TableSource> OpenTable(const std::string& location, const ReadOptions& options,
                                        Context& context) {

@@ -102,6 +102,9 @@ struct ReadJob {
 // Recognises the format and reads it to the end.
 void ReadRows(const ReadJob& job);
 
+// The same for a table in memory.
+void ReadFromMemory(const Table& table, RowHandler& handler);
+
 using RowReader = std::function<void(const ReadJob&)>;
 
 // As in churnlab/io.h, for rows that `read` gives. Messages call them `location`.

@@ -119,6 +119,39 @@ constexpr Entry kVocabulary[] = {
     {Term::kTotal,
      "total totals subtotal subtotals sum totales totaux summe gesamt* zwischensumme ergebnis "
      "totale totaal subtotaal toplam *合计* *总计* *總計* *合計* *小计* *小計* *総計* *汇总*"},
+
+    {Term::kAmount,
+     "*amount* amt revenue sales spend* spent value total paid payment gmv monetary dollar* fee "
+     "charge importe monto valor ventas montant betrag umsatz importo bedrag omzet tutar* "
+     "*金额* *金額* *销售额* *売上*"},
+    {Term::kPrice, "*price* precio preco prix *preis* prezzo prijs fiyat* *单价* *単価* *价格*"},
+    {Term::kSideAmount,
+     "discount* tax vat shipping freight profit margin refund* tip balance lifetime cumulative "
+     "items quantity qty count descuento desconto remise rabatt sconto korting indirim *折扣* *割引*"},
+    {Term::kQuantity,
+     "quantity qty units cantidad quantidade quantite menge anzahl quantita aantal adet miktar *数量*"},
+    {Term::kKind,
+     "type kind event action activity category channel topic tipo categoria canal categorie typ art "
+     "kategorie kanal canale soort tur turu *类型* *类别* *種別* *種類* *カテゴリ*"},
+    {Term::kOrder,
+     "order invoice transaction receipt basket session booking bill pedido factura fatura commande "
+     "facture bestell* rechnung* ordine fattura bestelling factuur siparis *订单* *注文*"},
+    {Term::kGuest,
+     "=guest =anonymous =anon =unknown =none =undefined =walkin =invitado =anonimo =convidado =invite "
+     "=anonyme =gast =anonym =ospite =anoniem =misafir =游客 =匿名 =ゲスト"},
+    {Term::kStart,
+     "signup* signed join* start* creat* regist* open* acqui* enrol* activat* onboard* hire* "
+     "=customersince =membersince =since alta cadastro inicio inscri* debut anmeld* eintritt* beginn "
+     "iscrizione aanmeld* kayit kayıt *注册* *开户* *入会* *登録* *加入*"},
+    {Term::kFixed,
+     "gender sex *birth* dob born country region city province language nationality industry "
+     "cohort first initial original acquisition signup* referr* source "
+     "genero sexo nacimiento nascimento pais ciudad cidade sexe naissance pays ville geschlecht "
+     "*geburt* land sesso nascita paese geslacht *geboorte* cinsiyet dogum ulke "
+     "*性别* *性別* *出生* *生年* *城市* *地域*"},
+    {Term::kLatest,
+     "last latest current recent* updated modified changed renew* days months years ultim* actual "
+     "atual dernier* letzte* aktuell* laatste son *最近* *最后* *最終*"},
 };
 // clang-format on
 

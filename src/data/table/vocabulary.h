@@ -49,6 +49,21 @@ enum class Term {
 
   // What a row of sums is labelled.
   kTotal,
+
+  // The columns of a log. A kSideAmount is not what the customer paid.
+  kAmount,
+  kPrice,
+  kSideAmount,
+  kQuantity,
+  kKind,
+  kOrder,
+  // In place of a customer's identifier.
+  kGuest,
+  // The columns of a customer table: the date of joining, what never changes, and what is
+  // overwritten whatever else its name says.
+  kStart,
+  kFixed,
+  kLatest,
 };
 
 // One way to say a term. Letter case and accents do not count.

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "math/metrics/logistic.h"
+#include "models/learn/baselines.h"
 
 namespace churnlab {
 namespace {
@@ -49,6 +50,27 @@ RowList Representative(const RowList& rows, const Labels& labels, double stayer_
     kept.push_back(row);
   }
   return kept;
+}
+
+// Later customers are compared with those of the latest date. Where leaving is a lapse, only the
+// recently active are called, so they are the typical ones.
+void ProfileForLogs(const Dataset& dataset, const std::vector<double>& risks,
+                    ChurnModel::Parts& model, const Context& context) {
+  RowList latest = LatestLabelled(dataset);
+  model.profile =
+      MakeProfile(Take(dataset.table, latest), model.schema, *model.risk.classifier, context);
+  for (FeatureProfile& feature : model.profile) {
+    const auto event = std::ranges::find(dataset.logs->events, feature.name, &EventFeature::name);
+    const auto joined = std::ranges::find(dataset.logs->joined, feature.name, &JoinedFeature::name);
+    feature.grows = event != dataset.logs->events.end()
+                        ? event->window == 0 ||
+                              event->window > (dataset.logs->last_day - dataset.logs->first_day) / 3
+                        : joined->is_date || !joined->known_from.empty();
+  }
+  if (!dataset.logs->HasExits()) latest = RecentlyActive(dataset, latest);
+  if (latest.empty()) return;
+  TakeAsTypical(Take(dataset.table, latest), *model.risk.classifier, model.profile);
+  model.contact_cutoff = TopTenthCutoff(Take(risks, latest));
 }
 
 }  // namespace
@@ -100,8 +122,13 @@ std::shared_ptr<const ChurnModel::Parts> MakeFinalModel(const Dataset& dataset,
         Counted(model.metrics.positives, "customer")));
   }
   model.contact_cutoff = TopTenthCutoff(Take(risks, tested));
-  model.profile =
-      MakeProfile(thinned ? *thinned : dataset.table, model.schema, *whole.classifier, context);
+  model.logs = dataset.logs;
+  if (dataset.logs) {
+    ProfileForLogs(dataset, risks, model, context);
+  } else {
+    model.profile =
+        MakeProfile(thinned ? *thinned : dataset.table, model.schema, *whole.classifier, context);
+  }
   return std::make_shared<const ChurnModel::Parts>(std::move(model));
 }
 

@@ -114,6 +114,7 @@ ChurnModel ReadChurnModel(const ModelReader& in) {
     for (const std::string& level : target->levels)
       parts->level_labels.push_back(level == parts->positive ? 1 : 0);
   }
+  if (in.Has("logs")) parts->logs = std::make_shared<LogRecipe>(LoadLogRecipe(in.Child("logs")));
   return ChurnModel::Parts::Wrap(parts);
 }
 
@@ -130,6 +131,7 @@ std::string ChurnModel::Serialize() const {
     out.Put("time", parts_->time);
     out.Put("group", parts_->group);
     SaveMeaning(*parts_, out.Child("meaning"));
+    if (parts_->logs) SaveLogRecipe(*parts_->logs, out.Child("logs"));
     SaveProfile(parts_->profile, out.Child("profile"));
     SaveMetrics(parts_->metrics, out.Child("metrics"));
     out.Put("contact_cutoff", parts_->contact_cutoff);

@@ -20,6 +20,7 @@ struct ChurnModel::Parts {
   static ChurnModel Wrap(std::shared_ptr<const Parts> parts) {
     return ChurnModel(std::move(parts));
   }
+  static const Parts& Of(const ChurnModel& model) { return *model.parts_; }
 
   // The features, the target, the identifier and the time, in the training table's order.
   Schema schema;
@@ -42,6 +43,8 @@ struct ChurnModel::Parts {
   double contact_cutoff = 0;
   Profile profile{};
   Metrics metrics{};
+  // Set if it was trained on logs.
+  std::shared_ptr<const LogRecipe> logs{};
 };
 
 }  // namespace churnlab

@@ -1,6 +1,7 @@
 #include "models/predict/classifier.h"
 
 #include "base/parallel.h"
+#include "models/predict/baseline_classifier.h"
 #include "models/predict/blend.h"
 #include "models/predict/linear_classifier.h"
 
@@ -42,6 +43,17 @@ std::unique_ptr<Classifier> LoadLinear(const ModelReader& in, const Schema& sche
   return model;
 }
 
+std::unique_ptr<Classifier> LoadBaseline(const ModelReader& in, const Schema& schema) {
+  auto model = std::make_unique<BaselineClassifier>(in.Get<std::string>("feature"),
+                                                    in.Get<bool>("is_chance"));
+  const auto spec = std::ranges::find(schema.columns, model->feature, &ColumnSpec::name);
+  in.Require(spec != schema.columns.end() && spec->type == ColumnType::kNumber &&
+                 spec->role == Role::kFeature,
+             "feature");
+  model->mean_logit = in.GetWeight("mean_logit");
+  return model;
+}
+
 std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,
                                            const Schema& schema) {
   static const std::map<std::string, ClassifierLoad*> kForms = {
@@ -52,7 +64,9 @@ std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelR
       {"logistic", LoadLinear},
       {"blanket", LoadNetworkClassifier},
       {"tan", LoadNetworkClassifier},
-      {"naive-bayes", LoadNetworkClassifier}};
+      {"naive-bayes", LoadNetworkClassifier},
+      {"recency", LoadBaseline},
+      {"bg-nbd", LoadBaseline}};
   if (!kForms.contains(name)) in.FailUnknown("classifier", name);
   const auto load = [&](const ModelReader& part) { return kForms.at(name)(part, schema); };
   if (!in.Has("blend")) return load(in);

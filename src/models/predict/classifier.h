@@ -34,9 +34,9 @@ class Classifier {
 std::vector<double> LogitsInBlocks(const Classifier& classifier, const Table& table,
                                    std::span<const size_t> rows, const Context& context);
 
-// The three forms in which classifiers are saved.
+// The forms in which classifiers are saved.
 using ClassifierLoad = std::unique_ptr<Classifier>(const ModelReader& in, const Schema& schema);
-ClassifierLoad LoadStack, LoadLinear, LoadNetworkClassifier;
+ClassifierLoad LoadStack, LoadLinear, LoadNetworkClassifier, LoadBaseline;
 
 // `name` is that of the learner that made it.
 std::unique_ptr<Classifier> LoadClassifier(const std::string& name, const ModelReader& in,

@@ -85,6 +85,7 @@ void DriftWatch::RequireUsable(const FeatureProfile& feature, const Seen& seen,
 Drift DriftWatch::Finish(const TableSource& table, Context& context) const {
   Drift drift;
   for (size_t i = 0; i < profile_.size(); ++i) {
+    if (profile_[i].grows) continue;
     drift.columns.push_back(Judge(profile_[i], seen_[i]));
     if (!table.IsPiece()) RequireUsable(profile_[i], seen_[i], drift.columns.back(), table.name());
   }

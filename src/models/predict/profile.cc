@@ -31,6 +31,14 @@ size_t BinCount(const FeatureProfile& feature) {
   return feature.cuts.size() + feature.common.size() + 2;
 }
 
+Explanations ExplainSome(const Table& table, const Classifier& classifier) {
+  constexpr size_t kExplainedRows = 500;
+  RowList sample;
+  for (size_t row = 0; row < table.rows(); row += table.rows() / kExplainedRows + 1)
+    sample.push_back(row);
+  return classifier.Explain(table, sample);
+}
+
 }  // namespace
 
 void FeatureProfile::Count(const Column& column, std::vector<double>& to) const {
@@ -51,11 +59,7 @@ void FeatureProfile::Count(const Column& column, std::vector<double>& to) const 
 
 Profile MakeProfile(const Table& table, const Schema& schema, const Classifier& classifier,
                     const Context& context) {
-  constexpr size_t kExplainedRows = 500;
-  RowList sample;
-  for (size_t row = 0; row < table.rows(); row += table.rows() / kExplainedRows + 1)
-    sample.push_back(row);
-  const Explanations explanations = classifier.Explain(table, sample);
+  const Explanations explanations = ExplainSome(table, classifier);
   Profile profile;
   for (const ColumnSpec& spec : schema.columns) {
     if (spec.role == Role::kFeature) profile.push_back({spec.name});
@@ -71,12 +75,24 @@ Profile MakeProfile(const Table& table, const Schema& schema, const Classifier& 
   return profile;
 }
 
+void TakeAsTypical(const Table& rows, const Classifier& classifier, Profile& profile) {
+  Explanations explanations = ExplainSome(rows, classifier);
+  for (FeatureProfile& feature : profile) {
+    const std::vector<double> values = SortedNumbers(rows.Get(feature.name), AllRows(rows.rows()));
+    if (!values.empty()) feature.median = values[(values.size() - 1) / 2];
+    const std::vector<double>& shaps = explanations[feature.name];
+    for (const double shap : shaps) feature.usual_shap += shap / static_cast<double>(shaps.size());
+  }
+}
+
 void SaveProfile(const Profile& profile, ModelWriter out) {
   for (const FeatureProfile& feature : profile) {
     ModelWriter item = out.Append("features");
     item.Put("median", feature.median);
     item.Put("importance", feature.importance);
     item.Put("lone_levels", feature.lone_levels);
+    if (feature.usual_shap != 0) item.Put("usual_shap", feature.usual_shap);
+    if (feature.grows) item.Put("grows", true);
     item.Put("common", feature.common);
     item.PutArray("cuts", feature.cuts);
     item.PutArray("counts", feature.counts);
@@ -96,7 +112,9 @@ Profile LoadProfile(const ModelReader& in, const Schema& schema) {
                            .cuts = item.GetArray<double>("cuts"),
                            .common = item.Get<std::vector<int>>("common"),
                            .counts = item.GetArray<double>("counts"),
-                           .lone_levels = item.Get<double>("lone_levels")};
+                           .lone_levels = item.Get<double>("lone_levels"),
+                           .usual_shap = item.Has("usual_shap") ? item.GetWeight("usual_shap") : 0,
+                           .grows = item.Has("grows")};
     const auto is_level = [&](int32_t code) { return code >= 0 && code < std::ssize(spec.levels); };
     const auto is_count = [](double count) { return count >= 0 && count < 0x1p53; };
     in.Require(feature.counts.size() == BinCount(feature) && is_count(feature.lone_levels) &&

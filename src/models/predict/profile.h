@@ -19,6 +19,10 @@ struct FeatureProfile {
   std::vector<double> counts{};
   // How many levels one row alone had, which tells how often to expect new ones (Good, 1953).
   double lone_levels = 0;
+  // The SHAP value above which it is a reason: that of the customers who are typical.
+  double usual_shap = 0;
+  // It grows as time passes, so a shift in it is no drift.
+  bool grows = false;
 
   // Adds a column's rows to `to`, by bin. A new level is among the others.
   void Count(const Column& column, std::vector<double>& to) const;
@@ -29,6 +33,8 @@ using Profile = std::vector<FeatureProfile>;
 // Of the schema's features, in its order.
 Profile MakeProfile(const Table& table, const Schema& schema, const Classifier& classifier,
                     const Context& context);
+// Takes the medians and the usual SHAP values from those rows alone.
+void TakeAsTypical(const Table& rows, const Classifier& classifier, Profile& profile);
 void SaveProfile(const Profile& profile, ModelWriter out);
 Profile LoadProfile(const ModelReader& in, const Schema& schema);
 

@@ -81,6 +81,19 @@ std::optional<size_t> FindHeader(std::span<const Record> records) {
   return best;
 }
 
+bool StartsWithData(std::span<const Record> records) {
+  constexpr size_t kEpochDigits = 9;
+  const auto has_time = [](const Record& record, size_t i) {
+    return i < record.texts.size() &&
+           (ScanDate(record.texts[i]) ||
+            (record.texts[i].size() >= kEpochDigits && ParseNumber(record.texts[i], '.')));
+  };
+  for (size_t i = 0; records.size() > 1 && i < records[0].texts.size(); ++i) {
+    if (has_time(records[0], i) && has_time(records[1], i) && Filled(records[0]) > 1) return true;
+  }
+  return false;
+}
+
 std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,
                                                        std::span<const Record> below) {
   if (lower.position != upper.position + 1 || Filled(upper) < 2 || HasValue(lower) ||

@@ -11,6 +11,9 @@ namespace churnlab {
 // Which of a file's first records holds the column names. Nothing if all are blank.
 std::optional<size_t> FindHeader(std::span<const Record> records);
 
+// Whether the first two records have a date, or a count of seconds, in one column.
+bool StartsWithData(std::span<const Record> records);
+
 // The column names, if these two rows form one header: the upper names groups of columns, or
 // columns that the lower leaves blank. A group's name is added only where names would repeat.
 std::optional<std::vector<std::string>> JoinHeaderRows(const Record& upper, const Record& lower,

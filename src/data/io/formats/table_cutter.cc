@@ -49,6 +49,14 @@ void TableCutter::StartTable() {
     Fail("{} is blank or past the end. Check [[header-row]].", origin_.At(*row));
   }
   if (opening_.empty()) Fail("{} is empty. It needs column names and rows.", origin_.name);
+  if (!row && job_.options.may_lack_header && StartsWithData(opening_)) {
+    Record names;
+    for (size_t i = 0; i < opening_.front().texts.size(); ++i)
+      names.Set(i, fmt::format("column_{}", i + 1), /*stored_number=*/false);
+    opening_.insert(opening_.begin(), std::move(names));
+    job_.context.Note(fmt::format("{} has no header, so its columns are called column_1 and so on.",
+                                  origin_.name));
+  }
   size_t index = row ? 0 : FindHeader(opening_).value_or(0);
   const size_t top = JoinHeader(index);
   const Record& header = opening_[index];

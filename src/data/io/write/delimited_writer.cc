@@ -1,9 +1,12 @@
 #include <zlib.h>
 
 #include <array>
+#include <bit>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
+#include "base/random/stream.h"
 #include "data/io/formula_guard.h"
 #include "data/io/write/writers.h"
 #include "data/table/number_parser.h"
@@ -42,8 +45,10 @@ class DelimitedWriter final : public FormatWriter {
         AddCell(column.spec.name, &column == &batch.columns.back());
     }
     for (size_t row = 0; row < batch.rows(); ++row) {
-      for (const Column& column : batch.columns)
-        AddCell(column.Text(row), &column == &batch.columns.back());
+      for (const Column& column : batch.columns) {
+        const bool last = &column == &batch.columns.back();
+        if (!AddPlainNumber(column, row, last)) AddCell(TextOf(column, row), last);
+      }
       if (text_.size() >= kFlushBytes) Flush(Z_NO_FLUSH);
     }
   }
@@ -51,6 +56,47 @@ class DelimitedWriter final : public FormatWriter {
   void Finish() override { Flush(Z_FINISH); }
 
  private:
+  // Writes what Column::Text would, several times faster. Returns false, having written nothing,
+  // unless the cell is a number of few digits that the column's decimals give exactly.
+  bool AddPlainNumber(const Column& column, size_t row, bool last) {
+    constexpr std::array<int64_t, 9> kScales = {1,       10,        100,        1000,       10'000,
+                                                100'000, 1'000'000, 10'000'000, 100'000'000};
+    const ColumnSpec& spec = column.spec;
+    const int decimals = spec.padded_decimals > 0 ? spec.padded_decimals : spec.decimals;
+    if (spec.type != ColumnType::kNumber || decimals >= std::ssize(kScales)) return false;
+    const double value = column.numbers[row];
+    const auto scale = static_cast<double>(kScales[decimals]);
+    if (!(std::abs(value) * scale < 1e15)) return false;
+    auto digits = static_cast<uint64_t>(static_cast<int64_t>(2 * std::abs(value) * scale) + 1) / 2;
+    if (static_cast<double>(digits) / scale != std::abs(value)) return false;
+    std::array<char, 24> cell{};
+    char* first = cell.end();
+    *--first = last ? '\n' : delimiter_;
+    const char* const empty = first;
+    for (int place = 0; place < decimals; ++place, digits /= 10) {
+      if (digits % 10 != 0 || first != empty || spec.padded_decimals > 0)
+        *--first = static_cast<char>('0' + digits % 10);
+    }
+    if (first != empty) *--first = '.';
+    do {
+      *--first = static_cast<char>('0' + digits % 10);
+    } while ((digits /= 10) > 0);
+    if (value < 0) *--first = '-';
+    text_.append(first, cell.end() - first);
+    line_empty_ = last;
+    return true;
+  }
+
+  // A column of dates often has only a few.
+  std::string TextOf(const Column& column, size_t row) {
+    if (column.spec.type != ColumnType::kDate || column.IsMissing(row)) return column.Text(row);
+    const double date = column.numbers[row];
+    KnownDate& known = dates_[Scramble(std::bit_cast<uint64_t>(date)) % dates_.size()];
+    if (known.date != date || known.pattern != column.spec.date_pattern)
+      known = {date, column.spec.date_pattern, column.Text(row)};
+    return known.text;
+  }
+
   void AddCell(std::string cell, bool last) {
     if (!raw_text_ && LooksLikeFormula(cell) && !IsSignedAmount(cell)) cell.insert(0, 1, '\'');
     // A line with nothing on it would be skipped by whoever reads the file.
@@ -86,6 +132,13 @@ class DelimitedWriter final : public FormatWriter {
     text_.clear();
   }
 
+  struct KnownDate {
+    double date = NAN;
+    std::string pattern{};
+    std::string text{};
+  };
+
+  std::array<KnownDate, 1024> dates_{};
   OutputFile& file_;
   char delimiter_;
   bool gzip_;

@@ -1,0 +1,357 @@
+// From sources to Logs: for training, where all must be guessed, and for a model, whose recipe
+// says.
+
+#include "analysis/screening/customer_columns.h"
+#include "analysis/screening/target.h"
+#include "base/fail.h"
+#include "base/subtask.h"
+#include "data/dataset/as_of.h"
+#include "data/events/feature_list.h"
+#include "data/events/layout.h"
+#include "data/table/column_name.h"
+#include "jobs/logs.h"
+
+namespace churnlab {
+namespace {
+
+using Shape = SourceLayout::Shape;
+
+std::optional<Day> AsOfDay(const std::string& text) {
+  const std::optional<double> date = ParseAsOf(text);
+  return date ? std::optional(DayAt(*date)) : std::nullopt;
+}
+
+std::string PartOf(const LogSource& source) { return source.read.query + source.read.sheet; }
+
+Source ReadOne(const LogSource& source, const LayoutChooser& choose, std::optional<Day> as_of,
+               Context& context) {
+  return ReadSource(source.reader ? source.reader : ReadRows, source.location, source.read, choose,
+                    as_of, context);
+}
+
+void CheckLogOptions(const LogOptions& options, const RoleOptions& roles) {
+  constexpr size_t kMostSources = 20;
+  constexpr int kMostSnapshots = 1000;
+  if (options.sources.empty() || options.sources.size() > kMostSources)
+    Fail("There may be from 1 to {} logs and tables, not {}.", kMostSources,
+         options.sources.size());
+  if (options.snapshots < 1 || options.snapshots > kMostSnapshots)
+    Fail("[[snapshots]] must be from 1 to {}.", Grouped(kMostSnapshots));
+  if (!roles.group.empty() || !roles.weight.empty())
+    Fail("[[group]] and [[weight]] are not for logs, where each customer counts once.");
+}
+
+std::vector<Source> ReadAndGuess(const LogOptions& options, const RoleOptions& roles,
+                                 Context& context) {
+  LayoutHints hints{
+      .id = roles.id, .time = roles.time, .amount = options.amount, .unwanted = roles.drop};
+  hints.unwanted.insert(hints.unwanted.end(), roles.personal.begin(), roles.personal.end());
+  hints.has_exits = [&](const Table& table) {
+    SourceLayout found;
+    FindExits(table, roles, found);
+    return !found.exit.empty();
+  };
+  std::vector<Source> sources;
+  for (const LogSource& source : options.sources) {
+    hints.part = PartOf(source);
+    hints.leads = sources.empty() && options.sources.size() > 1;
+    const auto guess = [&](const Table& rows, bool whole) {
+      return GuessLayout(rows, whole, hints);
+    };
+    Source read = ReadOne(source, guess, AsOfDay(roles.as_of), context);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (sources[i].log.name == read.log.name &&
+          options.sources[i].read.query == source.read.query)
+        Fail("{} is given twice. Name a sheet with [[sheet]], and another as {}.", read.log.name,
+             Spell("events", "SHEET"));
+    }
+    hints.earlier_id = sources.empty() ? read.layout.id : hints.earlier_id;
+    sources.push_back(std::move(read));
+  }
+  return sources;
+}
+
+void RequireInSome(const std::vector<Source>& sources, std::vector<std::string> others,
+                   const std::vector<std::string>& wanted, std::string_view option) {
+  for (const Source& source : sources) {
+    for (const Column& column : source.table.columns) {
+      if (!FindName(others, column.spec.name)) others.push_back(column.spec.name);
+    }
+  }
+  for (const std::string& name : wanted) {
+    if (!name.empty())
+      RequireName(others, name, sources.size() == 1 ? sources[0].log.name : "The input", option);
+  }
+}
+
+void NoteLayout(const Source& source, Context& context) {
+  const SourceLayout& layout = source.layout;
+  if (layout.shape == Shape::kTable)
+    return context.Note(fmt::format("{} has one row for each {}, and is joined.", source.log.name,
+                                    Quote(layout.id)));
+  context.Note(Message(
+      "{} is a {}: the customer is {}, the time {}{}{}. [[id]], [[time]] and [[value]] overrule "
+      "this.",
+      source.log.name, layout.shape == Shape::kLog ? "log" : "panel", Quote(layout.id),
+      Quote(layout.time), layout.amount.empty() ? "" : " and the amount " + Quote(layout.amount),
+      layout.quantity.empty() ? "" : " times " + Quote(layout.quantity)));
+}
+
+// Only the first table that says when customers left is believed.
+void FindAllExits(std::vector<Source>& sources, const RoleOptions& roles) {
+  bool dated = false;
+  for (Source& source : sources) {
+    if (source.layout.shape == Shape::kLog) continue;
+    FindExits(source.table, roles, source.layout);
+    if (dated && source.layout.DatesExits()) source.layout.exit = source.layout.status = "";
+    dated = dated || source.layout.DatesExits();
+  }
+  if (roles.target.empty() || dated) return;
+  Fail(
+      "With logs, [[target]] names the dates on which customers left, in a table with one row for "
+      "each. {} is no such "
+      "column. Without it, those with no event within the horizon have left.",
+      Quote(roles.target));
+}
+
+CustomerColumns ChooseAllColumns(History& history, const RoleOptions& roles, Context& context) {
+  CustomerColumns found;
+  for (int index = 0; index < std::ssize(history.sources); ++index) {
+    Source& source = history.sources[index];
+    if (source.layout.shape == Shape::kLog) continue;
+    std::vector<ActiveSpan> activity(source.table.rows(), {kNeverDay, kNeverDay});
+    for (size_t c = 0; c < history.ids.size(); ++c) {
+      for (auto [i, end] = history.Events(index, c); i < end; ++i)
+        activity[source.log.rows[i]] = {history.first_active[c], history.last_active[c]};
+    }
+    const size_t earlier = found.unused.size();
+    ChooseCustomerColumns(source.table, index, activity, roles, source.layout, found);
+    std::vector<std::string> changing;
+    for (const ColumnSummary& column : std::span(found.unused).subspan(earlier)) {
+      if (column.role == Role::kDropped) changing.push_back(column.name);
+    }
+    if (changing.empty()) continue;
+    context.Warn(
+        Message("{} describes today, so these columns are left out: {}. They may have changed "
+                "since a past date, and so "
+                "give the outcome away. [[keep]] uses one that has not.",
+                source.log.name, QuoteList(changing)));
+  }
+  return found;
+}
+
+// The identifier and the two fixed columns keep their names.
+void NameUniquely(LogRecipe& recipe) {
+  std::vector<std::string> taken = {recipe.id(), LogRecipe::kDateColumn, LogRecipe::kLabelColumn};
+  const auto claim = [&](std::string& name) {
+    const std::string wanted = name;
+    for (int n = 2; FindName(taken, name); ++n) name = fmt::format("{}_{}", wanted, n);
+    taken.push_back(name);
+  };
+  for (EventFeature& feature : recipe.events) claim(feature.name);
+  for (JoinedFeature& feature : recipe.joined) claim(feature.name);
+}
+
+void WarnOfUndatedExits(const Logs& logs, Context& context) {
+  const size_t gone = std::ranges::count(logs.history.gone, true);
+  if (gone == 0) return;
+  context.Warn(fmt::format("{} marked as having left with no date of leaving. {}",
+                           Counted(gone, "customer") + (gone == 1 ? " is" : " are"),
+                           logs.recipe->HasExits()
+                               ? "They are left out."
+                               : "They are not called, but only the logs say who left when."));
+}
+
+std::vector<std::string> NeededColumns(const LogRecipe& recipe, int index) {
+  const SourceLayout& layout = recipe.sources[index];
+  std::vector<std::string> needed = layout.measures;
+  needed.insert(needed.begin(), {layout.id, layout.time, layout.amount, layout.quantity,
+                                 layout.order, layout.kind});
+  for (const JoinedFeature& feature : recipe.joined) {
+    if (feature.source == index) needed.insert(needed.end(), {feature.column, feature.known_from});
+  }
+  std::erase(needed, "");
+  return needed;
+}
+
+// Of the recipe's sources that are not `taken` and whose columns the table has: the one of the same
+// name, or else the one that needs the most, or else the first.
+int MatchSource(const LogRecipe& recipe, const std::vector<Source>& taken, const Table& table,
+                const std::string& noun) {
+  int best = -1;
+  std::tuple<double, bool, size_t> best_score;
+  std::vector<std::string> best_lacks;
+  for (int index = 0; index < std::ssize(recipe.sources); ++index) {
+    if (!taken[index].log.starts.empty()) continue;
+    std::vector<std::string> lacks = NeededColumns(recipe, index);
+    const size_t needed = lacks.size();
+    std::erase_if(lacks, [&](const std::string& name) { return table.Find(name).has_value(); });
+    const bool has_noun = !noun.empty() && recipe.sources[index].noun == noun;
+    const std::tuple score(-static_cast<double>(lacks.size()) / static_cast<double>(needed),
+                           has_noun, needed);
+    if (best < 0 || score > best_score)
+      std::tie(best, best_score, best_lacks) = std::tuple(index, score, lacks);
+  }
+  if (best_lacks.empty()) return best;
+  Fail("{} lacks {}, which the model needs to make its features. It has {}.", table.name,
+       QuoteList(best_lacks), QuoteList(ColumnNames(table)));
+}
+
+// Features of a log that starts late would take every customer for a new one.
+void RequireHistory(const LogRecipe& recipe, const Period& period, const std::string& name,
+                    Context& context) {
+  const int trained = recipe.last_day - recipe.first_day;
+  const int given = period.today - period.first;
+  const int longest = std::ranges::max(recipe.events, {}, &EventFeature::window).window;
+  if (10 * given >= 9 * trained || period.first <= recipe.first_day + recipe.horizon.Days() / 2)
+    return;
+  const std::string fact =
+      fmt::format("{} has {} of events, from {}, and the model learnt from {}.", name,
+                  Counted(given + 1, "day"), FormatDay(period.first), Grouped(trained + 1));
+  if (4 * given < 3 * std::min(longest, trained))
+    Fail("{} Export each customer's whole history.", fact);
+  context.Warn(fact + " Features such as the days since the first event are cut short.");
+}
+
+}  // namespace
+
+Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context) {
+  CheckLogOptions(options, roles);
+  const auto recipe = std::make_shared<LogRecipe>();
+  if (!options.horizon.empty()) recipe->horizon = Horizon::Parse(options.horizon);
+  std::vector<Source> sources = ReadAndGuess(options, roles, context);
+  RequireInSome(sources, {}, {roles.id}, "id");
+  RequireInSome(sources, {}, {roles.time}, "time");
+  RequireInSome(sources, {}, {roles.target}, "target");
+  RequireInSome(sources, {}, roles.personal, "personal");
+  if (!ParseValue(options.amount, /*date=*/false))
+    RequireInSome(sources, {}, {options.amount}, "value");
+  if (std::ranges::all_of(sources, [](const Source& one) { return one.layout.time.empty(); })) {
+    Fail(
+        "{} is not a log: no customer has rows at two times. Add one with [[events]], or name its "
+        "columns with [[id]] and "
+        "[[time]]. A table that says who left needs no [[horizon]].",
+        sources.back().log.name);
+  }
+  FindAllExits(sources, roles);
+  CompleteLayouts(sources);
+  for (const Source& source : sources) {
+    NoteLayout(source, context);
+    recipe->sources.push_back(source.layout);
+  }
+  Logs logs{
+      JoinSources(std::move(sources), recipe->Roster(), context), recipe, {}, roles.as_of.empty()};
+  History& history = logs.history;
+  if (options.horizon.empty())
+    Fail("A log needs a horizon. {}", SuggestHorizon(history, ActivityNoun(recipe->sources)));
+
+  CustomerColumns columns = ChooseAllColumns(history, roles, context);
+  for (size_t i = 0; i < history.sources.size(); ++i)
+    recipe->sources[i] = history.sources[i].layout;
+  recipe->events = ListEventFeatures(recipe->sources, recipe->horizon);
+  recipe->joined = std::move(columns.used);
+  logs.unused = std::move(columns.unused);
+  NameUniquely(*recipe);
+  const std::vector<std::string> features = FeatureNames(*recipe);
+  RequireInSome(history.sources, features, roles.drop, "drop");
+  RequireInSome(history.sources, features, roles.keep, "keep");
+  DateCustomers(history);
+  WarnOfUndatedExits(logs, context);
+
+  const Period period = FindPeriod(history, AsOfDay(roles.as_of), context);
+  logs.dates = PlanDates(history, *recipe, period, options.snapshots);
+  FitPurchases(history, logs.dates, context);
+  recipe->purchases = logs.dates.back().purchases;
+  recipe->first_day = std::min(period.first, period.today);
+  recipe->last_day = period.today;
+  return logs;
+}
+
+Logs ReadLogsLike(const std::shared_ptr<const LogRecipe>& recipe, const LogOptions& options,
+                  const std::string& as_of, Context& context) {
+  // Fewer customers than this need not have an event on the first day or the last.
+  constexpr size_t kManyCustomers = 100;
+  if (!recipe) Fail("This model was trained on a table, and not on logs. It takes no [[events]].");
+  if (options.sources.size() != recipe->sources.size()) {
+    Fail(
+        "The model was trained on {}, and is given {}. Pass the same ones, each after the first "
+        "with [[events]].",
+        Counted(recipe->sources.size(), "input"), options.sources.size());
+  }
+  if (!options.horizon.empty() &&
+      Horizon::Parse(options.horizon).Words() != recipe->horizon.Words())
+    Fail("The model predicts {} ahead. For another [[horizon]], train again.",
+         recipe->horizon.Words());
+  std::vector<Source> sources(recipe->sources.size());
+  for (const LogSource& source : options.sources) {
+    int index = 0;
+    const auto match = [&](const Table& rows, bool /*whole*/) {
+      index = MatchSource(*recipe, sources, rows,
+                          NounIn(PartOf(source).empty() ? rows.name : PartOf(source)));
+      return recipe->sources[index];
+    };
+    Source read = ReadOne(source, match, AsOfDay(as_of), context);
+    read.log.refunds = read.layout.refunds;
+    sources[index] = std::move(read);
+  }
+  Logs logs{JoinSources(std::move(sources), recipe->Roster(), context), recipe, {}, as_of.empty()};
+  DateCustomers(logs.history);
+  Subtask silent(context, 1, [](double /*fraction*/) {});
+  const bool few = logs.history.ids.size() < kManyCustomers;
+  Period period = FindPeriod(logs.history, AsOfDay(as_of), few ? silent.context() : context);
+  if (few) {
+    period.today = AsOfDay(as_of).value_or(std::max(period.today, recipe->last_day));
+  } else {
+    RequireHistory(*recipe, period,
+                   std::ranges::find_if(logs.history.sources,
+                                        [](const Source& one) { return one.layout.shows_activity; })
+                       ->log.name,
+                   context);
+  }
+  logs.dates = PlanDates(logs.history, *recipe, period, 2);
+  for (SnapshotDate& date : logs.dates) date.purchases = recipe->purchases;
+  return logs;
+}
+
+void RefuseLog(const Table& table, const RoleOptions& roles, Context& context) {
+  const auto names_churn = [](const Column& column) {
+    return ColumnName(column.spec.name).Mentions(Term::kChurn);
+  };
+  if (!roles.target.empty() || std::ranges::any_of(table.columns, names_churn)) return;
+  Subtask silent(context, context.threads(), [](double /*fraction*/) {});
+  std::optional<History> history;
+  try {
+    // Its only use is a better message, so whatever goes wrong is left to screening.
+    const LayoutHints hints{.id = roles.id, .time = roles.time};
+    const std::optional<SourceLayout> layout = GuessLayout(table, /*whole=*/true, hints);
+    if (!layout || layout->time.empty()) return;
+    // A city repeats too. In a file with no header, the names are the first row's values.
+    const ColumnName id(layout->id);
+    if (roles.id.empty() && !id.Mentions(Term::kCustomer) && !id.NamesCustomerKey() &&
+        !HasDigit(layout->id))
+      return;
+    const auto rows = [&](const ReadJob& job) { ReadFromMemory(table, job.handler); };
+    std::vector<Source> sources;
+    sources.push_back(ReadSource(
+        rows, table.name, {}, [&](auto&, bool) { return layout; }, std::nullopt, silent.context()));
+    CompleteLayouts(sources);
+    history = JoinSources(std::move(sources), 0, silent.context());
+  } catch (const InputError&) {
+    return;
+  }
+  // A column such as "cancelled" is about the order, where customers have many.
+  const Source& source = history->sources.front();
+  std::vector<DistinctValues> values;
+  for (const Column& column : table.columns) values.push_back(FindDistinct(column));
+  const TargetGuess guess = GuessTarget(table, values, std::nullopt);
+  const bool of_orders = source.layout.shape == Shape::kLog &&
+                         source.log.days.size() >= 3 * history->ids.size() && guess.index &&
+                         !NamesChurn(table.columns[*guess.index].spec.name);
+  if ((guess.index || guess.has_rivals) && !of_orders) return;
+  Fail(
+      "{} is a log, with many rows for a customer. {} Or, if a column says who left, pass it to "
+      "[[target]]: there are {}.",
+      table.name, SuggestHorizon(*history, source.layout.noun), QuoteList(ColumnNames(table), 60));
+}
+
+}  // namespace churnlab
