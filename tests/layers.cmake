@@ -40,6 +40,7 @@ set(owner_churn_model models/predict)
 set(owner_synthesizer models/synth)
 set(owner_network models/bayes)
 set(owner_jobs jobs)
+set(owner_logs jobs)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.h ${ROOT}/src/*.cc ${ROOT}/include/*.h
   ${ROOT}/src/*.cu ${ROOT}/src/*.cuh)

@@ -91,6 +91,10 @@ TEST_F(MessyLogs, AHeaderIsNotNeeded) {
   EXPECT_EQ(bare.columns[0].spec.name, "column_1");
   for (const char* name : {"as_of", "spend in 90 days", "app orders in 90 days", "churned"})
     EXPECT_EQ(Cells(bare.Get(name)), Cells(named.Get(name))) << name;
+  const Table padded = Features(PurchasesCsv(purchases_, "", [](const Purchase& one, size_t) {
+    return fmt::format(" {} {} {:>8}", one.Id(), one.Date(), one.Amount());
+  }));
+  EXPECT_EQ(Cells(padded.Get("spend in 90 days")), Cells(named.Get("spend in 90 days")));
 }
 
 TEST_F(MessyLogs, ColumnsJoinedFromTodayAreNotUsed) {

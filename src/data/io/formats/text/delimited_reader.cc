@@ -80,7 +80,9 @@ bool SpacesExplain(std::span<const Record> records, std::optional<char> rival, b
   const std::vector<std::string>& names = records.front().texts;
   const auto has_rival = [&](const std::string& name) { return rival && HasPart(name, *rival); };
   const std::span<const Record> rows = records.subspan(1);
-  return names.size() >= (quoted ? 2 : 3) && std::ranges::none_of(names, has_rival) &&
+  // Blank names after the first are padding.
+  return names.size() >= (quoted ? 2 : 3) && std::count(names.begin() + 1, names.end(), "") == 0 &&
+         std::ranges::none_of(names, has_rival) &&
          (quoted || std::ranges::any_of(rows, HasValue)) &&
          (MostHaveWidth(rows, names.size()) || HasRowNames(records, ' ', quoted));
 }
