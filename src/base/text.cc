@@ -14,6 +14,12 @@
 namespace churnlab {
 namespace {
 
+bool IsAscii(std::string_view text) {
+  unsigned char all_bits = 0;
+  for (const char c : text) all_bits |= static_cast<unsigned char>(c);
+  return all_bits < 0x80;
+}
+
 const utf8proc_uint8_t* Bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
@@ -60,14 +66,19 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
-std::string Fold(std::string_view text) { return Normalise(text, UTF8PROC_CASEFOLD); }
+std::string Fold(std::string_view text) {
+  if (!IsAscii(text)) return Normalise(text, UTF8PROC_CASEFOLD);
+  std::string folded(text);
+  for (char& c : folded) c = IsAsciiLetter(c) ? static_cast<char>(c | 0x20) : c;
+  return folded;
+}
 
-std::string WithoutAccents(std::string_view text) { return Normalise(text, UTF8PROC_STRIPMARK); }
+std::string WithoutAccents(std::string_view text) {
+  return IsAscii(text) ? std::string(text) : Normalise(text, UTF8PROC_STRIPMARK);
+}
 
 size_t ValidUtf8Length(std::string_view text) {
-  unsigned char all_bits = 0;
-  for (const char c : text) all_bits |= static_cast<unsigned char>(c);
-  if (all_bits < 0x80) return text.size();
+  if (IsAscii(text)) return text.size();
   size_t length = 0;
   while (length < text.size()) {
     const Character character = FirstCharacter(text.substr(length));

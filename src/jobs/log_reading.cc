@@ -248,7 +248,7 @@ Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& con
   CustomerColumns columns = ChooseAllColumns(history, roles, context);
   for (size_t i = 0; i < history.sources.size(); ++i)
     recipe->sources[i] = history.sources[i].layout;
-  recipe->events = ListEventFeatures(recipe->sources, recipe->horizon);
+  recipe->events = ListEventFeatures(history, *recipe);
   recipe->joined = std::move(columns.used);
   logs.unused = std::move(columns.unused);
   NameUniquely(*recipe);

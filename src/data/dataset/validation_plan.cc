@@ -1,6 +1,7 @@
 #include "data/dataset/validation_plan.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.h"
 #include "base/limits.h"
@@ -24,6 +25,20 @@ int32_t FirstTestedPeriod(const DistinctValues& periods, const RowList& labelled
   return first;
 }
 
+// Dates made from logs are tested one at a time while that is enough: across dates, an AUC also
+// rewards guessing the season.
+int32_t FirstTestedDate(const DistinctValues& dates, const RowList& labelled,
+                        const Labels& labels) {
+  constexpr size_t kEnoughOfEach = 200;
+  const int32_t earliest = FirstTestedPeriod(dates, labelled);
+  auto first = static_cast<int32_t>(dates.size()) - 1;
+  for (std::array<size_t, 2> counts{}; first > earliest; --first) {
+    for (const size_t row : labelled) counts.at(labels[row]) += dates.codes[row] == first ? 1 : 0;
+    if (std::ranges::min(counts) >= kEnoughOfEach) break;
+  }
+  return first;
+}
+
 void RequireChurners(const RowList& rows, const Dataset& dataset, size_t least,
                      std::string_view when) {
   const auto churners = static_cast<size_t>(
@@ -44,7 +59,8 @@ void ValidateForward(const Dataset& dataset, const Column& time, ValidationPlan&
         time.IsNumeric() || periods.size() < 2 ? Counted(periods.size(), "value")
                                                : QuoteList(time.spec.levels, 4));
   }
-  const int32_t first = FirstTestedPeriod(periods, plan.tested);
+  const int32_t first = dataset.logs ? FirstTestedDate(periods, plan.tested, dataset.outcome.labels)
+                                     : FirstTestedPeriod(periods, plan.tested);
   // A panel whose labels are all about what came after it has no earlier outcome to learn from.
   if (dataset.as_of.is_panel && std::ranges::none_of(plan.tested, [&](size_t row) {
         return dataset.outcome.labels[row] == 1 && periods.codes[row] < first;

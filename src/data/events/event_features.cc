@@ -157,7 +157,10 @@ double EventFeatures::Value(size_t feature, size_t date) const {
   const Places& places = places_[feature];
   const double value = Unrounded(spec, places, date);
   // Halves are common among means of cents, and must not be rounded by the error of a sum.
-  return places.scale == 1 ? value : std::floor(value * places.scale + 0.500001) / places.scale;
+  if (places.scale == 1 || !(std::abs(value) < 1e13)) return value;
+  return static_cast<double>(
+             static_cast<int64_t>(value * places.scale + std::copysign(0.500001, value))) /
+         places.scale;
 }
 
 }  // namespace churnlab

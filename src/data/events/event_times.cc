@@ -11,6 +11,7 @@ namespace churnlab {
 namespace {
 
 constexpr int kDaySeconds = 86400;
+constexpr size_t kClockSize = std::string_view(" hh:mm:ss").size();
 
 // In seconds, from the end of a time: +01:00, -0500 or +02.
 int UtcOffset(std::string_view time) {
@@ -20,6 +21,19 @@ int UtcOffset(std::string_view time) {
   for (const char c : time.substr(sign + 1)) number = IsDigit(c) ? 10 * number + (c - '0') : number;
   const int minutes = time.size() - sign <= 3 ? 60 * number : number / 100 * 60 + number % 100;
   return (time[sign] == '-' ? -60 : 60) * minutes;
+}
+
+// The seconds of a text that ends as "2023-01-31 09:30:00" does, which is the commonest way by far.
+std::optional<int> PlainClock(std::string_view text) {
+  if (text.size() <= kClockSize) return std::nullopt;
+  text.remove_prefix(text.size() - kClockSize);
+  int seconds = 0;
+  for (size_t at = 0; at < kClockSize; at += 3) {
+    const bool parted = at == 0 ? text[0] == ' ' || text[0] == 'T' : text[at] == ':';
+    if (!parted || !IsDigit(text[at + 1]) || !IsDigit(text[at + 2])) return std::nullopt;
+    seconds = 60 * seconds + 10 * (text[at + 1] - '0') + (text[at + 2] - '0');
+  }
+  return seconds < kDaySeconds ? std::optional(seconds) : std::nullopt;
 }
 
 // Of yyyymmdd, followed by hhmmss if `timed`.
@@ -52,14 +66,22 @@ void EventTimes::AddDate(std::string_view date, size_t position) {
 }
 
 int64_t EventTimes::AddWithClock(std::string_view text, size_t position) {
-  const std::optional<WrittenDate> written = ScanDate(text);
-  if (!written || written->hour_text.empty()) return 0;
-  std::string_view date(text.data(), written->hour_text.data());
-  AddDate(date.substr(0, date.find_last_not_of(" T:,-") + 1), position);
-  const int offset = UtcOffset(written->time_pattern);
+  double seconds = 0;
+  int offset = 0;
+  if (const std::optional<int> clock = PlainClock(text)) {
+    text.remove_suffix(kClockSize);
+    seconds = *clock;
+  } else {
+    const std::optional<WrittenDate> written = ScanDate(text);
+    if (!written || written->hour_text.empty()) return 0;
+    text = {text.data(), written->hour_text.data()};
+    offset = UtcOffset(written->time_pattern);
+    seconds = written->seconds_of_day - offset;
+  }
+  while (!text.empty() && HasPart(" T:,-", text.back())) text.remove_suffix(1);
+  AddDate(text, position);
   mixed_offsets_ = mixed_offsets_ || offset != offset_.value_or(offset);
   offset_ = offset;
-  const double seconds = written->seconds_of_day - offset;
   to_utc_.back() = static_cast<int8_t>(DayAt(seconds));
   return std::llround(1000 * (seconds - to_utc_.back() * kDaySeconds));
 }

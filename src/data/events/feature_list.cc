@@ -31,19 +31,18 @@ std::vector<std::string> MainKinds(const EventLog& log) {
   return Take(log.kind_names, kinds);
 }
 
-// In a ledger, half of the amounts may be negative.
-bool HasRefunds(const std::vector<double>& amounts) {
-  const auto negatives = std::ranges::count_if(amounts, [](double amount) { return amount < 0; });
-  return 3 * negatives < std::ssize(amounts);
+size_t CountNegatives(const EventLog& log) {
+  return std::ranges::count_if(log.values[0], [](double amount) { return amount < 0; });
 }
 
 // One log's features, the most telling first.
-std::vector<EventFeature> FeaturesOfLog(const SourceLayout& log, int source, bool sole_activity,
+std::vector<EventFeature> FeaturesOfLog(const Source& read, int source, bool sole_activity,
                                         const std::string& spend, Horizon horizon) {
   using enum EventFeature::Series;
   using enum EventFeature::Statistic;
   const auto [brief, middle, lengthy] =
       horizon.Days() <= 14 ? std::array{7, 30, 90} : std::array{30, 90, 365};
+  const SourceLayout& log = read.layout;
   const std::string& one = log.noun;
   const std::string many = one + 's';
   std::vector<EventFeature> features;
@@ -70,7 +69,7 @@ std::vector<EventFeature> FeaturesOfLog(const SourceLayout& log, int source, boo
   add("usual days between " + many, kDays, kUsualGap);
   add("usual gaps since last " + one, kDays, kOverdue);
   add("irregularity of " + many, kDays, kIrregularity);
-  if (log.refunds) add(one + " refunds", kRefunds, kCount, lengthy);
+  if (log.refunds && CountNegatives(read.log) > 0) add(one + " refunds", kRefunds, kCount, lengthy);
   for (size_t k = 0; k < log.kinds.size(); ++k) {
     add(Shorten(log.kinds[k], 40) + ' ' + many, kKind, kCount, middle, k);
     add(fmt::format("days since last {} {}", Shorten(log.kinds[k], 40), one), kKind, kSinceLast, 0,
@@ -100,7 +99,8 @@ void CompleteLayouts(std::vector<Source>& sources) {
     layout.shows_activity = sources.front().layout.shape == Shape::kLog
                                 ? &layout == &sources.front().layout
                                 : layout.shape == Shape::kLog || logs == 0;
-    log.refunds = layout.refunds = HasRefunds(log.values[0]);
+    // In a ledger, half of the amounts may be negative.
+    log.refunds = layout.refunds = 3 * CountNegatives(log) < log.values[0].size();
     layout.kinds = MainKinds(log);
     const std::string usual = layout.shape == Shape::kPanel ? "record"
                               : layout.amount.empty()       ? "event"
@@ -120,8 +120,9 @@ std::string ActivityNoun(const std::vector<SourceLayout>& sources) {
              : "activity";
 }
 
-std::vector<EventFeature> ListEventFeatures(const std::vector<SourceLayout>& sources,
-                                            Horizon horizon) {
+std::vector<EventFeature> ListEventFeatures(const History& history, const LogRecipe& recipe) {
+  const std::vector<SourceLayout>& sources = recipe.sources;
+  const Horizon horizon = recipe.horizon;
   using enum EventFeature::Statistic;
   const std::string noun = ActivityNoun(sources);
   std::vector<EventFeature> features = {
@@ -134,8 +135,8 @@ std::vector<EventFeature> ListEventFeatures(const std::vector<SourceLayout>& sou
   for (int i = 0; i < std::ssize(sources); ++i) {
     const SourceLayout& log = sources[i];
     if (!HasEventFeatures(log)) continue;
-    std::vector<EventFeature> own =
-        FeaturesOfLog(log, i, log.noun == noun, spent ? log.noun + " amount" : "spend", horizon);
+    std::vector<EventFeature> own = FeaturesOfLog(history.sources[i], i, log.noun == noun,
+                                                  spent ? log.noun + " amount" : "spend", horizon);
     spent = spent || !log.amount.empty();
     own.resize(std::min(own.size(), most_each));
     features.insert(features.end(), own.begin(), own.end());

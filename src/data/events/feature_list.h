@@ -9,8 +9,7 @@ namespace churnlab {
 void CompleteLayouts(std::vector<Source>& sources);
 
 // The features to make from these logs: first the two baselines, and at most kMostEventFeatures.
-std::vector<EventFeature> ListEventFeatures(const std::vector<SourceLayout>& sources,
-                                            Horizon horizon);
+std::vector<EventFeature> ListEventFeatures(const History& history, const LogRecipe& recipe);
 inline constexpr size_t kMostEventFeatures = 80;
 
 // What the events that show activity are called: "order", or for several logs "activity".

@@ -20,12 +20,14 @@ const Affixes kMinuses = {"-", "−", "–"};
 const Affixes kNeutralMarks = {" ", "\u00a0", "\u202f", "\u2009", "'", "’"};
 
 bool TakeFront(std::string_view& text, Affixes affixes) {
-  return std::ranges::any_of(affixes, [&](std::string_view a) { return TakePrefix(text, a); });
+  return std::ranges::any_of(affixes, [&](std::string_view a) {
+    return text.starts_with(a.front()) && TakePrefix(text, a);
+  });
 }
 
 bool TakeBack(std::string_view& text, Affixes affixes) {
   for (const std::string_view affix : affixes) {
-    if (!text.ends_with(affix)) continue;
+    if (!text.ends_with(affix.back()) || !text.ends_with(affix)) continue;
     text.remove_suffix(affix.size());
     return true;
   }
@@ -83,9 +85,33 @@ std::optional<int> TakeExponent(std::string_view& text) {
   return std::stoi(std::string(digits)) * (negative ? -1 : 1);
 }
 
+// Most cells are a few digits around a mark. Those and a power of ten are exact as doubles, so
+// their quotient is rounded once.
+std::optional<ParsedNumber> ParsePlain(std::string_view text, char decimal_mark) {
+  constexpr size_t kExactDigits = 15;
+  if (text.empty() || text.size() > kExactDigits || !IsDigit(text.front())) return std::nullopt;
+  ParsedNumber number;
+  int64_t digits = 0;
+  int64_t scale = 0;
+  for (const char c : text) {
+    if (c == decimal_mark && scale == 0) {
+      scale = 1;
+      continue;
+    }
+    if (!IsDigit(c)) return std::nullopt;
+    digits = 10 * digits + (c - '0');
+    scale *= 10;
+    number.written_decimals += scale > 0 ? 1 : 0;
+    if (c != '0') number.needed_decimals = number.written_decimals;
+  }
+  number.value = static_cast<double>(digits) / static_cast<double>(std::max<int64_t>(scale, 1));
+  return number;
+}
+
 }  // namespace
 
 std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark) {
+  if (const std::optional<ParsedNumber> plain = ParsePlain(text, decimal_mark)) return plain;
   constexpr size_t kLongestNumber = 400;
   if (text.size() > kLongestNumber) return std::nullopt;
   // Chinese keyboards type full-width digits and signs, which all start with these bytes.

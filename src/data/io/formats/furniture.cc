@@ -38,7 +38,10 @@ std::string_view FirstText(std::span<const Cell> cells) {
 
 bool IsTotalsLabel(std::string_view text) {
   constexpr size_t kLongestLabel = 32;
-  if (text.size() > kLongestLabel) return false;
+  // Most rows start with an identifier, such as C1042.
+  const auto is_plain = [](char c) { return IsDigit(c) || IsAsciiLetter(c); };
+  if (text.size() > kLongestLabel || (HasDigit(text) && std::ranges::all_of(text, is_plain)))
+    return false;
   // As in "Total:" and "Total (60 accounts)".
   const std::string word =
       Fold(Trim(text.substr(0, std::min(text.find_first_of(":("), text.find("：")))));

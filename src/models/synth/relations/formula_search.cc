@@ -148,7 +148,7 @@ class Search {
     if (hits == defined && HoldsThroughout(formula)) {
       // Of equal formulas, the shortest wins.
       const double cost = 1e-6 * static_cast<double>(formula.operands.size());
-      links_.push_back({result_, Link::Kind::kAlways, formula, mean_gain - cost});
+      links_.push_back({result_, Link::Kind::kExact, formula, mean_gain - cost});
     } else if (const bool copy = formula.operands.size() == 1;
                cells_.continuous[result_] &&
                (copy ? gain > 3 * by_chance &&
@@ -232,7 +232,7 @@ std::vector<Link> FindLinks(const Cells& cells, const Context& context) {
   });
   std::vector<Link> links = Concatenate(found);
   std::ranges::stable_sort(links, std::greater(), [](const Link& link) {
-    return std::pair(link.kind == Link::Kind::kAlways, link.gain);
+    return std::pair(link.kind == Link::Kind::kExact, link.gain);
   });
   return links;
 }

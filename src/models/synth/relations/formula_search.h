@@ -9,7 +9,7 @@ namespace churnlab {
 // A way to get one column from others.
 struct Link {
   // The column always or often equals the formula, or is the formula plus or times a rest.
-  enum class Kind { kAlways, kOften, kPlusRest, kTimesRest };
+  enum class Kind { kExact, kOften, kPlusRest, kTimesRest };
 
   size_t result;
   Kind kind;

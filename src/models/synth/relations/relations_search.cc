@@ -132,13 +132,13 @@ void Relations::ChooseLinks(const Cells& cells, const Context& context) {
     RowList ignored;
     for (const int operand : link.formula.operands) Visit(operand, needed, ignored);
     if (settled[link.result] || needed[link.result]) {
-      if (link.kind == Link::Kind::kAlways && checks_.size() < kMostChecks)
+      if (link.kind == Link::Kind::kExact && checks_.size() < kMostChecks)
         checks_.emplace_back(link.result, link.formula);
       continue;
     }
     std::optional<Quantity>& quantity = quantities_[link.result];
     if (!quantity) quantity = PlainQuantity(cells, link.result);
-    if (link.kind == Link::Kind::kAlways) {
+    if (link.kind == Link::Kind::kExact) {
       quantity->always = settled[link.result] = true;
       quantity->equals = {link.formula};
     } else if (link.kind == Link::Kind::kOften) {
