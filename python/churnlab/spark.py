@@ -141,7 +141,7 @@ def sample(
     return session.range(0, rows, _CHUNK_ROWS, partitions).mapInArrow(draw_chunks, schema)
 
 
-@takes_options("train", without=["stayer_weight"])
+@takes_options("train", without=["stayer_weight", "events", "horizon", "snapshots", "value"])
 def train(frame: DataFrame, *, rows: int = 500_000, **options: Any) -> ChurnModel:
     """Trains on the driver, on about so many rows, of which up to half are of the rarer outcome.
 

@@ -51,7 +51,7 @@ TEST_F(Help, BashCompletesCommandsOptionsAndChoicesAndLeavesFilesToTheShell) {
   };
   EXPECT_EQ(offers("s"), "score synth study");
   EXPECT_EQ(offers("synth ''"), "fit sample audit");
-  EXPECT_EQ(offers("score m t.csv --c"), "--calls --check --cost --control --carry");
+  EXPECT_EQ(offers("score m t.csv --c"), "--calls --check --cost --control --carry --call-lapsed");
   EXPECT_EQ(offers("train --require a b --classifier t"), "tree tan");
   EXPECT_EQ(offers("study --generators smote,d"), "smote,diffusion");
   EXPECT_EQ(offers("train t.csv -o ''") + offers("train ''"), "");
