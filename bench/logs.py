@@ -9,7 +9,7 @@ from harness import MILLION, ROOT, Bench, Run, best_of_three, measure, print_tab
 
 # Featuretools needs an older pandas than the other peers have.
 PYTHON = ROOT / "build/log-peers/bin/python"
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
 
 
 def make_log(bench: Bench, events: int) -> Path:
@@ -28,7 +28,7 @@ def features(bench: Bench, events: int, threads: int = 1) -> Run:
 def run_peer(bench: Bench, script: str, ours: Run, threads: int) -> dict[str, Any]:
     files = [make_log(bench, MILLION), bench.folder / "features.csv", bench.folder / "theirs.csv"]
     command = [PYTHON, ROOT / "bench/peers" / script, *files, threads, *ours.output["as_of"]]
-    return dict(measure(command, ONE_THREAD).output)
+    return dict(measure(command, SETTINGS).output)
 
 
 def compare_features(bench: Bench) -> None:

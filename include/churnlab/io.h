@@ -34,6 +34,8 @@ struct ReadOptions {
   // The columns of a table that this one goes with. Their notation holds for the columns of the
   // same names, unless the cells rule it out.
   std::vector<ColumnSpec> like{};
+  // Sheets or tables of the same source that are read apart, and so are not to be chosen.
+  std::vector<std::string> other_parts{};
   // As a log may. A first row with a date above another date is then data, and the columns are
   // called column_1, column_2 and so on.
   bool may_lack_header = false;

@@ -116,6 +116,9 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
   const Dataset latest =
       RowsAt(read, {read.dates[read.dates.size() - 2]}, options.roles, silent.context());
   FindDrivers(latest, dataset, trained, options.train, analysis.summary, context);
+  // The default would spend minutes on the many ties among these columns.
+  constexpr int kBriefSteps = 4000;
+  if (options.train.generator == GeneratorOptions()) options.train.generator.steps = kBriefSteps;
   analysis.synthetic = MakeCopy(latest, options.train.generator, analysis.summary, context);
   analysis.summary.training.table.warnings = context.warnings();
   return analysis;

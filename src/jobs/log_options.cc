@@ -41,29 +41,36 @@ std::pair<std::string, std::string> SplitPart(const std::string& word) {
 }
 
 LogOptions LogInput::Resolve(const Workspace& workspace) const {
+  const auto is_held = [&](const std::string& word) {
+    return workspace.held().tables.contains(word);
+  };
+  const auto source_at = [&](const std::string& location, const std::string& part,
+                             ReadOptions read) {
+    if (!part.empty() && IsDatabase(location)) {
+      read.query = QueryFor(part);
+    } else if (!part.empty()) {
+      read.sheet = part;
+    }
+    return LogSource{location, read, workspace.ReaderOf(location)};
+  };
+  const auto [first, first_part] = SplitPart(table->location);
   LogOptions logs = options;
-  LogSource& first = logs.sources.emplace_back(
-      LogSource{table->location, table->read, workspace.ReaderOf(table->location)});
-  if (!events.empty()) first.read.wanted_column = NamesChurn;
-  const bool has_parts = !workspace.held().tables.contains(table->location) &&
-                         (HasPart(Fold(table->location), ".xls") || IsDatabase(table->location));
+  logs.sources = {source_at(first, first_part, table->read)};
+  if (!events.empty()) logs.sources[0].read.wanted_column = NamesChurn;
+  const bool has_parts = !is_held(first) && (HasPart(Fold(first), ".xls") || IsDatabase(first));
+  const ReadOptions& like = table->read;
+  const ReadOptions read{.encoding = like.encoding,
+                         .decimal = like.decimal,
+                         .date_order = like.date_order,
+                         .missing = like.missing,
+                         .type = like.type};
   for (const std::string& word : events) {
     auto [location, part] = SplitPart(word);
     if (has_parts && part.empty() && !IsOnDisk(word) && word != "-" && !HasPart(word, "://") &&
-        !workspace.held().tables.contains(word))
-      std::tie(location, part) = std::pair(table->location, word);
-    const ReadOptions& like = table->read;
-    ReadOptions read{.encoding = like.encoding,
-                     .decimal = like.decimal,
-                     .date_order = like.date_order,
-                     .missing = like.missing,
-                     .type = like.type};
-    if (!part.empty() && IsDatabase(location)) {
-      read.query = QueryFor(part);
-    } else {
-      read.sheet = part;
-    }
-    logs.sources.push_back({location, read, workspace.ReaderOf(location)});
+        !is_held(word))
+      std::tie(location, part) = std::pair(first, word);
+    if (location == first && !part.empty()) logs.sources[0].read.other_parts.push_back(part);
+    logs.sources.push_back(source_at(location, part, read));
   }
   return logs;
 }

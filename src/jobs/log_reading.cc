@@ -127,15 +127,22 @@ CustomerColumns ChooseAllColumns(History& history, const RoleOptions& roles, Con
     const size_t earlier = found.unused.size();
     ChooseCustomerColumns(source.table, index, activity, roles, source.layout, found);
     std::vector<std::string> changing;
+    bool may_be_exits = false;
     for (const ColumnSummary& column : std::span(found.unused).subspan(earlier)) {
-      if (column.role == Role::kDropped) changing.push_back(column.name);
+      if (column.role != Role::kDropped) continue;
+      changing.push_back(column.name);
+      may_be_exits = may_be_exits || (column.type == ColumnType::kDate && column.missing > 0 &&
+                                      source.layout.exit.empty());
     }
     if (changing.empty()) continue;
-    context.Warn(
-        Message("{} describes today, so these columns are left out: {}. They may have changed "
-                "since a past date, and so "
-                "give the outcome away. [[keep]] uses one that has not.",
-                source.log.name, QuoteList(changing)));
+    context.Warn(Message(
+        "{} describes today, so these columns are left out: {}. They may have changed "
+        "since a past date, and so "
+        "give the outcome away. [[keep]] uses one that has not.{}",
+        source.log.name, QuoteList(changing),
+        may_be_exits
+            ? Message(" If one has the dates on which customers left, pass it to [[target]].")
+            : ""));
   }
   return found;
 }
@@ -152,6 +159,15 @@ void NameUniquely(LogRecipe& recipe) {
   for (JoinedFeature& feature : recipe.joined) claim(feature.name);
 }
 
+Horizon InMonths(Horizon days, Context& context) {
+  const Horizon months{static_cast<int>(std::lround(days.count * 12 / 365.25)), /*months=*/true};
+  if (months.count == 0)
+    Fail("The outcome is known only by month, so [[horizon]] must be 1m or more.");
+  context.Note(
+      fmt::format("The outcome is known only by month, so the horizon is {}.", months.Words()));
+  return months;
+}
+
 void WarnOfUndatedExits(const Logs& logs, Context& context) {
   const size_t gone = std::ranges::count(logs.history.gone, true);
   if (gone == 0) return;
@@ -166,7 +182,7 @@ std::vector<std::string> NeededColumns(const LogRecipe& recipe, int index) {
   const SourceLayout& layout = recipe.sources[index];
   std::vector<std::string> needed = layout.measures;
   needed.insert(needed.begin(), {layout.id, layout.time, layout.amount, layout.quantity,
-                                 layout.order, layout.kind});
+                                 layout.order, layout.kind, layout.exit, layout.status});
   for (const JoinedFeature& feature : recipe.joined) {
     if (feature.source == index) needed.insert(needed.end(), {feature.column, feature.known_from});
   }
@@ -193,13 +209,15 @@ int MatchSource(const LogRecipe& recipe, const std::vector<Source>& taken, const
       std::tie(best, best_score, best_lacks) = std::tuple(index, score, lacks);
   }
   if (best_lacks.empty()) return best;
-  Fail("{} lacks {}, which the model needs to make its features. It has {}.", table.name,
-       QuoteList(best_lacks), QuoteList(ColumnNames(table)));
+  Fail("{} lacks {}, which the model needs. It has {}.", table.name, QuoteList(best_lacks),
+       QuoteList(ColumnNames(table)));
 }
 
 // Features of a log that starts late would take every customer for a new one.
-void RequireHistory(const LogRecipe& recipe, const Period& period, const std::string& name,
-                    Context& context) {
+void RequireHistory(const LogRecipe& recipe, const Period& period, const History& history,
+                    bool refuses, Context& context) {
+  const auto shows_activity = [](const Source& one) { return one.layout.shows_activity; };
+  const std::string& name = std::ranges::find_if(history.sources, shows_activity)->log.name;
   const int trained = recipe.last_day - recipe.first_day;
   const int given = period.today - period.first;
   const int longest = std::ranges::max(recipe.events, {}, &EventFeature::window).window;
@@ -208,7 +226,7 @@ void RequireHistory(const LogRecipe& recipe, const Period& period, const std::st
   const std::string fact =
       fmt::format("{} has {} of events, from {}, and the model learnt from {}.", name,
                   Counted(given + 1, "day"), FormatDay(period.first), Grouped(trained + 1));
-  if (4 * given < 3 * std::min(longest, trained))
+  if (refuses && 4 * given < 3 * std::min(longest, trained))
     Fail("{} Export each customer's whole history.", fact);
   context.Warn(fact + " Features such as the days since the first event are cut short.");
 }
@@ -248,6 +266,9 @@ Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& con
   CustomerColumns columns = ChooseAllColumns(history, roles, context);
   for (size_t i = 0; i < history.sources.size(); ++i)
     recipe->sources[i] = history.sources[i].layout;
+  DateCustomers(history);
+  if (!recipe->horizon.months && GoesByMonth(history))
+    recipe->horizon = InMonths(recipe->horizon, context);
   recipe->events = ListEventFeatures(history, *recipe);
   recipe->joined = std::move(columns.used);
   logs.unused = std::move(columns.unused);
@@ -255,7 +276,6 @@ Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& con
   const std::vector<std::string> features = FeatureNames(*recipe);
   RequireInSome(history.sources, features, roles.drop, "drop");
   RequireInSome(history.sources, features, roles.keep, "keep");
-  DateCustomers(history);
   WarnOfUndatedExits(logs, context);
 
   const Period period = FindPeriod(history, AsOfDay(roles.as_of), context);
@@ -279,7 +299,8 @@ Logs ReadLogsLike(const std::shared_ptr<const LogRecipe>& recipe, const LogOptio
         Counted(recipe->sources.size(), "input"), options.sources.size());
   }
   if (!options.horizon.empty() &&
-      Horizon::Parse(options.horizon).Words() != recipe->horizon.Words())
+      std::abs(Horizon::Parse(options.horizon).Days() - recipe->horizon.Days()) >
+          (recipe->horizon.months ? 15 : 0))
     Fail("The model predicts {} ahead. For another [[horizon]], train again.",
          recipe->horizon.Words());
   std::vector<Source> sources(recipe->sources.size());
@@ -299,15 +320,8 @@ Logs ReadLogsLike(const std::shared_ptr<const LogRecipe>& recipe, const LogOptio
   Subtask silent(context, 1, [](double /*fraction*/) {});
   const bool few = logs.history.ids.size() < kManyCustomers;
   Period period = FindPeriod(logs.history, AsOfDay(as_of), few ? silent.context() : context);
-  if (few) {
-    period.today = AsOfDay(as_of).value_or(std::max(period.today, recipe->last_day));
-  } else {
-    RequireHistory(*recipe, period,
-                   std::ranges::find_if(logs.history.sources,
-                                        [](const Source& one) { return one.layout.shows_activity; })
-                       ->log.name,
-                   context);
-  }
+  if (few) period.today = AsOfDay(as_of).value_or(std::max(period.today, recipe->last_day));
+  RequireHistory(*recipe, period, logs.history, /*refuses=*/!few, context);
   logs.dates = PlanDates(logs.history, *recipe, period, 2);
   for (SnapshotDate& date : logs.dates) date.purchases = recipe->purchases;
   return logs;

@@ -19,20 +19,35 @@ Table Collect(const Snapshots& snapshots, const RowList& customers, const Logs& 
   return std::move(rows.table);
 }
 
+// Of today's rows. An exit that is dated later has been announced, unless most have one: those are
+// the ends of contracts.
+RowList CountedAsLeft(const Logs& logs, const RowList& customers,
+                      const std::vector<double>& silences, bool call_lapsed) {
+  const History& history = logs.history;
+  const Day today = logs.dates.back().day;
+  const bool has_exits = logs.recipe->HasExits();
+  RowList rows = AllRows(customers.size());
+  std::erase_if(rows, [&](size_t row) {
+    const size_t customer = customers[row];
+    if (has_exits)
+      return !logs.today_is_last ||
+             history.ExitAfter(customer, today).value_or(history.exits[customer]) == kNeverDay;
+    const double silence =
+        std::isnan(silences[row]) ? today - history.joined[customer] : silences[row];
+    return !history.gone[customer] && (call_lapsed || silence < logs.recipe->horizon.Days());
+  });
+  return has_exits && 2 * rows.size() > customers.size() ? RowList() : rows;
+}
+
 // Those who count as having left are marked so. The tables' other columns follow the label.
 Table TodaysRows(const Logs& logs, bool call_lapsed, Context& context) {
   const History& history = logs.history;
   const Snapshots snapshots = logs.At({logs.dates.back()});
   const RowList customers = snapshots.Members();
   Table table = Collect(snapshots, customers, logs, context);
-  const std::vector<double>& silences = table.Get(logs.recipe->recency()).numbers;
-  for (size_t row = 0; row < customers.size() && !logs.recipe->HasExits(); ++row) {
-    const double silence = std::isnan(silences[row])
-                               ? logs.dates.back().day - history.joined[customers[row]]
-                               : silences[row];
-    if (history.gone[customers[row]] || (!call_lapsed && silence >= logs.recipe->horizon.Days()))
-      table.columns.back().numbers[row] = 1;
-  }
+  for (const size_t row :
+       CountedAsLeft(logs, customers, table.Get(logs.recipe->recency()).numbers, call_lapsed))
+    table.columns.back().numbers[row] = 1;
   const std::vector<double> dates = table.Get(LogRecipe::kDateColumn).numbers;
   for (size_t source = 0; source < history.sources.size(); ++source) {
     for (const Column& column : history.sources[source].table.columns) {
@@ -49,15 +64,15 @@ LogSummary Logs::Summarize(const std::vector<SnapshotDate>& some) const {
   constexpr std::array kShapes = {"log", "panel", "table"};
   const Snapshots snapshots = At(some);
   const auto [rows, positives, leavers, returned] = snapshots.Count();
-  const SourceLayout& roster = recipe->sources[recipe->Roster()];
+  const auto exits = std::ranges::find_if(recipe->sources, &SourceLayout::DatesExits);
   LogSummary summary{.horizon = recipe->horizon.Words(),
                      .horizon_days = recipe->horizon.Days(),
                      .rows = rows,
                      .customers = snapshots.Members().size(),
                      .positives = positives,
-                     .exit_column = !roster.DatesExits()  ? ""
-                                    : roster.exit.empty() ? roster.status
-                                                          : roster.exit,
+                     .exit_column = !recipe->HasExits()   ? ""
+                                    : exits->exit.empty() ? exits->status
+                                                          : exits->exit,
                      .event = ActivityNoun(recipe->sources),
                      .leavers = leavers,
                      .returned = returned,

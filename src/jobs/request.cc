@@ -17,11 +17,11 @@ Option& Request::Find(std::string_view option) {
 std::vector<std::string> Request::Inputs() const {
   std::vector<std::string> inputs;
   for (const Option& option : settings.options) {
-    if (option.type == OptionType::kTable || option.type == OptionType::kModel)
-      inputs.insert(inputs.begin() + (option.positional ? 0 : std::ssize(inputs)),
-                    option.given.begin(), option.given.end());
-    for (size_t i = 0; option.type == OptionType::kTables && i < option.given.size(); ++i)
-      inputs.push_back(SplitPart(option.given[i]).first);
+    if (option.type != OptionType::kTable && option.type != OptionType::kTables &&
+        option.type != OptionType::kModel)
+      continue;
+    for (const std::string& word : option.given)
+      inputs.insert(option.positional ? inputs.begin() : inputs.end(), SplitPart(word).first);
   }
   return inputs;
 }

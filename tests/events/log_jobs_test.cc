@@ -80,6 +80,67 @@ TEST_F(LogJobs, ExitDatesSayWhoLeftAndTodaysColumnsAreLeftOut) {
   EXPECT_THAT(Refusal([&] { Features(logs, {.keep = {"plans"}}); }), HasSubstr("plans"));
 }
 
+TEST_F(LogJobs, OtherTablesAreJoinedWhateverTheirNames) {
+  const std::string orders = PurchasesCsv(
+      MakePurchases(100, kDays, 1), "id,owner,date", [](const Purchase& one, size_t i) {
+        return fmt::format("{},{},{}", i + 1, one.customer + 1, one.Date());
+      });
+  const auto date = [](int day) { return FormatDay(kFirstTestDay + day); };
+  std::string users = "id,revenue_since_signup,signup_channel\n";
+  std::string prefs = "user_id,last_login\n";
+  std::string cancellations = "user_id,date\n";
+  for (int c = 1; c <= 100; ++c) {
+    users += fmt::format("{},{},{}\n", c, c * 7 % 50, c % 2 == 0 ? "ad" : "friend");
+    prefs += fmt::format("{},{}\n", c, date(3 * c));
+    if (c % 4 == 0) cancellations += fmt::format("{},{}\n", c, date(260 + c * 9 / 10));
+  }
+  const Table rows = Features(Write({{"users.csv", users},
+                                     {"orders.csv", orders},
+                                     {"email_prefs.csv", prefs},
+                                     {"cancellations.csv", cancellations}}));
+  EXPECT_EQ(summary_.inputs[1].id, "owner");
+  EXPECT_THAT(summary_.left_out, ElementsAre("revenue_since_signup", "last_login"));
+  EXPECT_EQ(summary_.exit_column, "date");
+  EXPECT_EQ(FindDistinct(rows.Get("churned")).missing, 75);
+  Features(Write({{"orders.csv", orders}, {"users.csv", users}}));
+  EXPECT_THAT(summary_.columns, Contains("signup_channel"));
+}
+
+TEST_F(LogJobs, ACustomerWhoComesBackHasLeftInBetween) {
+  std::string spells =
+      "customer_id,start_date,end_date\nC1000,2023-09-15,\nC1000,2023-01-01,2023-04-10\n";
+  for (int c = 1; c < 60; ++c)
+    spells += fmt::format("C{0},2022-12-01,2023-01-31\nC{0},2023-02-01,{1}\n", 1000 + c,
+                          c % 9 == 0 ? "2023-02-14" : "");
+  const Table rows = Features(Write(
+      {{"orders.csv", PurchasesCsv(MakePurchases(60, kDays, 1))}, {"subscriptions.csv", spells}}));
+  std::map<std::string, std::string> labels;
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    labels[rows.columns[0].Text(row)] += rows.Get("churned").Text(row);
+    EXPECT_FALSE(rows.Get("days since start_date").IsMissing(row));
+  }
+  // The dates are days 28, 58 and so on to 328.
+  EXPECT_EQ(labels["C1000"], "001000");
+  EXPECT_EQ(labels["C1001"], "00000000000");
+}
+
+TEST_F(LogJobs, AnOutcomeByMonthGetsHorizonsOfWholeMonths) {
+  std::string panel = "customer_id,month,churned\n";
+  for (int c = 0; c < 240; ++c) {
+    for (int month = 1; month <= std::min(12, 1 + c % 24); ++month)
+      panel += fmt::format("C{},2023-{:02},{}\n", 1000 + c, month, month == 1 + c % 24 ? 1 : 0);
+  }
+  const Table rows = Features(
+      Write({{"panel.csv", panel}, {"orders.csv", PurchasesCsv(MakePurchases(240, kDays, 1))}}));
+  std::map<std::string, int> leavers;
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    if (!rows.Get("churned").IsMissing(row))
+      leavers[rows.Get("as_of").Text(row)] += rows.Get("churned").Text(row) == "1";
+  }
+  EXPECT_EQ(leavers.size(), 10);
+  EXPECT_THAT(leavers, Each(testing::Pair(testing::_, 10)));
+}
+
 TEST_F(LogJobs, APanelIsJoinedAsOfEachDate) {
   std::string panel = "customer_id,month,plan,ever_upgraded\n";
   for (int i = 0; i < 1200; ++i)
@@ -109,6 +170,9 @@ TEST_F(LogJobs, ASavedModelScoresThoseWhoRemainFromItsInputsInAnyOrder) {
   std::swap(logs.sources[0], logs.sources[1]);
   const ChurnModel loaded = ChurnModel::Deserialize(trained.model.Serialize());
   EXPECT_EQ(Lines(Scores(loaded, logs, {.carry = {"email"}})), Lines(scores));
+  std::string renamed = scratch_.Read("customers.csv");
+  scratch_.Write("customers.csv", renamed.replace(renamed.find("cancel_date"), 6, "ending"));
+  EXPECT_THAT(Refusal([&] { Scores(loaded, logs); }), HasSubstr("lacks \"cancel_date\""));
   logs.sources.pop_back();
   EXPECT_THAT(Refusal([&] { Scores(loaded, logs); }), HasSubstr("trained on 2 inputs"));
 }

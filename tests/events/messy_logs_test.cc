@@ -75,14 +75,15 @@ TEST_F(MessyLogs, TheOrderOfDayAndMonthComesFromTheWholeOfALongLog) {
 
 TEST_F(MessyLogs, StrayDatesAndGuestsAreLeftOut) {
   std::string strays;
-  for (const char* date : {"1970-01-01", "1970-01-20", "2099-12-31", "2032-05-01", "", "n/a", "0"})
+  for (const char* date :
+       {"1970-01-01", "1970-01-20", "2099-12-31", "2032-05-01", "2024-01-15", "", "n/a", "0"})
     strays += fmt::format("C1003,{},9.99,1,web\n", date);
   for (int i = 0; i < 400; ++i)
-    strays += fmt::format("{},{},{}.50,1,web\n", Texts{"", "GUEST", "NULL", "0"}[i % 4],
+    strays += fmt::format("{},{},{}.50,1,web\n", Texts{"", "Walk-in 01", "NULL", "0"}[i % 4],
                           FormatDay(kFirstTestDay + i / 2), i);
   EXPECT_EQ(Lines(Features(csv_ + strays)), clean_);
   EXPECT_THAT(context_.warnings(),
-              ElementsAre(HasSubstr("7 rows whose time"), HasSubstr("400 rows with no customer")));
+              ElementsAre(HasSubstr("8 rows whose time"), HasSubstr("400 rows with no customer")));
 }
 
 TEST_F(MessyLogs, AHeaderIsNotNeeded) {
@@ -128,7 +129,7 @@ TEST_F(MessyLogs, AnIncompleteEndIsNotTakenForChurn) {
 }
 
 TEST_F(MessyLogs, AMonthIsKnownOnlyAtItsEnd) {
-  std::string months = "customer_id,month,amount\n";
+  std::string months = "customer_id,month,amount\nC1,2022-12,5\n";
   for (int i = 0; i < 1230; ++i)
     months += fmt::format("C{},{}-{:02},{}\n", i * 7 % 150, 2023 + i / 1200, 1 + i / 100 % 12, i);
   Features(Write({{"orders.csv", months}}, "3m"));
@@ -169,10 +170,9 @@ TEST_F(MessyLogs, WorkbooksAndDatabasesGiveTheSameRows) {
              scratch_.Path("people.csv"));
   ASSERT_EQ(RunShell(scratch_, "churnlab features orders.csv --horizon 30d -o expected.csv").status,
             0);
-  for (const std::string inputs :
-       {"book.xlsx", "shop.db --query 'SELECT * FROM people' --events orders",
-        "people.csv --events 'shop.db#SELECT * FROM orders'", "orders.csv --events shop.db#people",
-        "- <orders.csv"}) {
+  for (const std::string inputs : {"book.xlsx", "shop.db --events orders", "shop.db#orders",
+                                   "people.csv --events 'shop.db#SELECT * FROM orders'",
+                                   "orders.csv --events shop.db#people", "- <orders.csv"}) {
     const ShellResult run =
         RunShell(scratch_, "churnlab features " + inputs + " --horizon 30d -o made.csv");
     ASSERT_EQ(run.status, 0) << run.err;

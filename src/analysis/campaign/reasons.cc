@@ -42,6 +42,8 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
   std::set<std::string> hidden;
   for (const std::string& name : options.hide_reason)
     hidden.insert(model.columns[FindName(model.columns, name).value_or(0)]);
+  // That they are unlikely to buy is no reason why.
+  if (model.logs && model.profile.size() > 1) hidden.insert(model.logs->chance_of_none());
   auto profile = model.profile.begin();
   for (const ColumnSpec& spec : model.schema.columns) {
     if (spec.role != Role::kFeature) continue;

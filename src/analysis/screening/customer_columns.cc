@@ -1,5 +1,7 @@
 #include "analysis/screening/customer_columns.h"
 
+#include <filesystem>
+
 #include "analysis/screening/identifiers.h"
 #include "analysis/screening/personal.h"
 #include "analysis/screening/target.h"
@@ -24,15 +26,35 @@ bool MayBeOverwritten(const ColumnName& name) {
   return std::ranges::any_of(terms, [&](Term term) { return name.Mentions(term); });
 }
 
+// A table of cancellations has no blank to show who stayed, so only names can tell.
+std::optional<size_t> FindExitByName(const Table& table) {
+  const auto says_leaving = [](const ColumnName& name) {
+    return (name.Mentions(Term::kChurn) || name.Mentions(Term::kLeaving)) &&
+           !name.Mentions(Term::kAboutOutcome) && !name.Mentions(Term::kOrder) &&
+           !name.Mentions(Term::kFuture);
+  };
+  RowList dates = AllRows(table.columns.size());
+  std::erase_if(dates, [&](size_t i) { return table.columns[i].spec.role != Role::kFeature; });
+  const bool of_leavers =
+      says_leaving(ColumnName(std::filesystem::path(table.name).stem().string()));
+  std::erase_if(dates, [&](size_t i) {
+    const ColumnName name(table.columns[i].spec.name);
+    return !says_leaving(name) && !(of_leavers && name.SaysOnly(Term::kDate, {}));
+  });
+  return dates.size() == 1 ? std::optional(dates.front()) : std::nullopt;
+}
+
 // Judges one table's columns.
 struct Chooser {
-  // The share of active customers whose date passes the test.
+  // The share of active customers whose date passes the test, leaving out those with several
+  // spells.
   template <typename Test>
   [[nodiscard]] double Share(const Column& dates, const Test& passes) const {
     double dated = 0;
     double passed = 0;
     for (size_t row = 0; row < dates.size(); ++row) {
-      if (dates.IsMissing(row) || IsNever(dates.numbers[row]) || activity[row].first == kNeverDay)
+      if (dates.IsMissing(row) || IsNever(dates.numbers[row]) || activity[row].first == kNeverDay ||
+          (layout.time.empty() && owners.CountAt(row) > 1))
         continue;
       ++dated;
       passed += passes(DayAt(dates.numbers[row]), activity[row]) ? 1 : 0;
@@ -97,8 +119,16 @@ struct Chooser {
     if (const auto evidence = FindPersonal(column, values)) return {Role::kPersonal, *evidence};
     if (const auto id = FindIdentifier(column, values)) return {Role::kId, id->evidence};
     if (const auto evidence = FindFreeText(column, values)) return {Role::kFreeText, *evidence};
-    if (ChangesByPeriod(values) && !NamesChurn(title)) return {Role::kFeature, ""};
-    if (title == layout.start || (name.Mentions(Term::kFixed) && !MayBeOverwritten(name)))
+    if (ChangesByPeriod(values) && !NamesChurn(title) &&
+        (HoldsDates(column) || !name.HasWord({"next", "future", "following"})))
+      return {Role::kFeature, ""};
+    // "revenue_since_signup" has such a word too, so a value's name must say nothing else.
+    const bool is_fixed =
+        HoldsDates(column)
+            ? name.Mentions(Term::kFixed)
+            : name.SaysOnly(Term::kFixed, {Term::kCustomer, Term::kKey, Term::kKind, Term::kDate,
+                                           Term::kPeriod, Term::kName, Term::kLeftThing});
+    if (title == layout.start || (is_fixed && !MayBeOverwritten(name)))
       return {Role::kFeature, HoldsDates(column) ? title : ""};
     if (std::string date = OwnDate(column); !date.empty()) return {Role::kFeature, date};
     return {Role::kDropped, "it describes today, and may have changed since a past date"};
@@ -127,10 +157,13 @@ void FindExits(Table table, const RoleOptions& roles, SourceLayout& layout) {
     TargetGuess guess = GuessTarget(table, values, std::nullopt);
     if (named && HoldsDates(table.columns[*named]) == dates) guess = {named, ""};
     if (dates && guess.has_rivals && !named) throw InputError(guess.evidence);
+    if (dates && !guess.index) guess.index = FindExitByName(table);
     if (!guess.index || (dates && guess.index != named && !roles.target.empty())) continue;
     const Column& column = table.columns[*guess.index];
     if (dates) {
       layout.exit = column.spec.name;
+      layout.only_leavers =
+          values[*guess.index].missing == 0 && std::ranges::none_of(column.numbers, IsNever);
       continue;
     }
     OutcomeColumn outcome = ReadOutcome(column, std::nullopt, /*trust_yes=*/true);
@@ -163,7 +196,7 @@ void ChooseCustomerColumns(const Table& table, int source, std::span<const Activ
     if (role == Role::kFeature) {
       const bool dates = HoldsDates(column);
       found.used.push_back({dates ? "days since " + name : name, source, name, detail, dates});
-    } else {
+    } else if (name != layout.amount || !layout.shows_activity) {
       found.unused.push_back({name, column.spec.type, role, detail, values.missing, values.size()});
     }
   }

@@ -8,7 +8,8 @@
 // A customer table beside logs describes today. These find what in it also held on past dates.
 namespace churnlab {
 
-// Sets the layout's `exit`, `status` and `left_levels`, as far as the table has them.
+// Sets the layout's `exit`, `only_leavers`, `status` and `left_levels`, as far as the table has
+// them.
 void FindExits(Table table, const RoleOptions& roles, SourceLayout& layout);
 
 // The first and last days on which a row's customer was active; kNeverDay if never.

@@ -18,6 +18,7 @@ const Fields<std::vector<std::string>> kListFields = {{"measures", &SourceLayout
                                                       {"kinds", &SourceLayout::kinds},
                                                       {"left_levels", &SourceLayout::left_levels}};
 const Fields<bool> kFlagFields = {{"refunds", &SourceLayout::refunds},
+                                  {"only_leavers", &SourceLayout::only_leavers},
                                   {"shows_activity", &SourceLayout::shows_activity}};
 
 template <typename Enum>
@@ -72,8 +73,10 @@ EventFeature LoadEventFeature(const ModelReader& in, const std::vector<SourceLay
 }  // namespace
 
 size_t LogRecipe::Roster() const {
-  return (std::ranges::find_if(sources, &SourceLayout::DatesExits) - sources.begin()) %
-         sources.size();
+  const auto lists_all = [](const SourceLayout& one) {
+    return one.DatesExits() && !one.only_leavers;
+  };
+  return (std::ranges::find_if(sources, lists_all) - sources.begin()) % sources.size();
 }
 
 std::vector<std::string> FeatureNames(const LogRecipe& recipe) {

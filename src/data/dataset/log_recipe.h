@@ -40,6 +40,8 @@ struct SourceLayout {
   std::string exit{};
   std::string status{};
   std::vector<std::string> left_levels{};
+  // It lists only those who left, so anyone absent has stayed.
+  bool only_leavers = false;
   // The columns that features need, as they were written.
   Schema columns{};
 
@@ -107,11 +109,13 @@ struct LogRecipe {
   // The two baselines.
   [[nodiscard]] const std::string& recency() const { return events[0].name; }
   [[nodiscard]] const std::string& chance_of_none() const { return events[1].name; }
-  // The source that lists the customers: the one with their exits, or else the first.
+  // The source that lists the customers: one that says who left and who stayed, or else the first.
   [[nodiscard]] size_t Roster() const;
   [[nodiscard]] const std::string& id() const { return sources[Roster()].id; }
   // Otherwise a customer leaves by having no event within the horizon.
-  [[nodiscard]] bool HasExits() const { return sources[Roster()].DatesExits(); }
+  [[nodiscard]] bool HasExits() const {
+    return std::ranges::any_of(sources, &SourceLayout::DatesExits);
+  }
 
   Horizon horizon{};
   std::vector<SourceLayout> sources{};

@@ -31,16 +31,23 @@ double DayCounts::Sum(int from, int to) const {
 }
 
 std::pair<Day, Day> DayCounts::WithoutStrays() const {
-  constexpr double kMostStrays = 0.05;
+  constexpr int kMonth = 31;
   if (busy_.empty()) return {kNeverDay, kAlways};
   const double total = Sum(0, busy_.back() + 1);
   std::pair range(busy_.front(), busy_.back());
+  std::vector<int> gaps(busy_.size());
+  std::adjacent_difference(busy_.begin(), busy_.end(), gaps.begin());
+  std::ranges::sort(gaps);
   double before = 0;
   for (size_t i = 1; i < busy_.size(); ++i) {
     before += counts_[busy_[i - 1]];
-    if (busy_[i] - busy_[i - 1] <= kYear) continue;
-    if (before <= kMostStrays * total) range.first = busy_[i];
-    if (total - before <= kMostStrays * total) range.second = std::min(range.second, busy_[i - 1]);
+    // The wider the gap, the more events may lie beyond it: a twentieth past a year, and a few past
+    // a month.
+    const int gap = busy_[i] - busy_[i - 1];
+    const bool stands_out = gap > kMonth && gap > 10 * gaps[gaps.size() / 2];
+    const double most = gap > kYear ? total / 20 : stands_out ? total / 200 : 0;
+    if (before <= most) range.first = busy_[i];
+    if (total - before <= most) range.second = std::min(range.second, busy_[i - 1]);
   }
   return {first_ + range.first, first_ + range.second};
 }
@@ -75,11 +82,13 @@ Coverage DayCounts::Cover(bool trust_end) const {
   constexpr double kFullShare = 0.85;
   constexpr double kFewestInPeriod = 5;
   const int end = busy_.back();
-  Coverage coverage{first_, first_ + end, first_ + end - 1, 1, busy_.size() > 2, first_ + end};
+  const bool crowded =
+      busy_.size() > 2 && Sum(0, end + 1) >= kFewestInPeriod * static_cast<double>(busy_.size());
+  Coverage coverage{first_, first_ + end, first_ + end - 1, 1, crowded, first_ + end};
   for (size_t i = 1; i < busy_.size(); ++i) {
     const int gap = busy_[i] - busy_[i - 1];
     if (busy_[i] > end - kYear) coverage.longest_gap = std::max(coverage.longest_gap, gap);
-    if (gap < kWeek || counts_[busy_[i - 1]] < kFewestInPeriod) coverage.periodic = false;
+    if (gap < kWeek) coverage.periodic = false;
   }
   if (coverage.periodic) {
     const int before = busy_[busy_.size() - 2];

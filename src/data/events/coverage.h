@@ -27,7 +27,7 @@ class DayCounts {
   // kNeverDay is not counted.
   explicit DayCounts(std::span<const Day> days);
 
-  // The first and last days, but for a few events that lie over a year from the rest.
+  // The first and last days, but for a few events that lie far from the rest.
   [[nodiscard]] std::pair<Day, Day> WithoutStrays() const;
   // With `trust_end`, no last days are doubted for having too few events.
   [[nodiscard]] Coverage Cover(bool trust_end) const;

@@ -11,13 +11,14 @@
 namespace churnlab {
 namespace {
 
-// Such as 0, -1 and 99999.
+// Such as 0, -1, 99999 and GUEST-01.
 bool MayStandForNobody(std::string_view id) {
   return id.starts_with('-') || id.find_first_not_of('0') == std::string_view::npos ||
-         (id.size() > 2 && id.find_first_not_of('9') == std::string_view::npos);
+         (id.size() > 2 && id.find_first_not_of('9') == std::string_view::npos) ||
+         ColumnName(id).Mentions(Term::kGuest);
 }
 
-// By place in `ids`. A number that may be a real customer's must also be by far the busiest.
+// By place in `ids`. One that may be a real customer's must also be by far the busiest.
 std::vector<bool> FindGuests(const UnsortedLog& events) {
   constexpr uint32_t kFewestEvents = 10;
   const std::vector<std::string>& ids = events.log.ids;
@@ -28,7 +29,7 @@ std::vector<bool> FindGuests(const UnsortedLog& events) {
   for (size_t c = 0; c < ids.size(); ++c) {
     guests[c] = !HasDigit(ids[c]) &&
                 (ids[c].empty() || IsPlaceholder(ids[c]) || ColumnName(ids[c]).Is(Term::kGuest));
-    if (!guests[c] && !MayStandForNobody(ids[c])) busiest = std::max(busiest, counts[c]);
+    if (!guests[c] && counts[c] > busiest && !MayStandForNobody(ids[c])) busiest = counts[c];
   }
   for (size_t c = 0; c < ids.size(); ++c) {
     if (counts[c] >= std::max(kFewestEvents, 2 * busiest) && MayStandForNobody(ids[c]))

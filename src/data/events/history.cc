@@ -91,8 +91,28 @@ Day ExitFromPanel(const EventLog& log, const std::vector<bool>& marked, size_t f
   return log.days[end - 1] < last_period ? log.days[end - 1] + 1 : kNeverDay;
 }
 
+// Several rows of a table are a customer's spells, and each holds from its start. A spell that
+// starts as another ends is a renewal.
+void DateSpells(size_t customer, const Column& starts, const Column* exits, size_t first,
+                size_t end, EventLog& log, History& history) {
+  std::stable_sort(&log.rows[first], log.rows.data() + end,
+                   [&](size_t a, size_t b) { return DayIn(&starts, a) < DayIn(&starts, b); });
+  std::vector<std::pair<Day, Day>> spells;
+  for (size_t i = first; i < end; ++i) {
+    const Day start = DayIn(&starts, log.rows[i]);
+    const Day exit = DayIn(exits, log.rows[i]);
+    if (i > first) log.days[i] = start;
+    if (spells.empty() || (start != kNeverDay && start > spells.back().second + 1))
+      spells.emplace_back(start, exit);
+    spells.back().second = std::max(spells.back().second, exit);
+  }
+  if (exits == nullptr) return;
+  history.exits[customer] = spells.front().second;
+  if (spells.size() > 1) history.later_spells[customer].assign(spells.begin() + 1, spells.end());
+}
+
 void DateFromTable(size_t index, History& history) {
-  const auto& [layout, log, table] = history.sources[index];
+  auto& [layout, log, table] = history.sources[index];
   const Column* starts = FindDates(table, layout.start);
   const Column* exits = FindDates(table, layout.exit);
   const std::vector<bool> marked = MarkedAsLeft(history.sources[index]);
@@ -112,6 +132,8 @@ void DateFromTable(size_t index, History& history) {
       exit = ExitFromPanel(log, marked, first, end, last_period);
     if (start != kNeverDay) history.joined[c] = start;
     history.exits[c] = std::min(history.exits[c], exit);
+    if (layout.shape == Shape::kTable && starts != nullptr && end - first > 1)
+      DateSpells(c, *starts, exits, first, end, log, history);
     if (marked[log.rows[end - 1]]) history.gone[c] = true;
   }
 }
@@ -134,6 +156,17 @@ const Column* FindDates(const Table& table, const std::string& name) {
          Quote(name), Quote(column->Text(row)), Spell("type", name + "=date"));
   }
   return nullptr;
+}
+
+std::optional<Day> History::ExitAfter(size_t customer, Day day) const {
+  if (day < exits[customer])
+    return joined[customer] <= day ? std::optional(exits[customer]) : std::nullopt;
+  const auto later = later_spells.find(customer);
+  if (later == later_spells.end()) return std::nullopt;
+  for (const auto& [start, exit] : later->second) {
+    if (start <= day && day < exit) return exit;
+  }
+  return std::nullopt;
 }
 
 void History::ActiveDays(size_t customer, std::vector<Day>& days) const {

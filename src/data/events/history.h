@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "data/events/source_reader.h"
 
 namespace churnlab {
@@ -15,6 +17,10 @@ struct History {
   // The days on which they were active, each once and in order.
   void ActiveDays(size_t customer, std::vector<Day>& days) const;
 
+  // The day of leaving, or kNeverDay, for the spell that `day` is in. Nothing if they were no
+  // customer then.
+  [[nodiscard]] std::optional<Day> ExitAfter(size_t customer, Day day) const;
+
   std::vector<Source> sources;
   std::vector<std::string> ids{};
   // By source and customer: the place in the log's `ids`, or -1.
@@ -22,6 +28,8 @@ struct History {
   // By customer, or kNeverDay: the first and last active days; the day of joining, which is the
   // first unless a table says otherwise; and the day of leaving.
   std::vector<Day> first_active{}, last_active{}, joined{}, exits{};
+  // By customer, the days of joining again and of leaving again.
+  std::map<size_t, std::vector<std::pair<Day, Day>>> later_spells{};
   // By customer: whether a table says that they have left, though not when.
   std::vector<bool> gone{};
 };
@@ -30,7 +38,7 @@ struct History {
 // sources, in any letter case and without leading zeros. Warns of customers whom the roster lacks.
 History JoinSources(std::vector<Source> sources, size_t roster, Context& context);
 
-// Fills in `joined`, `exits` and `gone`, as the layouts say.
+// Fills in `joined`, `exits`, `later_spells` and `gone`, as the layouts say.
 void DateCustomers(History& history);
 
 // The table's column of dates, which must not be in doubt. Null if it is absent or blank.

@@ -101,19 +101,23 @@ const Field* FindCustomerByValues(const Fields& fields, const Field& time) {
   return rivals.empty() ? found.front() : nullptr;
 }
 
-const Field* FindCustomer(const Fields& fields, const Fields& times, const LayoutHints& hints) {
-  const auto as_earlier = [&](const Field& f) { return Fold(f.name()) == Fold(hints.earlier_id); };
+// A bare "id" is the customer's in a table of customers, and the row's own in one of events.
+const Field* FindCustomer(const Fields& fields, const Fields& times, bool of_events,
+                          const LayoutHints& hints) {
+  const auto is_bare = [](const Field& f) { return f.words.Is({"id"}); };
+  const auto as_earlier = [&](const Field& f) {
+    return !is_bare(f) && Fold(f.name()) == Fold(hints.earlier_id);
+  };
   Fields named = Where(fields, [](const Field& f) { return f.words.NamesCustomerKey(); });
   if (const Field* same = First(Where(named, as_earlier))) return same;
   if (named.empty())
     named = Where(fields, [](const Field& f) { return f.words.IsCustomerThen({"", "code"}); });
   if (named.empty()) named = Where(fields, as_earlier);
-  if (named.empty()) {
-    named = Where(fields, [&](const Field& f) {
-      return f.words.Is({"uid", "email", "customername"}) ||
-             ((hints.leads || times.empty()) && f.words.Is({"id"}));
+  if (named.empty() && !of_events) named = Where(fields, is_bare);
+  if (named.empty())
+    named = Where(fields, [](const Field& f) {
+      return f.words.Is({"uid", "email", "customername"});
     });
-  }
   if (!named.empty()) return Foremost(named, Term::kCustomer);
   return times.empty() ? nullptr : FindCustomerByValues(fields, *times.front());
 }
@@ -174,13 +178,19 @@ void FindEventColumns(Fields fields, const Field* amount, const RowPairs& pairs,
     const auto terms = {Term::kChurn, Term::kLeaving, Term::kStatus, Term::kFuture, Term::kPeriod};
     return !f.IsKey() && std::ranges::none_of(terms, [&](Term t) { return f.words.Mentions(t); });
   });
-  const Fields numbers = Where(fields, [&](const Field& f) {
-    return f.IsNumber() && !f.words.Mentions(Term::kSideAmount) &&
-           (varies(f) || !f.words.Mentions(Term::kTotal));
+  const Fields numbers = Where(
+      fields, [](const Field& f) { return f.IsNumber() && !f.words.Mentions(Term::kSideAmount); });
+  // A subscriber's fee may never change.
+  const Fields fees = Where(numbers, [](const Field& f) {
+    return f.words.HasWord({"amount", "fee", "charge", "price", "payment"}) &&
+           !f.words.Mentions(Term::kTotal);
   });
-  for (const Term term : {Term::kAmount, Term::kPrice}) {
-    if (amount != nullptr) break;
-    amount = Foremost(Where(numbers, [&](const Field& f) { return f.words.Mentions(term); }), term);
+  for (const Fields& some : {Where(numbers, varies), fees}) {
+    for (const Term term : {Term::kAmount, Term::kPrice}) {
+      if (amount == nullptr)
+        amount =
+            Foremost(Where(some, [&](const Field& f) { return f.words.Mentions(term); }), term);
+    }
   }
   const Fields with_cents = Where(numbers, [&](const Field& f) {
     return f.column->spec.decimals == 2 && f.words.Is({"column"}) && varies(f);
@@ -238,30 +248,38 @@ std::optional<SourceLayout> GuessLayout(const Table& table, bool whole, const La
   };
   Fields others;
   Fields times;
+  const std::string noun = NounIn(hints.part.empty() ? table.name : hints.part);
   const Field* id = named(hints.id);
+  if (id != nullptr && id->words.Is({"id"}) && id->values.size() == table.rows() &&
+      std::ranges::any_of(all, [](const Field& f) {
+        return f.words.NamesCustomerKey() && f.values.size() < f.values.present();
+      }))
+    id = nullptr;
   for (const Field& field : all) {
     if (&field != id) (HoldsTimes(field) ? times : others).push_back(&field);
   }
   if (named(hints.time) != nullptr) times = {named(hints.time)};
-  if (id == nullptr) id = FindCustomer(others, times, hints);
+  const bool alone = !hints.leads && hints.earlier_id.empty();
+  if (id == nullptr)
+    id = FindCustomer(others, times, !times.empty() && (alone || !noun.empty()), hints);
   if (id == nullptr && !whole) return std::nullopt;
   if (id == nullptr) {
     Fail("{} has no column that plainly names the customer. Pass [[id]] one of {}.", table.name,
          QuoteList(ColumnNames(table), 60));
   }
 
-  SourceLayout layout{Shape::kTable, NounIn(hints.part.empty() ? table.name : hints.part),
-                      id->name()};
+  SourceLayout layout{Shape::kTable, "", id->name()};
   const RowPairs pairs(id->values);
   const Field* time = FindEventTime(times, pairs, id->values.size());
   const size_t changes = time == nullptr ? 0 : pairs.Changes(*time);
   if (!whole && changes < kEnoughChanges) return std::nullopt;
-  if (time == nullptr && !layout.noun.empty() && !hints.leads) time = First(times);
   if (time == nullptr) return layout;
-  layout.shape = changes > 0 && IsPanel(*id, *time) ? Shape::kPanel : Shape::kLog;
+  const bool is_panel = IsPanel(*id, *time);
   // A customer who left and came back has a second row.
-  if (layout.shape == Shape::kLog && hints.leads && layout.noun.empty() && hints.has_exits(table))
-    return SourceLayout{Shape::kTable, "", id->name()};
+  const bool of_spells = time->words.Mentions(Term::kStart) ? !alone : hints.leads && !is_panel;
+  if (of_spells && noun.empty() && hints.has_exits(table)) return layout;
+  layout.shape = is_panel ? Shape::kPanel : Shape::kLog;
+  layout.noun = noun;
   layout.time = time->name();
   std::erase(others, id);
   std::erase(others, time);

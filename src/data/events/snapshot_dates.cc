@@ -1,5 +1,7 @@
 #include "data/events/snapshot_dates.h"
 
+#include <set>
+
 #include "base/parallel.h"
 #include "base/remedy.h"
 #include "base/text.h"
@@ -28,11 +30,35 @@ std::optional<Coverage> CoverExits(std::vector<Day> exits, Day first, Day today)
 
 }  // namespace
 
+bool GoesByMonth(const History& history) {
+  const auto has_exits = [](const Source& source) { return source.layout.DatesExits(); };
+  if (std::ranges::none_of(history.sources, has_exits)) {
+    return std::ranges::all_of(history.sources, [](const Source& source) {
+      return !source.layout.shows_activity ||
+             std::ranges::all_of(source.log.days, [](Day day) { return StartsMonth(day + 1); });
+    });
+  }
+  std::set<Day> turns;
+  size_t others = 0;
+  size_t dated = 0;
+  for (const Day day : history.exits) {
+    if (day == kNeverDay) continue;
+    ++dated;
+    if (StartsMonth(day) || StartsMonth(day + 1)) {
+      turns.insert(day);
+    } else {
+      ++others;
+    }
+  }
+  return turns.size() > 2 && 10 * others < dated;
+}
+
 Period FindPeriod(const History& history, std::optional<Day> as_of, Context& context) {
   // A weekend with no events does not end a log before the day that the user gave.
   const int least_silence = as_of ? 3 : 1;
   std::vector<std::pair<std::string, Coverage>> logs;
   Period period{kNeverDay, as_of.value_or(kAlways)};
+  Day exits_known = kNeverDay;
   const bool by_day = std::ranges::any_of(history.sources, [](const Source& source) {
     return source.layout.shape == SourceLayout::Shape::kLog;
   });
@@ -40,15 +66,18 @@ Period FindPeriod(const History& history, std::optional<Day> as_of, Context& con
     if (source.layout.time.empty()) continue;
     const Coverage coverage = DayCounts(source.log.days).Cover(as_of.has_value());
     if (source.layout.shows_activity) period.first = std::min(period.first, coverage.first);
-    // A panel's last period may reach past the logs, and an older one still serves.
-    if (by_day && source.layout.shape == SourceLayout::Shape::kPanel) continue;
-    logs.emplace_back(source.log.name, coverage);
-    if (!as_of) period.today = std::max(period.today, coverage.end);
+    // A panel's last period may reach past the logs. An older one still serves, unless it has the
+    // exits.
+    const bool beside = by_day && source.layout.shape == SourceLayout::Shape::kPanel;
+    if (!beside || source.layout.DatesExits()) logs.emplace_back(source.log.name, coverage);
+    if (source.layout.DatesExits()) exits_known = as_of ? coverage.last : coverage.complete;
+    if (!as_of && !beside) period.today = std::max(period.today, coverage.end);
   }
   const Day latest = period.today;
-  if (const auto exits = CoverExits(history.exits, period.first, latest))
+  if (const auto exits = CoverExits(history.exits, period.first, latest);
+      exits && exits_known == kNeverDay)
     logs.emplace_back("The column of exit dates", *exits);
-  period.complete = as_of ? latest : latest - 1;
+  period.complete = std::min(exits_known, as_of ? latest : latest - 1);
   std::string cause;
   for (const auto& [name, log] : logs) {
     const bool thin = log.last < log.end;
@@ -62,6 +91,9 @@ Period FindPeriod(const History& history, std::optional<Day> as_of, Context& con
                        name, FormatDay(log.last))
                  : fmt::format("{} ends on {}, before {}", name, FormatDay(log.last),
                                FormatDay(latest));
+  }
+  if (GoesByMonth(history)) {
+    while (!StartsMonth(period.complete + 1)) --period.complete;
   }
   if (!cause.empty()) {
     context.Warn(

@@ -21,6 +21,10 @@ struct Period {
   Day complete = 0;
 };
 
+// Whether customers leave, or are active, only as months turn. Horizons must then be whole months,
+// or some would hold two such days and some none.
+bool GoesByMonth(const History& history);
+
 // Today is `as_of`, or the last day of the logs. It is earlier, with a warning, if a log ends early
 // or has too few events at its end.
 Period FindPeriod(const History& history, std::optional<Day> as_of, Context& context);

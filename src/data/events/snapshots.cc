@@ -50,19 +50,18 @@ Snapshots::Snapshots(const History& history, const LogRecipe& recipe,
 }
 
 bool Snapshots::IsMember(size_t customer, const SnapshotDate& date) const {
-  const bool is_today = date.horizon_end == kNeverDay;
-  const Day joined = history_.joined[customer];
-  if (!has_exits_) return joined <= date.day;
+  if (!has_exits_) return history_.joined[customer] <= date.day;
+  if (history_.gone[customer]) return false;
   // With no event and no date of joining, all that is known is that they are a customer now.
-  return (joined <= date.day || (is_today && today_is_last_ && joined == kNeverDay)) &&
-         !history_.gone[customer] &&
-         history_.exits[customer] > (is_today && today_is_last_ ? kNeverDay - 1 : date.day);
+  if (history_.joined[customer] == kNeverDay)
+    return date.horizon_end == kNeverDay && today_is_last_ && history_.exits[customer] > date.day;
+  return history_.ExitAfter(customer, date.day).has_value();
 }
 
 double Snapshots::Label(size_t customer, const SnapshotDate& date,
                         const std::vector<Day>& active) const {
   if (date.horizon_end == kNeverDay) return NAN;
-  if (has_exits_) return history_.exits[customer] <= date.horizon_end ? 1 : 0;
+  if (has_exits_) return history_.ExitAfter(customer, date.day) <= date.horizon_end ? 1 : 0;
   const auto next = std::ranges::upper_bound(active, date.day);
   return next == active.end() || *next > date.horizon_end ? 1 : 0;
 }
@@ -90,7 +89,10 @@ Snapshots::Counts Snapshots::Count() const {
       if (!left_by && i + 2 < dates_.size()) left_by = dates_[i].horizon_end;
     }
     counts.leavers += left_by ? 1 : 0;
-    counts.returned += left_by && !active.empty() && active.back() > *left_by ? 1 : 0;
+    counts.returned += left_by && ((!active.empty() && active.back() > *left_by) ||
+                                   history_.later_spells.contains(customer))
+                           ? 1
+                           : 0;
   }
   return counts;
 }
@@ -153,16 +155,24 @@ void Snapshots::Write(std::span<const size_t> customers, TableSink& sink, Contex
   const Stage stage(context, "features", "Making features");
   const size_t block =
       1 + kBatchCells / 4 / dates_.size() / (recipe_.events.size() + joined_.size());
-  std::vector<Table> blocks(context.threads());
-  for (size_t done = 0; done < customers.size(); done += block * blocks.size()) {
-    stage.Advance(static_cast<double>(done) / static_cast<double>(customers.size()));
-    ParallelFor(context, blocks.size(), [&](size_t i) {
-      const std::span rest = customers.subspan(std::min(done + i * block, customers.size()));
-      blocks[i] = Make(rest.first(std::min(block, rest.size())));
+  // Each round makes some blocks while it hands over those of the round before.
+  std::vector<Table> made(context.threads() == 1 ? 1 : 2 * context.threads());
+  std::vector<Table> ready(made.size());
+  const size_t round = block * made.size();
+  for (size_t done = 0; done < customers.size() + round; done += round) {
+    stage.Advance(static_cast<double>(done) / static_cast<double>(customers.size() + round));
+    ParallelFor(context, 1 + made.size(), [&](size_t task) {
+      if (task > 0) {
+        const std::span rest =
+            customers.subspan(std::min(done + (task - 1) * block, customers.size()));
+        made[task - 1] = Make(rest.first(std::min(block, rest.size())));
+        return;
+      }
+      for (const Table& rows : ready) {
+        if (rows.rows() > 0) sink.Write(rows);
+      }
     });
-    for (const Table& rows : blocks) {
-      if (rows.rows() > 0) sink.Write(rows);
-    }
+    std::swap(made, ready);
   }
 }
 

@@ -9,8 +9,7 @@ namespace churnlab {
 // features and the label. Events on the date feed the features, and later ones only the label.
 class Snapshots {
  public:
-  // With `today_is_last`, an exit that is dated after today has been announced, and takes the
-  // customer out of today's rows.
+  // `today_is_last` is false if the last date is one that the user gave.
   Snapshots(const History& history, const LogRecipe& recipe, std::vector<SnapshotDate> dates,
             bool today_is_last);
 

@@ -137,7 +137,7 @@ constexpr Entry kVocabulary[] = {
      "order invoice transaction receipt basket session booking bill pedido factura fatura commande "
      "facture bestell* rechnung* ordine fattura bestelling factuur siparis *订单* *注文*"},
     {Term::kGuest,
-     "=guest =anonymous =anon =unknown =none =undefined =walkin =invitado =anonimo =convidado =invite "
+     "guest anonymous anon unknown none undefined walkin* cash =invitado =anonimo =convidado =invite "
      "=anonyme =gast =anonym =ospite =anoniem =misafir =游客 =匿名 =ゲスト"},
     {Term::kStart,
      "signup* signed join* start* creat* regist* open* acqui* enrol* activat* onboard* hire* "

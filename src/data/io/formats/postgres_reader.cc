@@ -70,7 +70,7 @@ class PostgresReader {
     bool started = false;
     size_t row = 0;
     std::vector<Cell> cells;
-    Stream(job_.options.query.empty() ? SelectOnlyTable(Tables(), name) : job_.options.query,
+    Stream(job_.options.query.empty() ? SelectOnlyTable(Tables(), job_) : job_.options.query,
            [&](const PGresult* result) {
              const int columns = PQnfields(result);
              if (!std::exchange(started, true)) {

@@ -70,7 +70,7 @@ class SqliteReader {
 
   void Read() {
     const Statement query =
-        Prepare(job_.options.query.empty() ? SelectOnlyTable(Tables(), job_.location)
+        Prepare(job_.options.query.empty() ? SelectOnlyTable(Tables(), job_)
                                            : WithStrictNames(job_.options.query));
     Header header{.origin = {.name = job_.location}};
     const int columns = sqlite3_column_count(query.get());

@@ -89,9 +89,11 @@ size_t ChooseSheet(const Spreadsheet& book, const std::vector<SheetTab>& tabs, c
   std::vector<size_t> values;
   std::vector<size_t> filled;
   for (size_t i = 0; i < tabs.size(); ++i) {
-    if (values.emplace_back(tabs[i].hidden ? 0 : book.CountValues(i)) > 0) filled.push_back(i);
+    const bool passed_over = tabs[i].hidden || FindName(job.options.other_parts, names[i]);
+    if (values.emplace_back(passed_over ? 0 : book.CountValues(i)) > 0) filled.push_back(i);
   }
   if (filled.empty()) return 0;
+  if (filled.size() == 1 && !job.options.other_parts.empty()) return filled.front();
   if (job.is_list && filled.size() > 1)
     Fail("{} has the sheets {}. Put the whole list on one sheet, in a file of its own.",
          job.location, QuoteList(names));
