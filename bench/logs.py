@@ -52,6 +52,8 @@ def scale_features(bench: Bench) -> None:
     for millions in (1, 10, 50):
         once = partial(features, bench, millions * MILLION)
         run = once() if millions > 10 else best_of_three(once)
-        lines.append([f"{millions * MILLION:,}", f"{run.seconds:.2f}", f"{run.peak_megabytes:,.0f}"])
+        lines.append(
+            [f"{millions * MILLION:,}", f"{run.seconds:.2f}", f"{run.peak_megabytes:,.0f}"]
+        )
         make_log(bench, millions * MILLION).unlink()
     print_table(["Events", "Seconds", "Peak MB"], lines)

@@ -25,6 +25,13 @@ struct Logs {
   std::vector<ColumnSummary> unused{};
 };
 
+// Nothing if the text is empty.
+std::optional<Day> AsOfDay(const std::string& text);
+// Its sheet or its query, if it has one.
+std::string PartOf(const LogSource& source);
+Source ReadOne(const LogSource& source, const LayoutChooser& choose, std::optional<Day> as_of,
+               Context& context);
+
 // Reads the sources, and finds what they are and which features to make.
 Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context);
 // Reads the sources as a model's recipe says. They may come in any order. The dates are today, and
