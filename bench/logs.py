@@ -33,7 +33,7 @@ def run_peer(bench: Bench, script: str, ours: Run, threads: int) -> dict[str, An
 
 def compare_features(bench: Bench) -> None:
     """A million events and twelve dates, file to file. Each peer makes those of churnlab's columns
-    that it can, and must get the same values. Featuretools runs once, and the others three times."""
+    that it can, and must get the same values. Featuretools runs once, the others thrice."""
     lines = []
     for script, threads in (("duckdb_features", 1), ("duckdb_features", 2), ("ft_features", 1)):
         ours = best_of_three(partial(features, bench, MILLION, threads))

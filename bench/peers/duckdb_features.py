@@ -29,7 +29,7 @@ COLUMNS = {
     "days with orders so far": "count(*)",
     "usual days between orders": f"round({USUAL_GAP}, 2)",
     "usual gaps since last order": f"round(min(age) / {USUAL_GAP}, 2)",
-    "irregularity of orders": "CASE WHEN count(*) > 2 THEN round(stddev_pop(gap) / avg(gap), 2) END",
+    "irregularity of orders": "if(count(*) > 2, round(stddev_pop(gap) / avg(gap), 2), NULL)",
     "churned": (
         f"CASE WHEN as_of < DATE '{dates[-1]}' "
         "THEN coalesce(arg_min_null(next_day, age) > as_of + 30, true)::INT END"

@@ -26,7 +26,8 @@ def run(
     quiet: bool = False,
 ) -> _core.Output:
     """A table among the options is a Source. `piece` is where these rows start in a larger one."""
-    words, tables = {}, {}
+    words = {}
+    tables: dict[str, Any] = {}
     for name, value in options.items():
         if value is None:
             continue

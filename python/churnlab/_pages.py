@@ -12,7 +12,7 @@ from ._tables import Source, Table, exclusion_list
 
 
 class Analysis(Report):
-    """Also has the `model`, and the tables `scores`, `synthetic` and, with `score` or logs, `calls`.
+    """Also has the `model`, and tables: `scores`, `synthetic` and, with `score` or logs, `calls`.
 
     `synthetic` is None if the copy failed its audit for privacy.
     """

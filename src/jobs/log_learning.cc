@@ -244,7 +244,7 @@ void RefuseLog(const Table& table, const RoleOptions& roles, Context& context) {
   try {
     // Its only use is a better message, so whatever goes wrong is left to screening.
     const LayoutHints hints{.id = roles.id, .time = roles.time};
-    const std::optional<SourceLayout> layout = GuessLayout(table, /*whole=*/true, hints);
+    std::optional<SourceLayout> layout = GuessLayout(table, /*whole=*/true, hints);
     if (!layout || layout->time.empty()) return;
     // A city repeats too. In a file with no header, the names are the first row's values.
     const ColumnName id(layout->id);

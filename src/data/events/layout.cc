@@ -228,11 +228,11 @@ std::string NounIn(const std::string& source_name) {
   const ColumnName words(sheet != std::string::npos
                              ? source_name.substr(sheet)
                              : std::filesystem::path(source_name).filename().string());
-  for (const std::string noun :
+  for (const char* noun :
        {"ticket", "login",    "visit",   "session",  "call",        "complaint", "click",
         "email",  "message",  "payment", "invoice",  "booking",     "ride",      "trip",
         "flight", "donation", "order",   "purchase", "transaction", "sale",      "event"}) {
-    if (words.HasWord({noun, noun + 's'})) return noun;
+    if (words.HasWord({noun, noun + std::string("s")})) return noun;
   }
   return "";
 }
