@@ -2,6 +2,7 @@
 
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
+#include "base/text.h"
 #include "data/events/feature_list.h"
 #include "data/table/collector.h"
 #include "jobs/logs.h"
