@@ -5,6 +5,7 @@
 #include "analysis/screening/target.h"
 #include "base/fail.h"
 #include "base/subtask.h"
+#include "base/text.h"
 #include "data/dataset/as_of.h"
 #include "data/events/feature_list.h"
 #include "data/events/layout.h"

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "data/events/bg_nbd.h"
 #include "data/events/coverage.h"
-#include "data/table/columns.h"
 
 namespace churnlab {
 namespace {

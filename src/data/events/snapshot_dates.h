@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/events/history.h"
+#include "data/table/columns.h"
 
 namespace churnlab {
 
