@@ -8,6 +8,7 @@ from pathlib import Path
 
 import engine
 import jobs
+import lifetimes
 import logs
 from harness import ROOT, THREADS, Bench
 
@@ -19,6 +20,7 @@ PARTS = {
     "scale": jobs.scale_up,
     "logs": logs.compare_features,
     "log-scale": logs.scale_features,
+    "lifetime": lifetimes.compare_cox,
 }
 
 

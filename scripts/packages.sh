@@ -13,7 +13,7 @@ test_packages=(
 sanitizer_packages=(clang libclang-rt-dev libomp-dev)
 lint_packages=(clang clang-format clang-tidy git libomp-dev)
 # From conda-forge. bnlearn does not load beside MKL without libopenblas.
-peer_packages=(python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas)
+peer_packages=(python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas lifelines r-grf)
 # Woodwork, which Featuretools uses, imports pkg_resources.
 log_peer_packages=(python=3.12 python-duckdb featuretools 'pandas<3' 'setuptools<80')
 

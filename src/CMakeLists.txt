@@ -44,7 +44,9 @@ endif()
 include(math/diffusion/cuda/cuda_engine.cmake)
 add_cuda_engine(churnlab_math_diffusion)
 # Eigen would otherwise start threads of its own inside each fit, whatever --threads says.
-target_compile_definitions(churnlab_models_learn PRIVATE EIGEN_DONT_PARALLELIZE)
+foreach(target churnlab_models_learn churnlab_math_survival)
+  target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
+endforeach()
 
 add_executable(churnlab apps/cli/main.cc)
 target_link_libraries(churnlab PRIVATE churnlab_apps_cli)

@@ -31,7 +31,7 @@ function(find_layer path out)
 endfunction()
 
 # The layer that each public header belongs to. Plain structs that all layers share are base's.
-foreach(header context error options results)
+foreach(header context curves error estimate options results)
   set(owner_${header} base)
 endforeach()
 set(owner_table data/table)
@@ -41,6 +41,8 @@ set(owner_synthesizer models/synth)
 set(owner_network models/bayes)
 set(owner_jobs jobs)
 set(owner_logs jobs)
+set(owner_lifetime_model models/predict/lifetime)
+set(owner_lifetime analysis/lifetime)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.h ${ROOT}/src/*.cc ${ROOT}/include/*.h
   ${ROOT}/src/*.cu ${ROOT}/src/*.cuh)

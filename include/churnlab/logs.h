@@ -2,6 +2,7 @@
 
 #include "churnlab/io.h"
 #include "churnlab/jobs.h"
+#include "churnlab/lifetime_model.h"
 
 // The jobs of jobs.h, for purchases and events in place of a labelled table. In RoleOptions, `id`
 // and `time` name the logs' columns, and `target` a customer table's column of exit dates.
@@ -30,6 +31,10 @@ struct LogOptions {
   // Whether the call list may have customers who were not active within the last horizon, and so
   // count as having left.
   bool call_lapsed = false;
+  // If set, it gives today's customers the column LifetimeModel::kValueColumn, counting as far
+  // ahead as its own horizon or else this one.
+  std::optional<LifetimeModel> lifetimes{};
+  std::string lifetimes_horizon{};
 };
 
 // Writes one row for each customer and date: the identifier, as_of, the features and churned.

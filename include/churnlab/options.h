@@ -32,6 +32,22 @@ struct RoleOptions {
   std::string as_of{};
 };
 
+// Overrules the guesses about how long each customer has stayed. Empty means guess.
+struct StayOptions {
+  // A column of tenures, and their unit: days, weeks, months, quarters or years.
+  std::string tenure{};
+  std::string unit{};
+  // Columns of dates: of joining, and of leaving if that is not the target.
+  std::string start{};
+  std::string end{};
+  // From when those who left are in the table: a date, or a column of dates or of tenures.
+  std::string entry{};
+  // Endings that are not churn, such as a death: values of the target, or COLUMN=VALUE.
+  std::vector<std::string> other_endings{};
+
+  bool operator==(const StayOptions&) const = default;
+};
+
 // From one column to another.
 struct Arc {
   std::string from{};
@@ -150,6 +166,7 @@ struct AnalyzeOptions {
   RoleOptions roles{};
   TrainOptions train{};
   CampaignOptions campaign{};
+  StayOptions stays{};
 };
 
 // Gives each row of `features` its chance of churn.

@@ -7,22 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "churnlab/curves.h"
 #include "churnlab/options.h"
 #include "churnlab/table.h"
 
 namespace churnlab {
-
-// A value and its 95% interval.
-struct Estimate {
-  double value = 0;
-  double low = 0;
-  double high = 0;
-};
-
-struct Metric : Estimate {
-  // What giving every customer the average risk would score.
-  double baseline = 0;
-};
 
 // A tenth of the rows, by risk. Rows that tie across its edge count in proportion.
 struct Decile {
@@ -587,6 +576,8 @@ struct AnalysisSummary {
   AuditSummary audit{};
   // A short one. It has no results if the table allows none.
   StudySummary study{};
+  // Set if the table says how long customers have stayed.
+  std::optional<SurvivalCurves> survival{};
 };
 
 }  // namespace churnlab

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from . import _other_jobs
 from ._core import version as __version__
 from ._job import ChurnlabWarning
+from ._lifetime import Forecast, LifetimeModel, Lifetimes, lifetime
 from ._model import ChurnModel, Features, Scoring, features, train
 from ._network import BayesianNetwork
 from ._pages import Analysis, analyze, audit, inspect, study
@@ -29,6 +30,9 @@ __all__ = [
     "ChurnlabWarning",
     "DiffusionSampler",
     "Features",
+    "Forecast",
+    "LifetimeModel",
+    "Lifetimes",
     "MarkovBlanketClassifier",
     "Report",
     "Result",
@@ -39,6 +43,7 @@ __all__ = [
     "audit",
     "features",
     "inspect",
+    "lifetime",
     "study",
     "train",
 ]

@@ -18,6 +18,11 @@ class Synthesizer:
     def load(path: bytes) -> Synthesizer: ...
     def save(self, path: bytes) -> None: ...
 
+class LifetimeModel:
+    @staticmethod
+    def load(path: bytes) -> LifetimeModel: ...
+    def save(self, path: bytes) -> None: ...
+
 class BayesianNetwork:
     @staticmethod
     def load(path: bytes, encoding: str) -> BayesianNetwork: ...
@@ -43,9 +48,10 @@ class Call:
         job: str,
         words: dict[str, list[bytes]],
         tables: dict[str, Any],
-        model: ChurnModel | Synthesizer | BayesianNetwork | None,
+        model: ChurnModel | Synthesizer | BayesianNetwork | LifetimeModel | None,
         factories: dict[str, Callable[..., Any]],
         piece: int | None,
+        lifetimes: LifetimeModel | None,
     ) -> None: ...
     def run(self) -> Output: ...
 

@@ -10,6 +10,7 @@ from . import _core, _options
 from ._tables import Source, several_sources
 
 logger = logging.getLogger("churnlab")
+Model = _core.ChurnModel | _core.Synthesizer | _core.BayesianNetwork | _core.LifetimeModel
 
 
 class ChurnlabWarning(UserWarning):
@@ -20,7 +21,7 @@ def run(
     job: str,
     options: Mapping[str, Any],
     *,
-    model: _core.ChurnModel | _core.Synthesizer | _core.BayesianNetwork | None = None,
+    model: Model | None = None,
     factories: dict[str, Callable[..., Any]] | None = None,
     piece: int | None = None,
     quiet: bool = False,
@@ -28,8 +29,10 @@ def run(
     """A table among the options is a Source. `piece` is where these rows start in a larger one."""
     words = {}
     tables: dict[str, Any] = {}
+    # A LifetimeModel may be the value.
+    lifetimes = getattr(options.get("value"), "_model", None)
     for name, value in options.items():
-        if value is None:
+        if value is None or (name == "value" and lifetimes is not None):
             continue
         option = _options.OPTIONS[job][name]
         if option.kind == "tables" or isinstance(value, Source):
@@ -37,7 +40,7 @@ def run(
             tables |= {one.word: one.batches for one in sources if one.batches is not None}
             value = [one.word for one in sources]
         words[option.name] = option.words(value)
-    call = _core.Call(job, words, tables, model, factories or {}, piece)
+    call = _core.Call(job, words, tables, model, factories or {}, piece, lifetimes)
     try:
         return call.run()
     finally:

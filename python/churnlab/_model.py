@@ -67,7 +67,7 @@ class ChurnModel:
         """The target's value for a customer who left."""
         return self._model.positive
 
-    @takes_options("score")
+    @takes_options("score", without=("at", "discount_rate"))
     def score(
         self,
         table: Table,

@@ -3,13 +3,14 @@
 #include <filesystem>
 
 #include "analysis/campaign/campaign.h"
+#include "analysis/lifetime/curves.h"
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/stage.h"
 #include "base/subtask.h"
 #include "data/dataset/as_of.h"
 #include "data/table/collector.h"
-#include "jobs/log_options.h"
+#include "jobs/lifetime_options.h"
 #include "jobs/network_learn.h"
 #include "jobs/shared_options.h"
 #include "jobs/study.h"
@@ -101,7 +102,7 @@ void FindDrivers(const Dataset& customers, const Dataset& dataset, const Validat
 
 Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) {
   CheckAnalyzeOptions(options);
-  if (logs.amount.empty()) logs.amount = options.campaign.money.value;
+  if (logs.amount.empty() && !logs.lifetimes) logs.amount = options.campaign.money.value;
   const Logs read = LearnLogs(logs, options.roles, context);
   ValueBySpend(*read.recipe, options.campaign.money);
   const Dataset dataset = PastRows(read, options.roles, context);
@@ -109,7 +110,7 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
   CheckRetention(dataset, options.campaign, /*has_current=*/true);
   const ValidatedTraining trained = TrainDataset(dataset, options.train, context);
   Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
-  PlanRetention(dataset, read, logs.call_lapsed, trained, options.campaign, context, analysis);
+  PlanRetention(dataset, read, logs, trained, options.campaign, context, analysis);
 
   // One row for each customer, so that counts are of customers.
   Subtask silent(context, context.threads(), [](double /*fraction*/) {});
@@ -127,7 +128,10 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, TableSource* score) {
   CheckAnalyzeOptions(options);
   RefuseLog(table, options.roles, context);
+  const Table dates = DateColumns(table);
   const Dataset dataset = Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  const std::optional<CustomerStays> stays =
+      FindStays(dataset, dates, options.stays, options.roles.as_of, context);
   std::optional<Dataset> unshifted;
   if (!dataset.as_of.shifts.empty())
     ShiftDates(unshifted.emplace(dataset).table, dataset.as_of.shifts, -1);
@@ -139,6 +143,7 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   AnalysisSummary& summary = analysis.summary;
   PlanRetention(dataset, as_written.table, trained, options, score, context, analysis);
 
+  if (stays) summary.survival = DrawCurves(dataset.table, *stays, {}, context);
   FindDrivers(dataset, dataset, trained, options.train, summary, context);
   analysis.synthetic = MakeCopy(as_written, options.train.generator, summary, context);
   summary.study = StudyBriefly(dataset, options.train, trained.validation.models.front(), context);
@@ -170,6 +175,7 @@ JobResult HandOver(const Analysis& analysis, Workspace& workspace) {
 JobRunner AnalyzeJob(OptionList options) {
   auto& train = options.New<TrainOptions>();
   auto& campaign = options.New<CampaignInput>();
+  auto& stays = options.New<StayOptions>();
   auto& today = options.New<std::string>();
   auto& sheet = options.New<std::string>();
   AddFolder(options);
@@ -182,11 +188,18 @@ JobRunner AnalyzeJob(OptionList options) {
   TableInput& table = AddScreenedTable(options);
   LogInput& logs = AddNewLogs(options, table);
   AddCallLapsed(options, logs);
+  AddStays(options, stays);
   AddTraining(options, train);
   AddNetwork(options, train.network, /*with_bootstrap=*/true);
   AddGenerator(options, train.generator);
   return [&](Workspace& workspace) {
+    ForecastOptions forecast;
+    const auto lifetimes = TakeLifetimeValue(workspace, campaign.options.money, forecast);
     if (logs.given()) {
+      if (stays != StayOptions())
+        Fail("For the curves of tenures, run `lifetime` on the customer table.");
+      logs.options.lifetimes = lifetimes;
+      logs.options.lifetimes_horizon = forecast.horizon;
       if (!today.empty() || !sheet.empty())
         Fail("[[score]] is not for logs, which have today's customers too.");
       ExpectAnalysis(workspace, /*with_calls=*/true);
@@ -195,10 +208,14 @@ JobRunner AnalyzeJob(OptionList options) {
     }
     if (today.empty() && (!sheet.empty() || workspace.settings().check))
       Fail("{} requires [[score]].", Spell(sheet.empty() ? "check" : "score-sheet"));
+    if (today.empty() && lifetimes)
+      Fail("A lifetime model values today's customers. Pass them to [[score]].");
     ExpectAnalysis(workspace, /*with_calls=*/!today.empty());
     // The as-of date is that of today's customers, and the table that trains is older.
     if (!today.empty()) std::swap(campaign.options.as_of, table.roles.as_of);
-    const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding)};
+    forecast.as_of = campaign.options.as_of;
+    const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding),
+                             stays};
     Table past = table.Read(workspace);
     // Today's customers may come in another format.
     ReadOptions like = OptionsLike(past, today, table.read);
@@ -207,7 +224,8 @@ JobRunner AnalyzeJob(OptionList options) {
       like.header_row.reset();
     like.type.clear();
     if (!sheet.empty()) like.sheet = sheet;
-    const auto current = today.empty() ? nullptr : workspace.Open(today, like);
+    const ValuedCustomers current(today.empty() ? nullptr : workspace.Open(today, like), lifetimes,
+                                  forecast, workspace.context());
     return HandOver(Analyze(std::move(past), all, workspace.context(), current.get()), workspace);
   };
 }

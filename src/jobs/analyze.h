@@ -14,7 +14,7 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
                    const ValidatedTraining& trained, const AnalyzeOptions& options,
                    TableSource* current, Context& context, Analysis& analysis);
 // The same for logs, which have the current customers too.
-void PlanRetention(const Dataset& dataset, const Logs& logs, bool call_lapsed,
+void PlanRetention(const Dataset& dataset, const Logs& logs, const LogOptions& input,
                    const ValidatedTraining& trained, const CampaignOptions& options,
                    Context& context, Analysis& analysis);
 

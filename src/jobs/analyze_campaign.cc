@@ -64,7 +64,10 @@ CampaignOptions ForThePast(const Dataset& dataset, CampaignOptions options, Cont
     options.exclude = {};
   std::erase_if(options.carry, [&](const std::string& name) { return !table.Find(name); });
   const std::string value = Money(options.money).column();
-  if (!value.empty() && FindColumn(table, value, ColumnType::kNumber) == nullptr) {
+  if (value == LifetimeModel::kValueColumn && !table.Find(value)) {
+    context.Note("Lifetime values are today's, so the campaign is not tested on past customers.");
+    options.money = {};
+  } else if (!value.empty() && FindColumn(table, value, ColumnType::kNumber) == nullptr) {
     context.Warn(fmt::format(
         "{} has no {} named {}, so the campaign's profit cannot be tested on past customers.",
         table.name, dataset.logs ? "past values of the column" : "column of numbers",
@@ -127,19 +130,19 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
       LookBack(dataset, trained, trained.validation.plan.tested, past, context);
 }
 
-void PlanRetention(const Dataset& dataset, const Logs& logs, bool call_lapsed,
+void PlanRetention(const Dataset& dataset, const Logs& logs, const LogOptions& input,
                    const ValidatedTraining& trained, const CampaignOptions& options,
                    Context& context, Analysis& analysis) {
   TableCollector scores;
   TableCollector calls;
   analysis.summary.score =
-      ScoreToday(analysis.model, logs, call_lapsed, options, scores, &calls, context);
+      ScoreToday(analysis.model, logs, input, options, scores, &calls, context);
   analysis.summary.campaign = analysis.summary.score->campaign;
   analysis.scores = std::move(scores.table);
   analysis.calls = std::move(calls.table);
   // The test is of one campaign, among those whom it could have called.
   RowList tested = LatestLabelled(dataset);
-  if (!call_lapsed && !dataset.logs->HasExits()) tested = RecentlyActive(dataset, tested);
+  if (!input.call_lapsed && !dataset.logs->HasExits()) tested = RecentlyActive(dataset, tested);
   const auto left = std::ranges::count(Take(dataset.outcome.labels, tested), 1);
   if (left == 0 || left == std::ssize(tested)) tested = trained.validation.plan.tested;
   analysis.summary.earnings =

@@ -1,6 +1,6 @@
 #include "base/fail.h"
 #include "base/subtask.h"
-#include "jobs/log_options.h"
+#include "jobs/lifetime_options.h"
 #include "jobs/logs.h"
 #include "jobs/shared_options.h"
 #include "models/learn/baselines.h"
@@ -26,6 +26,9 @@ Evaluation EvaluateLogs(const ChurnModel& model, const LogOptions& logs, Evaluat
   Subtask silent(context, context.threads(), [](double /*fraction*/) {});
   const Dataset dataset = RowsAt(read, {date}, {}, silent.context());
   Evaluation evaluation = model.Evaluate(*OpenTable(dataset.table, context), options, context);
+  if (dataset.table.rows() < read.At({date}).Count().rows)
+    context.Note(
+        fmt::format("It is measured on {} at random.", Counted(dataset.table.rows(), "customer")));
   std::vector<double> risks;
   OpenTable(dataset.table, silent.context())->ForEachBatch(parts.schema, [&](const Table& batch) {
     const std::vector<double> some = parts.risk.Risks(batch, AllRows(batch.rows()), context);
@@ -47,9 +50,16 @@ JobRunner EvaluateJob(OptionList options) {
   const LogInput& logs = AddLogs(options, table);
   return [&](Workspace& workspace) -> JobResult {
     const auto churn = workspace.Load<ChurnModel>(model);
-    if (logs.given() || ChurnModel::Parts::Of(churn).logs)
-      return {EvaluateLogs(churn, logs.Resolve(workspace), evaluate, workspace.context())};
-    return {churn.Evaluate(*table.Open(workspace), evaluate, workspace.context())};
+    Context& context = workspace.context();
+    ForecastOptions forecast{.as_of = evaluate.as_of};
+    const auto lifetimes = TakeLifetimeValue(workspace, evaluate.money, forecast);
+    if (logs.given() || ChurnModel::Parts::Of(churn).logs) {
+      if (lifetimes)
+        Fail("Lifetime values are today's. For past dates of logs, pass [[value]] the amount.");
+      return {EvaluateLogs(churn, logs.Resolve(workspace), evaluate, context)};
+    }
+    const ValuedCustomers customers(table.Open(workspace), lifetimes, forecast, context);
+    return {churn.Evaluate(*customers.get(), evaluate, context)};
   };
 }
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "churnlab/jobs.h"
+#include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "jobs/model_summary.h"
 #include "jobs/option.h"
@@ -20,8 +20,10 @@ struct SamplingSummary {
 using AnySummary =
     std::variant<TableSummary, ModelSummary, TrainingSummary, AnalysisSummary, StudySummary,
                  AuditSummary, ScoringSummary, Evaluation, GeneratorSummary, SamplingSummary,
-                 NetworkSummary, NetworkGraph, Posterior, IndependenceTest, LogSummary>;
-using AnyModel = std::variant<std::monostate, ChurnModel, Synthesizer, BayesianNetwork>;
+                 NetworkSummary, NetworkGraph, Posterior, IndependenceTest, LogSummary,
+                 LifetimeSummary, BuyingSummary, Forecast>;
+using AnyModel =
+    std::variant<std::monostate, ChurnModel, Synthesizer, BayesianNetwork, LifetimeModel>;
 
 struct JobResult {
   AnySummary summary;

@@ -2,14 +2,11 @@
 // says.
 
 #include "analysis/screening/customer_columns.h"
-#include "analysis/screening/target.h"
 #include "base/fail.h"
-#include "base/subtask.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
 #include "data/events/feature_list.h"
 #include "data/events/layout.h"
-#include "data/table/column_name.h"
 #include "jobs/logs.h"
 
 namespace churnlab {
@@ -29,11 +26,12 @@ void CheckLogOptions(const LogOptions& options, const RoleOptions& roles) {
     Fail("[[group]] and [[weight]] are not for logs, where each customer counts once.");
 }
 
-std::vector<Source> ReadAndGuess(const LogOptions& options, const RoleOptions& roles,
+std::vector<Source> ReadAndGuess(const LogOptions& options, const RoleOptions& roles, bool is_log,
                                  Context& context) {
   LayoutHints hints{
       .id = roles.id, .time = roles.time, .amount = options.amount, .unwanted = roles.drop};
   hints.unwanted.insert(hints.unwanted.end(), roles.personal.begin(), roles.personal.end());
+  hints.is_log = is_log && options.sources.size() == 1;
   hints.has_exits = [&](const Table& table) {
     SourceLayout found;
     FindExits(table, roles, found);
@@ -181,11 +179,11 @@ Source ReadOne(const LogSource& source, const LayoutChooser& choose, std::option
                     as_of, context);
 }
 
-Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context) {
+Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context, bool is_log) {
   CheckLogOptions(options, roles);
   const auto recipe = std::make_shared<LogRecipe>();
   if (!options.horizon.empty()) recipe->horizon = Horizon::Parse(options.horizon);
-  std::vector<Source> sources = ReadAndGuess(options, roles, context);
+  std::vector<Source> sources = ReadAndGuess(options, roles, is_log, context);
   RequireInSome(sources, {}, {roles.id}, "id");
   RequireInSome(sources, {}, {roles.time}, "time");
   RequireInSome(sources, {}, {roles.target}, "target");
@@ -233,47 +231,6 @@ Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& con
   recipe->first_day = std::min(period.first, period.today);
   recipe->last_day = period.today;
   return logs;
-}
-
-void RefuseLog(const Table& table, const RoleOptions& roles, Context& context) {
-  const auto names_churn = [](const Column& column) {
-    return ColumnName(column.spec.name).Mentions(Term::kChurn);
-  };
-  if (!roles.target.empty() || std::ranges::any_of(table.columns, names_churn)) return;
-  Subtask silent(context, context.threads(), [](double /*fraction*/) {});
-  std::optional<History> history;
-  try {
-    // Its only use is a better message, so whatever goes wrong is left to screening.
-    const LayoutHints hints{.id = roles.id, .time = roles.time};
-    std::optional<SourceLayout> layout = GuessLayout(table, /*whole=*/true, hints);
-    if (!layout || layout->time.empty()) return;
-    // A city repeats too. In a file with no header, the names are the first row's values.
-    const ColumnName id(layout->id);
-    if (roles.id.empty() && !id.Mentions(Term::kCustomer) && !id.NamesCustomerKey() &&
-        !HasDigit(layout->id))
-      return;
-    const auto rows = [&](const ReadJob& job) { ReadFromMemory(table, job.handler); };
-    std::vector<Source> sources;
-    sources.push_back(ReadSource(
-        rows, table.name, {}, [&](auto&, bool) { return layout; }, std::nullopt, silent.context()));
-    CompleteLayouts(sources);
-    history = JoinSources(std::move(sources), 0, silent.context());
-  } catch (const InputError&) {
-    return;
-  }
-  // A column such as "cancelled" is about the order, where customers have many.
-  const Source& source = history->sources.front();
-  std::vector<DistinctValues> values;
-  for (const Column& column : table.columns) values.push_back(FindDistinct(column));
-  const TargetGuess guess = GuessTarget(table, values, std::nullopt);
-  const bool of_orders = source.layout.shape == Shape::kLog &&
-                         source.log.days.size() >= 3 * history->ids.size() && guess.index &&
-                         !NamesChurn(table.columns[*guess.index].spec.name);
-  if ((guess.index || guess.has_rivals) && !of_orders) return;
-  Fail(
-      "{} is a log, with many rows for a customer. {} Or, if a column says who left, pass it to "
-      "[[target]]: there are {}.",
-      table.name, SuggestHorizon(*history, source.layout.noun), QuoteList(ColumnNames(table), 60));
 }
 
 }  // namespace churnlab

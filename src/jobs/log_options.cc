@@ -84,7 +84,7 @@ LogInput& AddLogs(OptionList options, const TableInput& table) {
       "A log, a panel or another customer table: a file, FILE#SHEET, or a sheet or table of TABLE",
       logs.events, OptionType::kTables);
   list.Add("horizon", OptionType::kText, "TIME",
-           "How far ahead churn is predicted from logs: 90d, 12w or 3m",
+           "How far ahead to predict from logs, or to count lifetimes: 90d, 12w or 3m",
            [&logs](const std::string& word) {
              Horizon::Parse(word);
              logs.options.horizon = word;

@@ -1,10 +1,12 @@
 // From Logs to rows: to learn from, to measure on and to score.
 
+#include "analysis/lifetime/buyers.h"
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "data/events/feature_list.h"
 #include "data/table/collector.h"
+#include "jobs/lifetime_options.h"
 #include "jobs/logs.h"
 
 namespace churnlab {
@@ -57,6 +59,18 @@ Table TodaysRows(const Logs& logs, bool call_lapsed, Context& context) {
     }
   }
   return table;
+}
+
+// For today's rows. The risk of leaving is the churn model's to add, so it is not counted here too.
+Column BuyersValues(const LifetimeModel& model, const Logs& logs, const ForecastOptions& options,
+                    const Context& context) {
+  const SnapshotDate& today = logs.dates.back();
+  const BuyerForecast forecast =
+      ForecastBuyers(LifetimeModel::Parts::Of(model), logs.history, today.day, options, context);
+  if (forecast.totals.value.empty())
+    Fail("A lifetime model gives values only if its log and this one have amounts.");
+  return {{.name = LifetimeModel::kValueColumn},
+          Take(forecast.values_if_alive, logs.At({today}).Members())};
 }
 
 }  // namespace
@@ -136,12 +150,18 @@ void ValueBySpend(const LogRecipe& recipe, MoneyOptions& money) {
   }
 }
 
-ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, bool call_lapsed,
+ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, const LogOptions& input,
                           const CampaignOptions& options, TableSink& scores, TableSink* calls,
                           Context& context) {
-  ScoringSummary summary = model.Score(*OpenTable(TodaysRows(logs, call_lapsed, context), context),
-                                       options, scores, context, calls);
-  summary.as_of = FormatDay(logs.dates.back().day);
+  const ForecastOptions forecast{.horizon = input.lifetimes_horizon,
+                                 .as_of = FormatDay(logs.dates.back().day)};
+  Table rows = TodaysRows(logs, input.call_lapsed, context);
+  const bool of_shop = input.lifetimes && input.lifetimes->IsOfShop();
+  if (of_shop) rows.columns.push_back(BuyersValues(*input.lifetimes, logs, forecast, context));
+  const ValuedCustomers customers(OpenTable(std::move(rows), context),
+                                  of_shop ? std::nullopt : input.lifetimes, forecast, context);
+  ScoringSummary summary = model.Score(*customers.get(), options, scores, context, calls);
+  summary.as_of = forecast.as_of;
   summary.log = logs.Summarize({logs.dates.back()});
   return summary;
 }

@@ -33,11 +33,14 @@ Source ReadOne(const LogSource& source, const LayoutChooser& choose, std::option
                Context& context);
 
 // Reads the sources, and finds what they are and which features to make.
-Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context);
+// If `is_log`, a single source need have no customer who comes twice.
+Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context, bool is_log = false);
 // Reads the sources as a model's recipe says. They may come in any order. The dates are today, and
 // the last whose horizon has ended if there is one.
 Logs ReadLogsLike(const std::shared_ptr<const LogRecipe>& recipe, const LogOptions& options,
                   const std::string& as_of, Context& context);
+// Looks at its first rows. Standard input cannot be read twice, and is taken for a log.
+bool IsLog(const LogSource& source, const RoleOptions& roles, Context& context);
 // Refuses a table that is a log and does not say who left, and suggests a horizon.
 void RefuseLog(const Table& table, const RoleOptions& roles, Context& context);
 
@@ -50,7 +53,7 @@ Dataset PastRows(const Logs& logs, const RoleOptions& roles, Context& context);
 // If the value is a log's amount, it becomes what each customer spent in a horizon.
 void ValueBySpend(const LogRecipe& recipe, MoneyOptions& money);
 // Scores today's customers. The customer tables' columns may be carried.
-ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, bool call_lapsed,
+ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, const LogOptions& input,
                           const CampaignOptions& options, TableSink& scores, TableSink* calls,
                           Context& context);
 

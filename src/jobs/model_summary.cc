@@ -4,6 +4,7 @@
 
 #include "base/store/model_file.h"
 #include "churnlab/jobs.h"
+#include "churnlab/lifetime_model.h"
 #include "churnlab/network.h"
 #include "data/table/schema_store.h"
 
@@ -32,6 +33,10 @@ std::optional<ModelSummary> SummarizeModel(const std::string& location) {
       summary.columns.push_back(
           {node, ColumnType::kCategory, node == graph.target ? Role::kTarget : Role::kFeature});
     }
+  } else if (kind == "lifetime") {
+    const bool of_shop = LifetimeModel::Load(location).IsOfShop();
+    summary.method = of_shop ? "bg-nbd" : "hazards";
+    if (!of_shop) summary.columns = LoadSchema(in.Child("schema")).columns;
   } else if (kind == "generator") {
     summary.method = Synthesizer::Load(location).summary().generator;
     summary.columns = LoadSchema(in.Child("schema")).columns;

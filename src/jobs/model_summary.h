@@ -19,7 +19,7 @@ struct ModelSummary {
   };
 
   std::string name{};
-  // "churn", "generator" or "network".
+  // "churn", "lifetime", "generator" or "network".
   std::string kind{};
   int format_version = 0;
   // The classifier, the generator or the way that the structure was learnt.

@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "base/store/model_file.h"
 #include "jobs/log_options.h"
 #include "jobs/shared_options.h"
 
@@ -17,6 +18,8 @@ Option& Request::Find(std::string_view option) {
 std::vector<std::string> Request::Inputs() const {
   std::vector<std::string> inputs;
   for (const Option& option : settings.options) {
+    if (option.name == "value" && !option.given.empty() && ModelReader::KindOf(option.given.back()))
+      inputs.push_back(option.given.back());
     if (option.type != OptionType::kTable && option.type != OptionType::kTables &&
         option.type != OptionType::kModel)
       continue;

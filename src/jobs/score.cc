@@ -1,19 +1,38 @@
-#include "jobs/log_options.h"
+#include "base/fail.h"
+#include "jobs/lifetime_options.h"
 #include "jobs/logs.h"
 #include "jobs/shared_options.h"
 #include "models/predict/churn_model.h"
+#include "models/predict/lifetime/lifetime_model.h"
 
 namespace churnlab {
+namespace {
+
+// Of a lifetime model, which makes no call list.
+void RefuseCampaignOptions(const Settings& settings) {
+  for (const Option& option : settings.options) {
+    if (option.given.empty() || option.name == "months" ||
+        (option.heading != "Campaign" && !IsOneOf(option.name, {"calls", "check", "call-lapsed"})))
+      continue;
+    Fail(
+        "{} is for a churn model. For a call list by the value at risk, score with one, and pass "
+        "this model to [[value]].",
+        Spell(option.name));
+  }
+}
+
+}  // namespace
 
 ScoringSummary ScoreLogs(const ChurnModel& model, const LogOptions& logs, CampaignOptions options,
                          TableSink& scores, Context& context, TableSink* calls) {
   const Logs read = ReadLogsLike(ChurnModel::Parts::Of(model).logs, logs, options.as_of, context);
   ValueBySpend(*read.recipe, options.money);
-  return ScoreToday(model, read, logs.call_lapsed, options, scores, calls, context);
+  return ScoreToday(model, read, logs, options, scores, calls, context);
 }
 
 JobRunner ScoreJob(OptionList options) {
   auto& campaign = options.New<CampaignInput>();
+  auto& forecast = options.New<ForecastOptions>();
   auto& calls_path = options.New<std::string>();
   const std::string& model = AddModel(options);
   AddTableFile(options);
@@ -21,6 +40,7 @@ JobRunner ScoreJob(OptionList options) {
   AddCheck(options, "Exit 3 if the rows have drifted or are doubled, or a common level is renamed");
   AddAsOf(options, campaign.options.as_of);
   AddCampaign(options, campaign);
+  AddForecast(options, forecast);
   const TableInput& table = AddTable(options);
   LogInput& logs = AddLogs(options, table);
   AddCallLapsed(options, logs);
@@ -29,12 +49,30 @@ JobRunner ScoreJob(OptionList options) {
     if (!calls_path.empty()) workspace.ExpectFile("calls", calls_path);
     TableSink& scores = workspace.Output("scores");
     TableSink* calls = calls_path.empty() ? nullptr : &workspace.Output("calls");
+    Context& context = workspace.context();
+    forecast.as_of = campaign.options.as_of;
+    if (std::holds_alternative<LifetimeModel>(workspace.held().model) ||
+        ModelReader::KindOf(model) == kLifetimeKind) {
+      RefuseCampaignOptions(workspace.settings());
+      const auto lifetimes = workspace.Load<LifetimeModel>(model);
+      forecast.horizon = HorizonOf(logs, campaign.options.money.months);
+      return {lifetimes.IsOfShop() || !logs.events.empty()
+                  ? ScoreBuyers(lifetimes, logs.Resolve(workspace), forecast, scores, context)
+                  : lifetimes.Score(*table.Open(workspace), forecast, scores, context)};
+    }
+    if (!forecast.at.empty() || forecast.discount_rate)
+      Fail("[[at]] and [[discount-rate]] are for `lifetime`, and for scoring with its model.");
     const auto churn = workspace.Load<ChurnModel>(model);
+    logs.options.lifetimes = TakeLifetimeValue(workspace, campaign.options.money, forecast);
+    logs.options.lifetimes_horizon = forecast.horizon;
     const CampaignOptions terms = campaign.Read(workspace, table.read.encoding);
     const ScoringSummary summary =
         logs.given() || ChurnModel::Parts::Of(churn).logs
-            ? ScoreLogs(churn, logs.Resolve(workspace), terms, scores, workspace.context(), calls)
-            : churn.Score(*table.Open(workspace), terms, scores, workspace.context(), calls);
+            ? ScoreLogs(churn, logs.Resolve(workspace), terms, scores, context, calls)
+            : churn.Score(
+                  *ValuedCustomers(table.Open(workspace), logs.options.lifetimes, forecast, context)
+                       .get(),
+                  terms, scores, context, calls);
     return {.summary = summary, .passed = summary.Passes()};
   };
 }

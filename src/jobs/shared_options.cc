@@ -77,7 +77,9 @@ CampaignOptions CampaignInput::Read(Workspace& workspace, const std::string& enc
 
 OptionList AddMoney(OptionList options, MoneyOptions& money) {
   OptionList list = options.Under("Campaign");
-  list.Text("value", "COL|N", "What keeping a customer is worth", money.value);
+  list.Text("value", "COL|N",
+            "What keeping a customer is worth: a column, a number or a lifetime model",
+            money.value);
   list.Number("cost", "N", "What one contact costs", money.cost);
   list.Number("save-rate", "P", "The share of leavers whom a contact keeps", money.save_rate)
       .Default(kUsualSaveRate);

@@ -16,6 +16,8 @@ struct HeldInputs {
   ClassifierFactories factories{};
   // For sampling a piece of a larger table: where it starts.
   size_t first_row = 0;
+  // For the option "value".
+  std::optional<LifetimeModel> lifetimes{};
 };
 
 // Where a job gets its inputs and puts its outputs: files for the command line, memory for Python.

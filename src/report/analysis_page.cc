@@ -12,6 +12,7 @@
 #include "report/charts.h"
 #include "report/drivers_section.h"
 #include "report/html.h"
+#include "report/lifetime_page.h"
 #include "report/log_findings.h"
 #include "report/page.h"
 #include "report/study_page.h"
@@ -139,6 +140,19 @@ std::string TrustChapter(const AnalysisSummary& analysis) {
          (analysis.score ? Folded("The usual measures", MetricsSection(metrics)) : "");
 }
 
+std::string Methods(const AnalysisSummary& analysis) {
+  return Paragraph(fmt::format(
+      "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
+      "expected gain is risk × save rate × value, less the cost. Reasons are a customer's largest "
+      "positive SHAP values. Intervals come from resampling customers. The network's structure is "
+      "{}. The synthetic rows are from the {} generator, trained for {}.",
+      Quote(analysis.training.classifier), Quote(analysis.training.strategy),
+      Quote(analysis.network.structure), Quote(analysis.synthetic.generator),
+      Counted(analysis.synthetic.steps, "step")));
+}
+
+}  // namespace
+
 std::string SetAsideChapter(const TableSummary& table) {
   constexpr size_t kMostColumns = 60;
   TextRows rows = {{"Column", "Role", "Because"}};
@@ -162,19 +176,6 @@ std::string SetAsideChapter(const TableSummary& table) {
          HtmlTable(rows, "lll");
 }
 
-std::string Methods(const AnalysisSummary& analysis) {
-  return Paragraph(fmt::format(
-      "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
-      "expected gain is risk × save rate × value, less the cost. Reasons are a customer's largest "
-      "positive SHAP values. Intervals come from resampling customers. The network's structure is "
-      "{}. The synthetic rows are from the {} generator, trained for {}.",
-      Quote(analysis.training.classifier), Quote(analysis.training.strategy),
-      Quote(analysis.network.structure), Quote(analysis.synthetic.generator),
-      Counted(analysis.synthetic.steps, "step")));
-}
-
-}  // namespace
-
 std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
                    const RunRecord& run) {
   const TableSummary& table = analysis.training.table;
@@ -188,6 +189,8 @@ std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
        .chapters = {{"The campaign", "Whom should we contact, and what does it earn?",
                      CampaignChapter(analysis)},
                     {"Drivers", "What drives churn?", DriversChapter(analysis, drawing)},
+                    {"Stays", "How long do customers stay?",
+                     analysis.survival ? CurvesChapter(*analysis.survival) : ""},
                     {"The model", "Can the risks be trusted?", TrustChapter(analysis)},
                     {"Set aside", "Which columns were not used to predict?",
                      SetAsideChapter(table)},

@@ -7,6 +7,9 @@
 
 namespace churnlab {
 
+// The body of a chapter, which other pages share.
+std::string SetAsideChapter(const TableSummary& table);
+
 // report.html. `drawing` is from DrawForPage.
 std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
                    const RunRecord& run = {});

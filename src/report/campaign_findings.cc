@@ -6,6 +6,7 @@
 
 #include "base/remedy.h"
 #include "base/text.h"
+#include "churnlab/lifetime_model.h"
 #include "data/table/cell_format.h"
 #include "report/log_findings.h"
 
@@ -139,6 +140,7 @@ std::vector<Finding> Findings(const Evaluation& evaluation) {
 }
 
 std::string OverWhatTime(const MoneyOptions& terms) {
+  if (terms.value == LifetimeModel::kValueColumn) return ", for their expected lifetime";
   return terms.months ? ", for " + Counted(*terms.months, "month") : ", counting the value once";
 }
 

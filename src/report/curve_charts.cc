@@ -4,65 +4,10 @@
 
 #include <algorithm>
 
-#include "report/svg.h"
+#include "report/plot.h"
 #include "report/words.h"
 
 namespace churnlab {
-namespace {
-
-// Shares run across, and any figure up.
-class Plot {
- public:
-  Plot(double most_share, double low, double high)
-      : x(0, most_share, kLeft, kRight), y(low, high, kBottom, kTop, 6) {}
-
-  [[nodiscard]] std::string Point(double across, double up) const {
-    return fmt::format("{:.1f},{:.1f} ", x(across), y(up));
-  }
-
-  // Beside a point, on the side with more room.
-  [[nodiscard]] std::string Note(double across, double up, double lower,
-                                 std::string_view text) const {
-    const bool leftwards = x(across) > (kLeft + kRight) / 2 + 20;
-    return Label(x(across) + (leftwards ? -9 : 9), y(up) + lower,
-                 leftwards ? "strong end" : "strong", text);
-  }
-
-  [[nodiscard]] std::string Draw(const std::string& across, const std::string& up,
-                                 std::string (*write)(double), const std::string& body) const {
-    std::string grid =
-        Label(0, 11, "name", up) + Label((kLeft + kRight) / 2, kBottom + 33, "middle name", across);
-    for (const double tick : y.ticks())
-      grid += Line("grid", kLeft, y(tick), kRight, y(tick)) +
-              Label(kLeft - 6, y(tick) + 4, "end", write(tick));
-    for (const double tick : x.ticks()) grid += Label(x(tick), kBottom + 16, "middle", Tick(tick));
-    return Svg(kRight + 18, kBottom + 38, up + ", against: " + across, grid + body);
-  }
-
-  static std::string Tick(double share) { return fmt::format("{:.3g}%", 100 * share); }
-
-  const Axis x;
-  const Axis y;
-
- private:
-  static constexpr double kLeft = 46;
-  static constexpr double kRight = 362;
-  static constexpr double kTop = 30;
-  static constexpr double kBottom = 232;
-};
-
-std::string Through(std::string_view style, const std::string& points) {
-  return fmt::format(R"(<polyline class="{}" points="{}"/>)", style, points);
-}
-
-std::string ShortAmount(double amount) {
-  for (const auto& [unit, letter] : {std::pair(1e12, "tn"), {1e9, "bn"}, {1e6, "m"}, {1e3, "k"}}) {
-    if (std::abs(amount) >= unit) return fmt::format("{:.4g}{}", amount / unit, letter);
-  }
-  return fmt::format("{:.4g}", amount);
-}
-
-}  // namespace
 
 std::string ProfitChart(const Profit& profit) {
   const double chosen = static_cast<double>(profit.contacts) / static_cast<double>(profit.rows);
@@ -88,8 +33,7 @@ std::string ProfitChart(const Profit& profit) {
   }
   return plot.Draw(
       "Customers contacted, best first", "Profit after costs", ShortAmount,
-      fmt::format(R"(<polygon class="band" points="{}"/>)", band) +
-          Through("chance", plot.Point(0, 0) + plot.Point(plot.x.ticks().back(), 0)) +
+      Band(band) + Through("chance", plot.Point(0, 0) + plot.Point(plot.x.ticks().back(), 0)) +
           Through("curve", curve) +
           Dot("ring", plot.x(profit.best_share.value), plot.y(profit.best_earned.value)) +
           Dot("real", plot.x(chosen), plot.y(profit.earned.value)) +

@@ -6,6 +6,7 @@
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/lifetime_findings.h"
 #include "report/log_findings.h"
 #include "report/study_findings.h"
 
@@ -196,6 +197,7 @@ std::vector<Finding> Findings(const AnalysisSummary& analysis) {
   std::vector<Finding> findings =
       current ? Findings(*current) : Findings(analysis.campaign, analysis.training.table.name);
   findings.push_back(Drivers(analysis.network));
+  if (analysis.survival) findings.push_back(HowLongTheyStay(*analysis.survival));
   findings.push_back(Skill(analysis.training.metrics));
   AddLogFindings(analysis.training.table, findings);
   findings.push_back(SetAside(analysis.training.table));

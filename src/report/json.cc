@@ -1,20 +1,16 @@
 #include "report/render.h"
 
-#include <nlohmann/json.hpp>
-
 #include "data/table/cell_format.h"
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/json_parts.h"
+#include "report/lifetime_findings.h"
 #include "report/log_findings.h"
 #include "report/study_findings.h"
 
 namespace churnlab {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 template <typename T>
 Json Each(const std::vector<T>& items, Json (*describe)(const T&)) {
@@ -39,9 +35,7 @@ Json Describe(const ColumnSummary& column) {
   return json;
 }
 
-Json Describe(const Estimate& estimate) {
-  return {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
-}
+Json Describe(const Estimate& estimate) { return ToJson(estimate); }
 
 Json Describe(const RankingAuc& ranking) {
   return {{"auc", ranking.auc ? Describe(*ranking.auc) : Json()},
@@ -118,8 +112,6 @@ Json Describe(const GeneratorSummary& generator) {
           {"parameters", generator.parameters},
           {"relations", generator.relations}};
 }
-
-Json OrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
 
 Json Describe(const Fidelity& fidelity) {
   return {{"shape", fidelity.shape},
@@ -430,9 +422,13 @@ Json Describe(const ModelSummary& model) {
 // A summary as the top level of a document. Some kinds list their findings there.
 template <typename Summary>
 Json TopLevel(const Summary& summary, const RunRecord& /*run*/) {
-  Json json = Describe(summary);
-  if constexpr (std::is_same_v<Summary, AuditSummary> || std::is_same_v<Summary, ScoringSummary> ||
-                std::is_same_v<Summary, Evaluation>)
+  Json json;
+  if constexpr (requires { ToJson(summary); }) {
+    json = ToJson(summary);
+  } else {
+    json = Describe(summary);
+  }
+  if constexpr (requires { Findings(summary); } && !std::is_same_v<Summary, TrainingSummary>)
     json["findings"] = TextsOf(Findings(summary));
   return json;
 }
@@ -463,6 +459,7 @@ Json TopLevel(const AnalysisSummary& analysis, const RunRecord& run) {
     if (stage == "network") network["seconds"]["total"] = seconds;
   }
   json["network"] = network;
+  json["lifetime"] = analysis.survival ? ToJson(*analysis.survival) : Json();
   json["synthetic"] = Describe(analysis.synthetic);
   json["synthetic"]["withheld"] = analysis.audit.Leaks();
   json["audit"] = Describe(analysis.audit);
@@ -477,6 +474,8 @@ Json TopLevel(const AnalysisSummary& analysis, const RunRecord& run) {
 }
 
 }  // namespace
+
+Json ToJson(const TableSummary& table) { return Describe(table); }
 
 std::string ToJson(const AnySummary& summary, const RunRecord& run) {
   Json json = std::visit([&](const auto& one) { return TopLevel(one, run); }, summary);

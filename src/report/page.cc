@@ -79,6 +79,8 @@ polyline { fill: none; }
 .series0 { stroke: var(--real); fill: var(--real); } .series1 { stroke: var(--synthetic); fill: var(--synthetic); }
 .series2 { stroke: #2a9160; fill: #2a9160; } .series3 { stroke: #a05cc8; fill: #a05cc8; }
 polyline[class^=series] { fill: none; } text[class*=series] { stroke: none; font-size: 13px; }
+[class*=dashes] { stroke-width: 2; } .dashes1 { stroke-dasharray: 7 3; } .dashes2 { stroke-dasharray: 2 2; }
+.dashes3 { stroke-dasharray: 8 2 2 2; }
 .network { max-width: none; overflow-x: auto; }
 .network svg { width: auto; max-width: max(100%, 40rem); max-height: 36rem; margin: auto; }
 .network .graph > polygon { fill: none; stroke: none; }

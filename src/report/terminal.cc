@@ -7,6 +7,7 @@
 #include "data/table/cell_format.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/lifetime_findings.h"
 #include "report/log_findings.h"
 #include "report/study_findings.h"
 #include "report/text_layout.h"
@@ -178,6 +179,24 @@ std::string TextOf(const Evaluation& evaluation, size_t width) {
          SegmentsTable(evaluation.segments, width) + '\n' + Bullets(Findings(evaluation), width);
 }
 
+std::string TextOf(const LifetimeSummary& summary, size_t width) {
+  return Wrap(summary.table.name + ": " + DescribeStays(summary.curves), width) + '\n' +
+         Tabulate(SurvivalRows(summary.curves), "lrrr", width) + '\n' +
+         Tabulate(SurvivalMetricRows(summary.metrics), "lrrr", width) + '\n' +
+         Bullets(Findings(summary), width);
+}
+
+std::string TextOf(const BuyingSummary& summary, size_t width) {
+  return Wrap(fmt::format("{}, as of {}.", summary.forecast.name, summary.as_of), width) + '\n' +
+         (summary.test ? Tabulate(FrequencyRows(*summary.test), "lrrr", width) + '\n' : "") +
+         Bullets(Findings(summary), width);
+}
+
+std::string TextOf(const Forecast& forecast, size_t width) {
+  return Wrap(fmt::format("Scored {}.", Counted(forecast.rows, "row")), width) +
+         Bullets(Findings(forecast), width);
+}
+
 std::string TextOf(const GeneratorSummary& generator, size_t width) {
   if (generator.holds_rows) {
     return Wrap(
@@ -278,7 +297,7 @@ std::string TextOf(const ModelSummary& model, size_t width) {
     rows.push_back({Printable(column.name), std::string(Name(column.type)),
                     std::string(Name(column.role)), Printable(Listed(column.levels, 5))});
   }
-  return Wrap(lead, width) + '\n' + Tabulate(rows, "llll", width);
+  return Wrap(lead, width) + (model.columns.empty() ? "" : '\n' + Tabulate(rows, "llll", width));
 }
 
 }  // namespace

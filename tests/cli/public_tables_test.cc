@@ -1,7 +1,7 @@
 // Checks on tables that may not be redistributed. docs/results.md says where they come from; the
 // tests skip unless they lie in ../shared/data beside the repository.
 
-#include "churnlab/logs.h"
+#include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "math/metrics/metrics.h"
 
@@ -99,6 +99,41 @@ TEST_F(PublicTables, CdnowsBaselinesAreThoseOfOtherPrograms) {
   EXPECT_NEAR(found.recency.auc.value().value, 0.828, 0.002);
   EXPECT_NEAR(found.bg_nbd.auc.value().value, 0.830, 0.002);
   EXPECT_NEAR(found.bg_nbd.active_auc.value().value, 0.721, 0.005);
+}
+
+// The figures are those of lifelines 0.30.
+TEST_F(PublicTables, RossisCoxModelIsThatOfOtherPrograms) {
+  const std::vector<std::pair<double, double>> expected = {
+      {-0.37942, 0.19138}, {-0.05744, 0.02200}, {0.31390, 0.30799}, {-0.14980, 0.21222},
+      {-0.43370, 0.38187}, {-0.08487, 0.19576}, {0.09150, 0.02865}};
+  const LifetimeSummary summary =
+      FitLifetimes(Read("rossi.csv"), {.target = "arrest"}, {}, context_).summary;
+  ASSERT_EQ(summary.cox.size(), expected.size());
+  for (size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_NEAR(summary.cox[i].coefficient, expected[i].first, 1e-4);
+    EXPECT_NEAR(summary.cox[i].standard_error, expected[i].second, 1e-4);
+  }
+}
+
+TEST_F(PublicTables, TelcosCurvesAreAsGoodAsOtherPrograms) {
+  const LifetimeSummary summary = FitLifetimes(Read("telco.csv"), {}, {}, context_).summary;
+  const Estimate year = summary.curves.all.points.at(12).share;
+  EXPECT_NEAR(year.value, 0.8432, 1e-4);
+  EXPECT_NEAR(year.low, 0.8342, 1e-4);
+  EXPECT_NEAR(year.high, 0.8518, 1e-4);
+  EXPECT_THAT(summary.metrics.concordance.value, AllOf(Ge(0.862), Le(0.875)));
+  EXPECT_THAT(summary.metrics.integrated_brier.value, Le(0.0867));
+}
+
+TEST_F(PublicTables, CdnowsSampleGivesThePublishedParameters) {
+  const BuyingSummary summary =
+      FitBuyers({{{Path("cdnow-sample.txt")}}, "39w"}, {.as_of = "1997-09-30"}, 0, context_)
+          .summary;
+  const auto [r, alpha, a, b] = summary.purchases;
+  const auto [p, q, v] = summary.spend.value();
+  EXPECT_THAT((std::vector{r / 0.243, alpha / 4.414, a / 0.793, b / 2.426, p / 6.25, q / 3.744,
+                           v / 15.44, summary.forecast.purchases / 1653}),
+              Each(testing::DoubleNear(1, 0.01)));
 }
 
 TEST_F(PublicTables, EcommerceCopiesDoNotInflateTheAuc) {

@@ -7,7 +7,7 @@
 #include "base/store/zip.h"
 #include "base/text.h"
 #include "churnlab/error.h"
-#include "churnlab/logs.h"
+#include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "data/io/formats/readers.h"
 #include "data/io/typing/date_parser.h"
@@ -16,6 +16,7 @@
 #include "data/table/collector.h"
 #include "data/table/number_parser.h"
 #include "models/bayes/formats/formats.h"
+#include "models/predict/churn_model.h"
 
 namespace churnlab::fuzz {
 namespace {
@@ -152,10 +153,25 @@ void Use(const ChurnModel& model) {
   Context context(0, 1);
   static const Table kCustomers = ReadTable(CHURNLAB_TESTS "/released/today.csv", {}, context);
   TableCollector scores;
-  model.Score(*OpenTable(kCustomers, context), {}, scores, context);
+  if (ChurnModel::Parts::Of(model).logs) {
+    ScoreLogs(model, {{{CHURNLAB_TESTS "/released/orders.csv"}}}, {}, scores, context);
+  } else {
+    model.Score(*OpenTable(kCustomers, context), {}, scores, context);
+  }
   CheckCells(scores.table);
   for (const double risk : scores.table.Get("churn_probability").numbers)
     Check(risk >= 0 && risk <= 1, "a risk is a probability");
+}
+
+void Use(const LifetimeModel& model) {
+  Context context(0, 1);
+  TableCollector rows;
+  if (model.IsOfShop()) {
+    ScoreBuyers(model, {{{CHURNLAB_TESTS "/released/orders.csv"}}}, {}, rows, context);
+  } else {
+    model.Score(*OpenTable(CHURNLAB_TESTS "/released/today.csv", {}, context), {}, rows, context);
+  }
+  CheckCells(rows.table);
 }
 
 void Use(const Synthesizer& synthesizer) {
@@ -170,6 +186,8 @@ void ReadModel(const std::string& bytes) {
   if (manifest.find("\"churn\"") != std::string::npos) return Use(ChurnModel::Deserialize(bytes));
   if (manifest.find("\"generator\"") != std::string::npos)
     return Use(Synthesizer::Deserialize(bytes));
+  if (manifest.find("\"lifetime\"") != std::string::npos)
+    return Use(LifetimeModel::Deserialize(bytes));
   Use(BayesianNetwork::Deserialize(bytes));
 }
 
@@ -186,6 +204,7 @@ constexpr std::array kTargets = {
     Target{"xmlbif", "fuzz/seeds/xmlbif", ReadNetwork<ParseXmlBif>},
     Target{"hugin", "fuzz/seeds/hugin", ReadNetwork<ParseHugin>},
     Target{"model", "released/format-1/models", ReadModel},
+    Target{"model2", "released/format-2/models", ReadModel},
 };
 
 }  // namespace

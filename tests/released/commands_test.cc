@@ -90,6 +90,8 @@ TEST_F(ReleasedCommands, KeepTheirJsonKeys) {
       {"train", "t.csv -o m --classifier logistic --time age"},
       {"score", "m new.csv -o s.csv --top 200" + money},
       {"evaluate", "m new.csv" + money},
+      {"lifetime", "t.csv"},
+      {"lifetime", "'" CHURNLAB_TESTS "/released/orders.csv' --horizon 90d"},
       {"analyze",
        "t.csv --score new.csv --classifier logistic --steps 1 --layers 8 --bootstrap 2" + money},
       {"study",

@@ -60,7 +60,7 @@ class ReleasedModel : public TableTest, public testing::WithParamInterface<std::
 TEST_P(ReleasedModel, OpensAndGivesWhatItGave) {
   const std::string name = fs::path(GetParam()).filename();
   const std::string model = "'" + GetParam() + "'";
-  if (name.starts_with("churn")) {
+  if (name.starts_with("churn") || name == "lifetime") {
     EXPECT_EQ(Changed("score " + model + " '" CHURNLAB_TESTS "/released/today.csv'", 1e-6), 0);
   } else if (name.starts_with("log")) {
     EXPECT_EQ(Changed("score " + model + " '" CHURNLAB_TESTS "/released/orders.csv'", 1e-6), 0);

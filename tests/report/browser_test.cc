@@ -90,10 +90,12 @@ TEST_F(Browser, EachPageFitsADesktopAndAPhoneAndLoadsNothing) {
       scratch_,
       "churnlab analyze past.csv --score today.csv --value monthly_charge --cost 5 --steps 5 "
       "--layers 8 -o o &&"
+      "churnlab lifetime past.csv --tenure $(head -1 past.csv | cut -d, -f3) -o o &&"
       "churnlab study past.csv --repeats 1 --scales 1,2 --steps 5 --layers 8 -o o &&"
       "churnlab synth audit --train past.csv --holdout today.csv --synthetic o/synthetic.csv -o o");
   ASSERT_EQ(made.status, 0) << made.err;
-  for (const std::string page : {"o/report.html", "o/study.html", "o/audit.html"}) {
+  for (const std::string page :
+       {"o/report.html", "o/study.html", "o/lifetime.html", "o/audit.html"}) {
     SCOPED_TRACE(page);
     const Visit visit = Open(page);
     EXPECT_THAT(visit.log, Not(HasSubstr(":CONSOLE")));

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "data/dataset/as_of.h"
 #include "data/table/collector.h"
 
 namespace churnlab {
@@ -13,17 +14,6 @@ namespace {
 
 using Rule = CampaignSummary::Rule;
 using Standing = Prospect::Standing;
-
-constexpr double kLowest = std::numeric_limits<double>::lowest();
-
-// Periods in text, such as 2023-Q1, are in the order of their digits.
-double PeriodAt(const Column& time, size_t row) {
-  if (time.IsMissing(row)) return kLowest;
-  if (time.IsNumeric()) return time.numbers[row];
-  double period = 0;
-  for (const char c : time.Text(row)) period = IsDigit(c) ? 10 * period + (c - '0') : period;
-  return period;
-}
 
 // A Spool holds tables, so the prospects' bytes travel as a column of numbers.
 Table Pack(const std::vector<Prospect>& prospects) {

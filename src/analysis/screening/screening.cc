@@ -30,7 +30,9 @@ ColumnSummary Summarize(const Column& column, const DistinctValues& values) {
   return summary;
 }
 
-Dataset Finish(Screening& work) {
+}  // namespace
+
+Dataset FinishScreening(Screening& work) {
   Dataset& dataset = work.dataset;
   TableSummary& summary = dataset.summary;
   for (size_t i = 0; i < work.width(); ++i) {
@@ -70,8 +72,6 @@ Dataset Finish(Screening& work) {
   return std::move(dataset);
 }
 
-}  // namespace
-
 void Screening::SetAside(size_t i, Role role, std::string_view verdict,
                          const std::string& evidence) {
   Assign(i, role, evidence);
@@ -81,8 +81,8 @@ void Screening::SetAside(size_t i, Role role, std::string_view verdict,
   context.Note(text);
 }
 
-Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context) {
-  const Stage stage(context, "screen");
+Screening StartScreening(Table table, const RoleOptions& options, TargetNeed need,
+                         Context& context) {
   if (table.rows() == 0) Fail("{} has no rows.", table.name);
   Screening work{{std::move(table)}, options, context, ParseAsOf(options.as_of)};
   ParallelFor(context, work.width(), [&](size_t i) {
@@ -95,15 +95,21 @@ Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context
   if (outcome.column) Label(work, *outcome.column, need);
   if (!outcome.column && !options.positive.empty())
     Fail("[[positive]] needs a target. Name it with [[target]].");
+  return work;
+}
+
+Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context) {
+  const Stage stage(context, "screen");
+  Screening work = StartScreening(std::move(table), options, need, context);
   FindNames(work);
   TidyLevels(work);
   if (need != TargetNeed::kOnlyIfNamed && !work.dataset.summary.positive.empty()) FindPanel(work);
   if (need == TargetNeed::kRequired) ApplyTime(work);
-  if (!outcome.labels.empty()) FindLeaks(work);
+  if (!work.dataset.outcome.labels.empty()) FindLeaks(work);
   FindUnusable(work);
   FindCopies(work);
   if (need == TargetNeed::kRequired) SetDating(work.dataset, work.as_of, context);
-  return Finish(work);
+  return FinishScreening(work);
 }
 
 Dataset ScreenSnapshots(Table rows, std::shared_ptr<const LogRecipe> recipe,
@@ -141,7 +147,7 @@ Dataset ScreenSnapshots(Table rows, std::shared_ptr<const LogRecipe> recipe,
   TidyLevels(work);
   if (!LabelledRows(by_row).empty()) FindLeaks(work);
   FindUnusable(work);
-  return Finish(work);
+  return FinishScreening(work);
 }
 
 }  // namespace churnlab

@@ -35,6 +35,9 @@ struct Screening {
   void SetAside(size_t i, Role role, std::string_view verdict, const std::string& evidence);
 };
 
+// Applies the options, and finds and reads the target.
+Screening StartScreening(Table table, const RoleOptions& options, TargetNeed need,
+                         Context& context);
 void ApplyOptions(Screening& work);
 void GuessTheTarget(Screening& work, TargetNeed need);
 // Reads column `i` as the outcome.
@@ -48,6 +51,7 @@ void ApplyTime(Screening& work);
 void FindLeaks(Screening& work);
 void FindUnusable(Screening& work);
 void FindCopies(Screening& work);
+Dataset FinishScreening(Screening& work);
 
 // Whether --group names single customers, and not a region or a branch that many share.
 bool GroupIsCustomer(Screening& work);

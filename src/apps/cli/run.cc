@@ -40,7 +40,8 @@ class FileWorkspace final : public Workspace {
     in_folder_ = true;
     for (const fs::path file : files) {
       const bool is_report = file.extension() == ".html" || file.extension() == ".json";
-      files_.emplace_back(is_report ? file.extension() : file.stem(), InFolder(file));
+      const fs::path name = file.extension() == ".churn" ? "model" : file.stem();
+      files_.emplace_back(is_report ? file.extension() : name, InFolder(file));
     }
   }
 
@@ -103,6 +104,7 @@ class FileWorkspace final : public Workspace {
   static std::string Serialize(const AnyModel& model) {
     if (const auto* churn = std::get_if<ChurnModel>(&model)) return churn->Serialize();
     if (const auto* generator = std::get_if<Synthesizer>(&model)) return generator->Serialize();
+    if (const auto* lifetimes = std::get_if<LifetimeModel>(&model)) return lifetimes->Serialize();
     return std::get<BayesianNetwork>(model).Serialize();
   }
 

@@ -35,8 +35,10 @@ Output RunUntilInterrupted(Call& call) {
 std::unique_ptr<Call> MakeCall(const std::string& job,
                                const std::map<std::string, std::vector<std::string>>& words,
                                const py::dict& tables, AnyModel model, const py::dict& factories,
-                               std::optional<size_t> piece) {
-  HeldInputs held{{}, std::move(model), ImportFactories(factories), piece.value_or(0)};
+                               std::optional<size_t> piece,
+                               std::optional<LifetimeModel> lifetimes) {
+  HeldInputs held{
+      {}, std::move(model), ImportFactories(factories), piece.value_or(0), std::move(lifetimes)};
   for (const auto& [name, table] : tables)
     held.tables[name.cast<std::string>()] = ImportRows(table);
   return std::make_unique<Call>(job, words, std::move(held), piece.has_value());
@@ -95,6 +97,8 @@ void Define(py::module_& module) {
       .def_property_readonly("holds_rows",
                              [](const Synthesizer& model) { return model.summary().holds_rows; })
       .def_static("load", Synthesizer::Load, unlocked);
+  DefineModel<LifetimeModel>(module, "LifetimeModel")
+      .def_static("load", LifetimeModel::Load, unlocked);
   DefineModel<BayesianNetwork>(module, "BayesianNetwork")
       .def_static("load", BayesianNetwork::Load, unlocked);
 

@@ -40,6 +40,7 @@ enum class Purpose : uint32_t {
   kRelations,
   kControlGroup,
   kStandIns,
+  kLargeTableSample,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

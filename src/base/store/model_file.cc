@@ -118,7 +118,7 @@ ModelReader ModelReader::Read(ZipReader zip, const std::string& kind) {
   if (const auto found = root.Get<std::string>("kind"); found != kind) {
     Fail(
         "{} is a {} model, and this command needs a {} model. `train` makes a churn model, "
-        "`synth fit` a generator and `network learn` a network.",
+        "`lifetime` a lifetime model, `synth fit` a generator and `network learn` a network.",
         path, Printable(found), kind);
   }
   return root;

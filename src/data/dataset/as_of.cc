@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <limits>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -58,6 +59,14 @@ std::optional<double> StartOfPeriod(const Column& periods, size_t row) {
   if (value >= 195001 && value <= 210012 && month >= 1 && month <= 12)
     return StartOfMonth(static_cast<int>(value / 100), static_cast<unsigned>(month));
   return std::nullopt;
+}
+
+double PeriodAt(const Column& periods, size_t row) {
+  if (periods.IsMissing(row)) return std::numeric_limits<double>::lowest();
+  if (periods.IsNumeric()) return periods.numbers[row];
+  double period = 0;
+  for (const char c : periods.Text(row)) period = IsDigit(c) ? 10 * period + (c - '0') : period;
+  return period;
 }
 
 bool IsInTimeOrder(const Column& column) {

@@ -30,6 +30,10 @@ bool IsNever(double date);
 // When a period starts, if it is a date, a year such as 2023, or a month such as 202301.
 std::optional<double> StartOfPeriod(const Column& periods, size_t row);
 
+// A number that is higher for a later period, and lowest for a blank. Periods in text, such as
+// 2023-Q1, are in the order of their digits.
+double PeriodAt(const Column& periods, size_t row);
+
 // Whether the column's values, as DistinctValues numbers them, are in the order of time.
 bool IsInTimeOrder(const Column& column);
 

@@ -1,29 +1,18 @@
 #include "data/events/bg_nbd.h"
 
-#include <array>
-#include <numeric>
+#include "data/events/quasi_newton.h"
 
 namespace churnlab {
 namespace {
 
 // The logs of r, alpha, a and b.
-using Point = std::array<double, 4>;
+using Point = std::vector<double>;
 
 const Point kStartingPoint = {std::log(0.5), std::log(30.0), 0, std::log(2.0)};
 
 BgNbd ModelAt(const Point& logs) {
   return {std::exp(logs[0]), std::exp(logs[1]), std::exp(logs[2]), std::exp(logs[3])};
 }
-
-double Dot(const Point& u, const Point& v) {
-  return std::inner_product(u.begin(), u.end(), v.begin(), 0.0);
-}
-
-// Minus the log posterior, for each customer, and its gradient.
-struct Loss {
-  double value = 0;
-  Point slope{};
-};
 
 class Likelihood {
  public:
@@ -35,7 +24,8 @@ class Likelihood {
     }
   }
 
-  [[nodiscard]] Loss At(const Point& logs) const {
+  // Minus the log posterior, for each customer.
+  [[nodiscard]] Slope At(const Point& logs) const {
     constexpr double kPriorPrecision = 0.05;
     const auto [r, alpha, a, b] = ModelAt(logs);
     const auto count = static_cast<double>(customers_.size());
@@ -70,11 +60,11 @@ class Likelihood {
       by[2] += stopped / a;
       by[3] -= stopped / (b + x - 1);
     }
-    Loss loss{-total / count};
+    Slope loss{-total / count, logs};
     for (size_t i = 0; i < logs.size(); ++i) {
       const double away = logs[i] - kStartingPoint[i];
       loss.value += kPriorPrecision * away * away / 2 / count;
-      loss.slope[i] = (kPriorPrecision * away - by[i] * std::exp(logs[i])) / count;
+      loss.gradient[i] = (kPriorPrecision * away - by[i] * std::exp(logs[i])) / count;
     }
     return loss;
   }
@@ -85,64 +75,45 @@ class Likelihood {
   int longest_ = 0;
 };
 
-using Curvature = std::array<Point, 4>;
-
-Point Times(const Curvature& matrix, const Point& v) {
-  return {Dot(matrix[0], v), Dot(matrix[1], v), Dot(matrix[2], v), Dot(matrix[3], v)};
-}
-
-// The BFGS update of an inverse Hessian, after a step that changed the gradient by `change`.
-void UpdateInverse(const Point& step, const Point& change, Curvature& inverse) {
-  const double bend = Dot(step, change);
-  if (bend <= 0) return;
-  const Point mapped = Times(inverse, change);
-  const double weight = (1 + Dot(change, mapped) / bend) / bend;
-  for (size_t i = 0; i < step.size(); ++i) {
-    for (size_t j = 0; j < step.size(); ++j)
-      inverse[i][j] +=
-          weight * step[i] * step[j] - (mapped[i] * step[j] + step[i] * mapped[j]) / bend;
-  }
-}
-
 }  // namespace
 
 BgNbd FitBgNbd(std::span<const BuyingRecord> customers) {
-  constexpr int kMostTries = 200;
-  Point at = kStartingPoint;
-  if (customers.empty()) return ModelAt(at);
+  if (customers.empty()) return ModelAt(kStartingPoint);
   const Likelihood likelihood(customers);
-  Loss loss = likelihood.At(at);
-  Curvature inverse = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-  double share = 1;
-  for (int tries = 0; tries < kMostTries && Dot(loss.slope, loss.slope) > 1e-11; ++tries) {
-    Point step = Times(inverse, loss.slope);
-    const double scale = -share / std::max(1.0, std::sqrt(Dot(step, step)));
-    Point next = at;
-    for (size_t i = 0; i < step.size(); ++i) next[i] += step[i] *= scale;
-    const Loss there = likelihood.At(next);
-    if (!(there.value < loss.value)) {
-      share /= 2;
-      if (share < 1e-4) break;
-      continue;
-    }
-    Point change = there.slope;
-    for (size_t i = 0; i < change.size(); ++i) change[i] -= loss.slope[i];
-    UpdateInverse(step, change, inverse);
-    at = next;
-    loss = there;
-    share = 1;
-  }
-  return ModelAt(at);
+  return ModelAt(Minimise([&](const Point& logs) { return likelihood.At(logs); }, kStartingPoint));
+}
+
+double ChanceAlive(const BgNbd& model, const BuyingRecord& customer) {
+  const auto [x, last, watched] = customer;
+  if (x == 0) return 1;
+  const double silence = (model.alpha + watched) / (model.alpha + last);
+  return 1 / (1 + model.a / (model.b + (x - 1)) * std::pow(silence, model.r + x));
 }
 
 double ChanceOfNone(const BgNbd& model, const BuyingRecord& customer, int days) {
-  const auto [x, last, watched] = customer;
+  const double time = model.alpha + customer.watched;
+  const double buys_if_alive = 1 - std::pow(time / (time + days), model.r + customer.repeats);
+  return 1 - buys_if_alive * ChanceAlive(model, customer);
+}
+
+// The paper's hypergeometric function, as a sum with no negative term: over n, the chance of at
+// least n urges to buy, times that of not stopping after any of the purchases before.
+double PurchasesIfAlive(const BgNbd& model, int repeats, int watched, double days) {
+  if (days <= 0) return 0;
+  const double shape = model.r + repeats;
   const double time = model.alpha + watched;
-  const double stopped_odds =
-      x == 0 ? 0
-             : model.a / (model.b + (x - 1)) * std::pow(time / (model.alpha + last), model.r + x);
-  const double buys_if_alive = 1 - std::pow(time / (time + days), model.r + x);
-  return 1 - buys_if_alive / (1 + stopped_odds);
+  const double odds = days / (time + days);
+  double log_chance = -shape * std::log1p(days / time);
+  double at_least = 1;
+  double goes_on = 1;
+  double purchases = 0;
+  for (int n = 0; n < 4 * days + 100 && at_least > 1e-10; ++n) {
+    at_least -= std::exp(log_chance);
+    purchases += std::max(at_least, 0.0) * goes_on;
+    log_chance += std::log(odds * (shape + n) / (n + 1));
+    goes_on *= (model.b + repeats + n) / (model.a + model.b + repeats + n);
+  }
+  return std::min(purchases, days);
 }
 
 }  // namespace churnlab

@@ -15,9 +15,19 @@ struct BuyingRecord {
   int watched;
 };
 
+// `days` are those with a purchase, in order. The first is not after `today`.
+inline BuyingRecord RecordOn(const std::vector<Day>& days, Day today) {
+  const auto repeats = std::ranges::upper_bound(days, today) - days.begin() - 1;
+  return {static_cast<int>(repeats), days[repeats] - days[0], today - days[0]};
+}
+
 // By maximum likelihood, with a weak prior that keeps the parameters finite.
 BgNbd FitBgNbd(std::span<const BuyingRecord> customers);
 
+// That they have not stopped. It is 1 for one who has never come back.
+double ChanceAlive(const BgNbd& model, const BuyingRecord& customer);
+// The days with a purchase that are expected in the next `days`, of one who has not stopped.
+double PurchasesIfAlive(const BgNbd& model, int repeats, int watched, double days);
 // The chance of no purchase in the next `days`.
 double ChanceOfNone(const BgNbd& model, const BuyingRecord& customer, int days);
 

@@ -273,8 +273,9 @@ std::optional<SourceLayout> GuessLayout(const Table& table, bool whole, const La
   const Field* time = FindEventTime(times, pairs, id->values.size());
   const size_t changes = time == nullptr ? 0 : pairs.Changes(*time);
   if (!whole && changes < kEnoughChanges) return std::nullopt;
+  const bool is_panel = time != nullptr && IsPanel(*id, *time);
+  if (time == nullptr && hints.is_log) time = First(times);
   if (time == nullptr) return layout;
-  const bool is_panel = IsPanel(*id, *time);
   // A customer who left and came back has a second row.
   const bool of_spells = time->words.Mentions(Term::kStart) ? !alone : hints.leads && !is_panel;
   if (of_spells && noun.empty() && hints.has_exits(table)) return layout;

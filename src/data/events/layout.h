@@ -20,6 +20,8 @@ struct LayoutHints {
   std::string earlier_id{};
   // Whether it is the first of several, where a customer table usually stands.
   bool leads = false;
+  // It is a log even if no customer comes twice.
+  bool is_log = false;
   // Whether a column holds the dates on which customers left.
   std::function<bool(const Table&)> has_exits{};
 };

@@ -140,8 +140,7 @@ void FitPurchases(const History& history, std::vector<SnapshotDate>& dates,
     for (const size_t customer : order) {
       if (history.first_active[customer] > today) continue;
       history.ActiveDays(customer, days);
-      const auto repeats = std::ranges::upper_bound(days, today) - days.begin() - 1;
-      records.push_back({static_cast<int>(repeats), days[repeats] - days[0], today - days[0]});
+      records.push_back(RecordOn(days, today));
       if (records.size() == kEnoughCustomers) break;
     }
     dates[i].purchases = FitBgNbd(records);

@@ -83,6 +83,9 @@ constexpr Entry kVocabulary[] = {
     {Term::kJoining,
      "joined =new =newcustomer =futurestart =nuevo =novo =nouveau =neu =neukunde =nuovo =nieuw =yeni "
      "=新增 =新客户 =新規"},
+    {Term::kOtherEnding,
+     "deceased died dead death moved relocated retired fallecid* falecid* obito decede* deces "
+     "verstorben umgezogen umzug deceduto overleden verhuisd vefat *死亡* *転居* *搬迁*"},
     {Term::kLabel, "y class target label outcome objetivo alvo classe cible ziel hedef *标签* *ラベル*"},
     {Term::kStatus, "status state estado estatus situacao situacion statut etat stato durum durumu *状态* *状態* *ステータス*"},
     {Term::kFiller,
@@ -115,6 +118,21 @@ constexpr Entry kVocabulary[] = {
     {Term::kMonthly,
      "*monthly* *permonth* mrr arpu mensual* mensal* mensuel* monatlich* monats* mensil* maandelijks* "
      "maandbedrag aylik aylık *月费* *月租* *每月* *月額*"},
+    {Term::kYearly,
+     "*annual* *yearly* *peryear* arr anual* annuel* jahrlich* jahres* annuo jaarlijks* yillik "
+     "yıllık *年费* *每年* *年額*"},
+    {Term::kTenure,
+     "*tenure* *monthsonbook* *accountlength* *accountage* *subscriptionage* *yearsatcompany* "
+     "*timespendcompany* *inservice* *lengthofservice* *ascustomer* *asmember* *withcompany* "
+     "seniority antiguedad antiguidade permanencia *mesesdecontrato* *tempodecontrato* anciennete "
+     "*kundendauer* *vertragsdauer* *zugehorigkeit* anzianita *klantduur* kidem kıdem "
+     "*在网时长* *入网时长* *在网月数* *継続期間* *継続月数* *利用期間* *在籍期間*"},
+    {Term::kDays, "days day dias jours tage giorni dagen gun *天数* *日数*"},
+    {Term::kWeeks, "weeks week wks semanas semaines wochen settimane weken hafta *周数* *週数*"},
+    {Term::kMonths,
+     "*months* month mths mos meses mois monate monaten mesi maanden ay *月数*"},
+    {Term::kQuarters, "quarters trimestres quartale trimestri kwartalen *季度数*"},
+    {Term::kYears, "*years* year yrs anos annees ans jahre jahren anni jaren yil yıl *年数*"},
 
     {Term::kTotal,
      "total totals subtotal subtotals sum totales totaux summe gesamt* zwischensumme ergebnis "

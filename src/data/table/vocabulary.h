@@ -27,6 +27,8 @@ enum class Term {
   kLeaving,
   kStaying,
   kJoining,
+  // An end to a stay that is not churn.
+  kOtherEnding,
   kLabel,
   kStatus,
   // Words that add nothing to an outcome, as in is_churned, and what a customer may leave.
@@ -46,6 +48,14 @@ enum class Term {
   kFuture,
   kPeriod,
   kMonthly,
+  kYearly,
+  // How long a customer has stayed, and its units.
+  kTenure,
+  kDays,
+  kWeeks,
+  kMonths,
+  kQuarters,
+  kYears,
 
   // What a row of sums is labelled.
   kTotal,

@@ -53,6 +53,24 @@ double Pearson(std::span<const double> a, std::span<const double> b) {
   return (products - sum_a * sum_b / count) / std::sqrt(spread_a) / std::sqrt(spread_b);
 }
 
+std::vector<double> MidRanks(std::span<const double> values) {
+  std::vector<double> ranks(values.begin(), values.end());
+  std::vector<double> sorted = ranks;
+  std::erase_if(sorted, [](double value) { return std::isnan(value); });
+  std::ranges::sort(sorted);
+  for (double& rank : ranks) {
+    if (std::isnan(rank)) continue;
+    const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), rank);
+    rank = static_cast<double>((first - sorted.begin()) + (end - sorted.begin())) /
+           static_cast<double>(2 * sorted.size());
+  }
+  return ranks;
+}
+
+double Spearman(std::span<const double> a, std::span<const double> b) {
+  return Pearson(MidRanks(a), MidRanks(b));
+}
+
 double CorrelationRatio(std::span<const uint8_t> levels, std::span<const double> values) {
   std::array<double, 256> counts{}, sums{};
   double squares = 0;

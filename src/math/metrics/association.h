@@ -14,6 +14,10 @@ double KolmogorovSmirnov(std::span<const double> a, std::span<const double> b);
 double TotalVariation(std::span<const double> shares, std::span<const double> other_shares);
 
 double Pearson(std::span<const double> a, std::span<const double> b);
+// The same of the ranks.
+double Spearman(std::span<const double> a, std::span<const double> b);
+// From 0 to 1, with ties in their middle. A NaN stays.
+std::vector<double> MidRanks(std::span<const double> values);
 // Eta, from 0 to 1: the root of the share of the variance that the levels explain.
 double CorrelationRatio(std::span<const uint8_t> levels, std::span<const double> values);
 

@@ -91,35 +91,75 @@ Boosting Boosting::For(size_t rows, double churner_weight) {
   return boosting;
 }
 
-Booster::Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
-                 const FeatureMatrix* watched, uint64_t seed, Boosting boosting)
+Booster::Booster(const FeatureMatrix& features, const FeatureMatrix* watched, uint64_t seed,
+                 Boosting boosting)
     : training_(MakeMatrix(features, boosting.dense)),
       watched_(watched == nullptr ? nullptr : MakeMatrix(*watched, boosting.dense)),
       levels_(features.levels),
-      dense_(boosting.dense),
-      base_rate_(
-          static_cast<float>(Sigmoid(BaseLogit(labels) + std::log(boosting.churner_weight)))) {
-  const std::vector<float> targets(labels.begin(), labels.end());
-  Check(XGDMatrixSetFloatInfo(training_.get(), "label", targets.data(), targets.size()));
+      dense_(boosting.dense) {
   // XGBoost keeps running logits for the matrices named here, so watching costs one tree a round.
   const std::array<DMatrixHandle, 2> cached = {training_.get(), watched_.get()};
   BoosterHandle booster = nullptr;
   Check(XGBoosterCreate(cached.data(), watched_ ? 2 : 1, &booster));
   booster_.reset(booster);
   const std::vector<std::pair<const char*, std::string>> settings = {
-      {"objective", "binary:logistic"},
       {"tree_method", "hist"},
-      {"max_depth", "6"},
+      {"max_depth", std::to_string(boosting.depth)},
+      {"min_child_weight", fmt::format("{}", boosting.least_leaf)},
       {"eta", fmt::format("{}", boosting.rate)},
       {"subsample", "0.8"},
       {"colsample_bynode", "0.5"},
       {"lambda", "5"},
-      {"scale_pos_weight", fmt::format("{}", boosting.churner_weight)},
-      {"base_score", fmt::format("{}", base_rate_)},
       {"seed", std::to_string((seed ^ seed >> 32) & std::numeric_limits<int32_t>::max())},
       {"nthread", "1"},
       {"verbosity", "0"}};
-  for (const auto& [name, value] : settings) Check(XGBoosterSetParam(booster, name, value.c_str()));
+  for (const auto& [name, value] : settings) Set(name, value);
+}
+
+Booster::Booster(const FeatureMatrix& features, std::span<const int8_t> labels,
+                 const FeatureMatrix* watched, uint64_t seed, Boosting boosting)
+    : Booster(features, watched, seed, boosting) {
+  const auto rate =
+      static_cast<float>(Sigmoid(BaseLogit(labels) + std::log(boosting.churner_weight)));
+  base_logit_ = Logit(rate);
+  SetByRow("label", {labels.begin(), labels.end()});
+  Set("objective", "binary:logistic");
+  Set("scale_pos_weight", fmt::format("{}", boosting.churner_weight));
+  Set("base_score", fmt::format("{}", rate));
+}
+
+Booster::Booster(const FeatureMatrix& features, const EventCounts& counts,
+                 const FeatureMatrix* watched, uint64_t seed, Boosting boosting)
+    : Booster(features, watched, seed, boosting) {
+  std::vector<float> offsets;
+  for (const float exposure : counts.exposures) offsets.push_back(std::log(exposure));
+  SetByRow("label", counts.events);
+  SetByRow("base_margin", offsets);
+  Set("objective", "count:poisson");
+  Set("base_score", "1");
+}
+
+void Booster::Set(const char* name, const std::string& value) {
+  Check(XGBoosterSetParam(booster_.get(), name, value.c_str()));
+}
+
+void Booster::SetByRow(const char* name, const std::vector<float>& values) {
+  Check(XGDMatrixSetFloatInfo(training_.get(), name, values.data(), values.size()));
+}
+
+int Booster::GrowUntilNoGain(const std::function<double(std::span<const float>)>& loss,
+                             int patience, double least_loss) {
+  constexpr int kMostTrees = 2000;
+  int best_count = 0;
+  while (trees_ < std::min(kMostTrees, best_count + patience)) {
+    AddTree();
+    // Gains too small to matter would otherwise go on for ever on a separable table.
+    if (const double now = loss(WatchedLogits()); now < least_loss - 1e-5) {
+      least_loss = now;
+      best_count = trees_;
+    }
+  }
+  return best_count;
 }
 
 void Booster::AddTree() {
@@ -151,7 +191,7 @@ Forest Booster::ToForest(int count) const {
   const nlohmann::json model = nlohmann::json::from_ubjson(bytes, bytes + size);
   const nlohmann::json& trees = model.at("learner").at("gradient_booster").at("model").at("trees");
   Forest forest;
-  forest.base_logit = Logit(base_rate_);
+  forest.base_logit = base_logit_;
   for (int i = 0; i < count; ++i) AppendTree(trees.at(i), levels_, dense_, forest);
   return forest;
 }

@@ -25,24 +25,15 @@ Boosting BoostingFor(const LearningTask& task) {
 
 // Grows trees until the held-out loss stops falling, and keeps those up to its lowest point.
 Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const LearningTask& task) {
-  constexpr int kMostTrees = 2000;
   constexpr int kPatience = 50;
   Booster booster(train.features, train.labels, &held_out.features, task.context.seed(),
                   BoostingFor(task));
-  double best_loss = kInfinity;
-  int best_count = 0;
-  while (booster.trees() < std::min(kMostTrees, best_count + kPatience)) {
-    booster.AddTree();
+  const auto loss = [&](std::span<const float> logits) {
     // The end is unknown, so this only approaches the half-way mark.
     task.progress(0.5 * booster.trees() / (booster.trees() + 150));
-    // Gains too small to matter would otherwise go on for ever on a separable table.
-    if (const double loss = MeanLossAtLogits(booster.WatchedLogits(), held_out.labels, task.shift);
-        loss < best_loss - 1e-5) {
-      best_loss = loss;
-      best_count = booster.trees();
-    }
-  }
-  return booster.ToForest(best_count);
+    return MeanLossAtLogits(logits, held_out.labels, task.shift);
+  };
+  return booster.ToForest(booster.GrowUntilNoGain(loss, kPatience));
 }
 
 Forest Grow(const Examples& train, int trees, const LearningTask& task) {

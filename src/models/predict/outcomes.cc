@@ -22,12 +22,13 @@ const ColumnSpec& TargetOf(const Schema& schema) {
   return *std::ranges::find(schema.columns, Role::kTarget, &ColumnSpec::role);
 }
 
-Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
+Outcomes ReadOutcomes(const Table& batch, const Schema& schema, const Labels& level_labels,
+                      bool exit_dates) {
   Outcomes outcomes{Labels(batch.rows(), kUnknownLabel), {}};
-  const ColumnSpec& trained = TargetOf(model.schema);
+  const ColumnSpec& trained = TargetOf(schema);
   const Column* target = FindColumn(batch, trained.name);
   if (target == nullptr) return outcomes;
-  if (model.exit_dates) {
+  if (exit_dates) {
     for (size_t row = 0; row < batch.rows(); ++row)
       outcomes.labels[row] = IsExitDate(target->Text(row)) ? 1 : 0;
     return outcomes;
@@ -39,7 +40,7 @@ Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
     for (const auto& [stored, label] : target->spec.value_labels) {
       if (!code && label == level) code = known.Find(stored);
     }
-    by_code.push_back(code ? model.level_labels[*code] : kUnknownLabel);
+    by_code.push_back(code ? level_labels[*code] : kUnknownLabel);
     if (!code && !IsPlaceholder(level)) outcomes.strange.push_back(level);
   }
   for (size_t row = 0; row < batch.rows(); ++row) {

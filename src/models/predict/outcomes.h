@@ -15,6 +15,11 @@ struct Outcomes {
 };
 
 // Reads who left from the batch's target column, by the meaning that it had at training.
-Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model);
+// `level_labels` and `exit_dates` are as in Outcome.
+Outcomes ReadOutcomes(const Table& batch, const Schema& schema, const Labels& level_labels,
+                      bool exit_dates);
+inline Outcomes ReadOutcomes(const Table& batch, const ChurnModel::Parts& model) {
+  return ReadOutcomes(batch, model.schema, model.level_labels, model.exit_dates);
+}
 
 }  // namespace churnlab
