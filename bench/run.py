@@ -6,6 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
+import campaigns
 import engine
 import jobs
 import lifetimes
@@ -21,6 +22,7 @@ PARTS = {
     "logs": logs.compare_features,
     "log-scale": logs.scale_features,
     "lifetime": lifetimes.compare_cox,
+    "uplift": campaigns.compare_uplift,
 }
 
 

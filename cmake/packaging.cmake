@@ -21,7 +21,7 @@ endfunction()
 set(scoring_layers base data_table data_io models_predict models_predict_lifetime analysis_campaign)
 add_public_library(churnlab_scoring scoring ${scoring_layers})
 add_public_library(churnlab_library churnlab ${scoring_layers} models_bayes models_bayes_formats models_synth
-  analysis_lifetime jobs)
+  analysis_experiment analysis_lifetime jobs)
 set_target_properties(churnlab_library PROPERTIES OUTPUT_NAME churnlab)
 set_target_properties(churnlab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

@@ -32,10 +32,11 @@ layer(analysis/screening/stays COLD USES analysis/screening math/survival)
 layer(analysis/audit USES models/learn models/encode/similarity)
 layer(analysis/study COLD USES models/learn models/synth)
 layer(analysis/campaign USES models/predict)
+layer(analysis/experiment COLD USES analysis/screening analysis/campaign models/learn)
 layer(analysis/lifetime COLD USES analysis/screening/stays models/learn/lifetime data/events)
 
 layer(jobs COLD USES data/events models/bayes/formats analysis/screening analysis/audit analysis/study
-  analysis/campaign analysis/lifetime)
+  analysis/experiment analysis/lifetime)
 layer(report COLD USES jobs)
 layer(apps/cli COLD USES report LIBRARIES CLI11::CLI11)
 layer(apps/python USES report)

@@ -31,7 +31,7 @@ function(find_layer path out)
 endfunction()
 
 # The layer that each public header belongs to. Plain structs that all layers share are base's.
-foreach(header context curves error estimate options results)
+foreach(header context curves error estimate experiment options results)
   set(owner_${header} base)
 endforeach()
 set(owner_table data/table)
@@ -41,6 +41,7 @@ set(owner_synthesizer models/synth)
 set(owner_network models/bayes)
 set(owner_jobs jobs)
 set(owner_logs jobs)
+set(owner_campaign analysis/experiment)
 set(owner_lifetime_model models/predict/lifetime)
 set(owner_lifetime analysis/lifetime)
 

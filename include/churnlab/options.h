@@ -11,6 +11,21 @@
 
 namespace churnlab {
 
+// Which offer each customer was given, whether or not it reached them.
+struct TreatmentOptions {
+  // A column, and its value for no offer, which is guessed if it is empty.
+  std::string column{};
+  std::string untreated{};
+  // In place of a column: the calls or the scores that churnlab wrote, with a control group.
+  Table list{};
+  // What became of listed customers whom the table lacks: "unknown", "left" or "stayed".
+  std::string absent = "unknown";
+  // Vouches that the offer was given by lot. A column that differs by offer then came after it.
+  bool randomised = false;
+
+  [[nodiscard]] bool given() const { return !column.empty() || !list.columns.empty(); }
+};
+
 // Overrules the guesses about what each column is for. Empty means guess.
 struct RoleOptions {
   std::string target{};
@@ -30,6 +45,8 @@ struct RoleOptions {
   std::string weight{};
   // "Today", such as 2023-01-31: nothing dated later is used. Empty means the table's latest date.
   std::string as_of{};
+  // For Train, Analyze and MeasureCampaign.
+  TreatmentOptions treatment{};
 };
 
 // Overrules the guesses about how long each customer has stayed. Empty means guess.
@@ -135,14 +152,17 @@ struct MoneyOptions {
   // How many months of the value a kept customer brings. Unset means 12 for a column that is named
   // as a monthly amount; any other value counts once.
   std::optional<int> months{};
+  // Whether the save rate was measured in a campaign, and is not assumed.
+  bool measured = false;
 };
 
 struct CampaignOptions {
   MoneyOptions money{};
   // The most customers on the list, those held back among them.
   std::optional<size_t> top{};
-  // The share of the list to hold back, so that the campaign's effect can be measured.
-  double control = 0;
+  // The share of the list to hold back, so that the campaign's effect can be measured. Unset means
+  // a tenth for a model of uplift, and otherwise none.
+  std::optional<double> control{};
   // Who must not be contacted, as ReadList gives them.
   Table exclude{};
   // Columns to copy into the output.
@@ -160,6 +180,8 @@ struct EvaluateOptions {
   std::vector<std::string> by{};
   // As in RoleOptions.
   std::string as_of{};
+  // As in TreatmentOptions. Those whom it contacted are left out.
+  Table list{};
 };
 
 struct AnalyzeOptions {

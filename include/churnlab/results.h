@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "churnlab/curves.h"
+#include "churnlab/experiment.h"
 #include "churnlab/options.h"
 #include "churnlab/table.h"
 
@@ -176,6 +177,9 @@ struct TrainingSummary {
   std::string tested_from{};
   // Set if the AUC is 0.98 or more.
   std::optional<NearPerfection> near_perfection{};
+  // Set if it was trained on a campaign. The risks and their metrics are then those of the
+  // untreated.
+  std::optional<UpliftSummary> uplift{};
 };
 
 // How one of the model's columns has moved since training.
@@ -240,6 +244,14 @@ struct CampaignSummary {
   // Of `earlier_rows`, those that a later row repeats exactly.
   size_t repeated_rows = 0;
 
+  // Whether the list goes by a model's uplift, in place of the risk and a save rate; the sum of the
+  // contacts' uplifts; and how many of those passed over have none.
+  bool by_uplift = false;
+  double expected_saved = 0;
+  size_t without_uplift = 0;
+  // With a control group: the chance that it shows the effect that is expected.
+  std::optional<double> control_power{};
+
   [[nodiscard]] size_t Remaining() const {
     return contacts + controls + passed_over + without_value + excluded;
   }
@@ -273,6 +285,16 @@ struct SegmentMetrics {
 };
 
 struct Evaluation {
+  // The rows that count when some customers were contacted.
+  struct Untreated {
+    size_t rows = 0;
+    size_t positives = 0;
+    size_t contacted = 0;
+    // How often each control counts in the metrics, to stand for those contacted; 0 if there is
+    // none.
+    double control_weight = 1;
+  };
+
   Metrics metrics{};
   // Cross-validated when the model was trained, without gains or deciles.
   Metrics training{};
@@ -283,6 +305,7 @@ struct Evaluation {
   Drift drift{};
   // As in TableSummary.
   std::optional<LogSummary> log{};
+  std::optional<Untreated> untreated{};
 };
 
 struct GeneratorSummary {

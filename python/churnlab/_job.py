@@ -31,10 +31,12 @@ def run(
     tables: dict[str, Any] = {}
     # A LifetimeModel may be the value.
     lifetimes = getattr(options.get("value"), "_model", None)
-    for name, value in options.items():
+    for name, value in _with_measured_rate(options).items():
         if value is None or (name == "value" and lifetimes is not None):
             continue
         option = _options.OPTIONS[job][name]
+        if option.kind == "table" and not isinstance(value, Source):
+            value = Source(value, name)
         if option.kind == "tables" or isinstance(value, Source):
             sources = [value] if isinstance(value, Source) else several_sources(value)
             tables |= {one.word: one.batches for one in sources if one.batches is not None}
@@ -49,6 +51,17 @@ def run(
                 logger.info("%s", note)
             for warning in call.warnings:
                 warnings.warn(warning, ChurnlabWarning, stacklevel=_depth_in_package())
+
+
+def _with_measured_rate(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The result of `campaign_measure` may be the save rate."""
+    result = options.get("save_rate")
+    if not isinstance(result, Mapping):
+        return options
+    arms = result.get("arms", [])
+    if len(arms) != 1 or arms[0]["verdict"] != "helped":
+        raise ValueError("save_rate= takes a share, or the result for one offer that helped.")
+    return {**options, "save_rate": arms[0]["save_rate"]["value"], "measured": True}
 
 
 def _depth_in_package() -> int:

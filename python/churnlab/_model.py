@@ -14,8 +14,11 @@ from ._tables import Path, Source, Table, exclusion_list, is_frame
 def _copied(rows: _core.Rows) -> list[str]:
     """The identifier and the carried columns."""
     ours = ("churn_probability", "contact", "control", "expected_gain", "rank", "row")
+    advice = ("uplift", "offer") if "uplift" in rows.names else ()
     return [
-        name for name in rows.names if name not in ours and not re.fullmatch(r"reason_\d+", name)
+        name
+        for name in rows.names
+        if name not in (*ours, *advice) and not re.fullmatch(r"reason_\d+", name)
     ]
 
 

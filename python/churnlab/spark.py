@@ -141,7 +141,11 @@ def sample(
     return session.range(0, rows, _CHUNK_ROWS, partitions).mapInArrow(draw_chunks, schema)
 
 
-@takes_options("train", without=["stayer_weight", "events", "horizon", "snapshots", "value"])
+_LOGS = ["events", "horizon", "snapshots", "value"]
+_CAMPAIGNS = ["treatment", "untreated", "list", "randomised"]
+
+
+@takes_options("train", without=["stayer_weight", *_LOGS, *_CAMPAIGNS])
 def train(frame: DataFrame, *, rows: int = 500_000, **options: Any) -> ChurnModel:
     """Trains on the driver, on about so many rows, of which up to half are of the rarer outcome.
 

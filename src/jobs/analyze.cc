@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "analysis/campaign/campaign.h"
+#include "analysis/experiment/list_join.h"
 #include "analysis/lifetime/curves.h"
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
@@ -15,6 +16,7 @@
 #include "jobs/shared_options.h"
 #include "jobs/study.h"
 #include "jobs/synth_audit.h"
+#include "jobs/treatment_options.h"
 #include "models/synth/synthesizer.h"
 
 namespace churnlab {
@@ -129,7 +131,9 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   CheckAnalyzeOptions(options);
   RefuseLog(table, options.roles, context);
   const Table dates = DateColumns(table);
-  const Dataset dataset = Screen(std::move(table), options.roles, TargetNeed::kRequired, context);
+  RoleOptions roles = options.roles;
+  MarkListed(table, roles, context);
+  const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
   const std::optional<CustomerStays> stays =
       FindStays(dataset, dates, options.stays, options.roles.as_of, context);
   std::optional<Dataset> unshifted;
@@ -189,6 +193,7 @@ JobRunner AnalyzeJob(OptionList options) {
   LogInput& logs = AddNewLogs(options, table);
   AddCallLapsed(options, logs);
   AddStays(options, stays);
+  const TreatmentInput& treatment = AddTreatment(options);
   AddTraining(options, train);
   AddNetwork(options, train.network, /*with_bootstrap=*/true);
   AddGenerator(options, train.generator);
@@ -203,7 +208,8 @@ JobRunner AnalyzeJob(OptionList options) {
       if (!today.empty() || !sheet.empty())
         Fail("[[score]] is not for logs, which have today's customers too.");
       ExpectAnalysis(workspace, /*with_calls=*/true);
-      const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding)};
+      const AnalyzeOptions all{treatment.Resolve(workspace, table), train,
+                               campaign.Read(workspace, table.read.encoding)};
       return HandOver(AnalyzeLogs(logs.Resolve(workspace), all, workspace.context()), workspace);
     }
     if (today.empty() && (!sheet.empty() || workspace.settings().check))
@@ -214,8 +220,8 @@ JobRunner AnalyzeJob(OptionList options) {
     // The as-of date is that of today's customers, and the table that trains is older.
     if (!today.empty()) std::swap(campaign.options.as_of, table.roles.as_of);
     forecast.as_of = campaign.options.as_of;
-    const AnalyzeOptions all{table.roles, train, campaign.Read(workspace, table.read.encoding),
-                             stays};
+    const AnalyzeOptions all{treatment.Resolve(workspace, table), train,
+                             campaign.Read(workspace, table.read.encoding), stays};
     Table past = table.Read(workspace);
     // Today's customers may come in another format.
     ReadOptions like = OptionsLike(past, today, table.read);

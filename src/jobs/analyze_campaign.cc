@@ -91,6 +91,8 @@ Earnings LookBack(const Dataset& dataset, const ValidatedTraining& trained, cons
 void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool has_current) {
   const std::vector<std::string> names = ColumnNames(dataset.table);
   CheckReasonOptions(options, names);
+  if (dataset.treatment && options.money.save_rate)
+    Fail("A campaign measures each customer's uplift, so it takes no [[save-rate]].");
   if (has_current) return;
   for (const std::string& name : options.carry)
     RequireName(names, name, dataset.table.name, "carry");
@@ -122,10 +124,12 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
                                   splits[i].held_out, context, reasons);
   }
   campaign.Add(as_written, trained.validation.risks, std::move(reasons),
-               dataset.outcome.written_labels);
+               dataset.outcome.written_labels, trained.uplifts);
   if (current == nullptr) campaign.exclusions().Report(dataset.table.name, context);
   analysis.summary.campaign = campaign.Finish();
   analysis.scores = std::move(scores.table);
+  // That test assumes a save rate. The Qini curve is the test of an uplift.
+  if (dataset.treatment) past.money = {};
   analysis.summary.earnings =
       LookBack(dataset, trained, trained.validation.plan.tested, past, context);
 }

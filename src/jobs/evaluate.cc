@@ -3,6 +3,7 @@
 #include "jobs/lifetime_options.h"
 #include "jobs/logs.h"
 #include "jobs/shared_options.h"
+#include "jobs/treatment_options.h"
 #include "models/learn/baselines.h"
 #include "models/predict/churn_model.h"
 
@@ -29,28 +30,32 @@ Evaluation EvaluateLogs(const ChurnModel& model, const LogOptions& logs, Evaluat
   if (dataset.table.rows() < read.At({date}).Count().rows)
     context.Note(
         fmt::format("It is measured on {} at random.", Counted(dataset.table.rows(), "customer")));
+  evaluation.log = read.Summarize({date});
+  if (evaluation.untreated) return evaluation;
   std::vector<double> risks;
   OpenTable(dataset.table, silent.context())->ForEachBatch(parts.schema, [&](const Table& batch) {
     const std::vector<double> some = parts.risk.Risks(batch, AllRows(batch.rows()), context);
     risks.insert(risks.end(), some.begin(), some.end());
   });
-  evaluation.log = read.Summarize({date});
   evaluation.log->baselines = MeasureBaselines(dataset, AllRows(risks.size()), risks, context);
   return evaluation;
 }
 
 JobRunner EvaluateJob(OptionList options) {
   auto& evaluate = options.New<EvaluateOptions>();
+  auto& list = options.New<std::string>();
   const std::string& model = AddModel(options);
   AddAsOf(options, evaluate.as_of);
   options.Texts("by", "COL", "A column whose segments to measure", evaluate.by)
       .Default("the model's main three");
   AddMoney(options, evaluate.money);
+  AddPastList(options, list, "The call list: those whom it contacted are left out");
   const TableInput& table = AddTable(options);
   const LogInput& logs = AddLogs(options, table);
   return [&](Workspace& workspace) -> JobResult {
     const auto churn = workspace.Load<ChurnModel>(model);
     Context& context = workspace.context();
+    evaluate.list = ReadPastList(workspace, list, table);
     ForecastOptions forecast{.as_of = evaluate.as_of};
     const auto lifetimes = TakeLifetimeValue(workspace, evaluate.money, forecast);
     if (logs.given() || ChurnModel::Parts::Of(churn).logs) {

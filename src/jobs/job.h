@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "churnlab/campaign.h"
 #include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "jobs/model_summary.h"
@@ -21,7 +22,7 @@ using AnySummary =
     std::variant<TableSummary, ModelSummary, TrainingSummary, AnalysisSummary, StudySummary,
                  AuditSummary, ScoringSummary, Evaluation, GeneratorSummary, SamplingSummary,
                  NetworkSummary, NetworkGraph, Posterior, IndependenceTest, LogSummary,
-                 LifetimeSummary, BuyingSummary, Forecast>;
+                 LifetimeSummary, BuyingSummary, Forecast, CampaignPlan, CampaignEffects>;
 using AnyModel =
     std::variant<std::monostate, ChurnModel, Synthesizer, BayesianNetwork, LifetimeModel>;
 

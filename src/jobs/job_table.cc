@@ -5,10 +5,10 @@ namespace churnlab {
 // Each is in the file of its name.
 JobRunner DemoJob(OptionList), AnalyzeJob(OptionList), InspectJob(OptionList),
     FeaturesJob(OptionList), TrainJob(OptionList), ScoreJob(OptionList), EvaluateJob(OptionList),
-    LifetimeJob(OptionList), SynthFitJob(OptionList), SynthSampleJob(OptionList),
-    SynthAuditJob(OptionList), StudyJob(OptionList), NetworkLearnJob(OptionList),
-    NetworkQueryJob(OptionList), NetworkSampleJob(OptionList), NetworkExportJob(OptionList),
-    NetworkTestJob(OptionList);
+    LifetimeJob(OptionList), CampaignPlanJob(OptionList), CampaignMeasureJob(OptionList),
+    SynthFitJob(OptionList), SynthSampleJob(OptionList), SynthAuditJob(OptionList),
+    StudyJob(OptionList), NetworkLearnJob(OptionList), NetworkQueryJob(OptionList),
+    NetworkSampleJob(OptionList), NetworkExportJob(OptionList), NetworkTestJob(OptionList);
 
 std::vector<Job>& JobTable() {
   static std::vector<Job> table = {
@@ -20,13 +20,21 @@ std::vector<Job>& JobTable() {
        "customers.xlsx --sheet Accounts", InspectJob},
       {"features", "Turn logs into a table with one row for each customer and date",
        "orders.csv --horizon 90d -o features.csv", FeaturesJob},
-      {"train", "Train and cross-validate a churn model", "customers.csv -o model.churn", TrainJob},
+      {"train",
+       "Train and cross-validate a churn model; on a campaign, also whom a contact changes",
+       "customers.csv -o model.churn", TrainJob},
       {"score", "Give each row its risk of churn, with reasons; or, by a lifetime model, its value",
        "model.churn today.csv -o scores.csv --calls calls.csv --top 500", ScoreJob},
       {"evaluate", "Measure a model on rows whose outcome is known", "model.churn last_month.csv",
        EvaluateJob},
       {"lifetime", "Tell how long customers stay, and what they are worth",
        "customers.csv --value MonthlyCharges --at 3,6,12", LifetimeJob},
+      {"campaign", "Size a campaign, and measure what it did: campaign plan, measure",
+       "measure next_month.csv --list calls.csv"},
+      {"campaign plan", "Tell how many contacts and controls it takes to see a save rate",
+       "--churn-rate 0.4 --save-rate 0.15", CampaignPlanJob},
+      {"campaign measure", "Give each offer's effect, save rate and profit",
+       "next_month.csv --list calls.csv --value MonthlyCharges --cost 12", CampaignMeasureJob},
       {"synth", "Learn a table, draw synthetic rows and judge them: synth fit, sample, audit",
        "fit customers.csv -o customers.synth"},
       {"synth fit", "Train a generator; only an explicit [[target]] makes a column its label",

@@ -105,11 +105,20 @@ JobRunner LifetimeJob(OptionList options) {
     if (of_stays && !logs.events.empty())
       Fail(
           "[[events]] is for a shop's logs, which have no tenure. Leave it out for subscriptions.");
-    if (!logs.events.empty() ||
-        (!of_stays && !sources.horizon.empty() && IsLog(sources.sources[0], table.roles, context)))
+    const bool may_be_log = !of_stays && !sources.horizon.empty() && logs.events.empty();
+    // Only a file or a database can be looked at first, and then read.
+    std::optional<Table> held;
+    if (may_be_log && (table.location == "-" || workspace.held().tables.contains(table.location))) {
+      TableInput once = table;
+      once.read.may_lack_header = true;
+      sources.sources[0].reader = [&rows = held.emplace(once.Read(workspace))](const ReadJob& job) {
+        ReadFromMemory(rows, job.handler);
+      };
+    }
+    if (!logs.events.empty() || (may_be_log && IsLog(sources.sources[0], table.roles, context)))
       return HandOverLifetimes(
           FitBuyers(sources, table.roles, lifetime.forecast.discount_rate, context), workspace);
-    Table customers = table.Read(workspace);
+    Table customers = held ? std::move(*held) : table.Read(workspace);
     if (lifetime.stays == StayOptions()) RefuseLog(customers, table.roles, context);
     return HandOverLifetimes(FitLifetimes(std::move(customers), table.roles, lifetime, context),
                              workspace);

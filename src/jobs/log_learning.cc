@@ -22,6 +22,10 @@ void CheckLogOptions(const LogOptions& options, const RoleOptions& roles) {
          options.sources.size());
   if (options.snapshots < 1 || options.snapshots > kMostSnapshots)
     Fail("[[snapshots]] must be from 1 to {}.", Grouped(kMostSnapshots));
+  if (roles.treatment.given())
+    Fail(
+        "[[treatment]] and [[list]] are for a table that says who left. `features` makes one from "
+        "logs.");
   if (!roles.group.empty() || !roles.weight.empty())
     Fail("[[group]] and [[weight]] are not for logs, where each customer counts once.");
 }

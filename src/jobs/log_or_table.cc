@@ -42,7 +42,6 @@ bool IsLog(const LogSource& source, const RoleOptions& roles, Context& context) 
     bool is_log;
   };
   if (!roles.target.empty()) return false;
-  if (source.location == "-") return true;
   const LayoutHints hints{.part = PartOf(source),
                           .id = roles.id,
                           .time = roles.time,
@@ -54,7 +53,9 @@ bool IsLog(const LogSource& source, const RoleOptions& roles, Context& context) 
     } catch (const InputError&) {
       throw Verdict{!SaysWhoLeft(rows, {SourceLayout::Shape::kTable})};
     }
-    if (layout) throw Verdict{(!layout->time.empty() || DatesOnlyEvents(rows)) && !SaysWhoLeft(rows, *layout)};
+    if (layout)
+      throw Verdict{(!layout->time.empty() || DatesOnlyEvents(rows)) &&
+                    !SaysWhoLeft(rows, *layout)};
     if (SaysWhoLeft(rows, {SourceLayout::Shape::kTable}) &&
         std::ranges::any_of(ColumnNames(rows), NamesChurn))
       throw Verdict{false};

@@ -34,12 +34,13 @@ Source ReadOne(const LogSource& source, const LayoutChooser& choose, std::option
 
 // Reads the sources, and finds what they are and which features to make.
 // If `is_log`, a single source need have no customer who comes twice.
-Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context, bool is_log = false);
+Logs LearnLogs(const LogOptions& options, const RoleOptions& roles, Context& context,
+               bool is_log = false);
 // Reads the sources as a model's recipe says. They may come in any order. The dates are today, and
 // the last whose horizon has ended if there is one.
 Logs ReadLogsLike(const std::shared_ptr<const LogRecipe>& recipe, const LogOptions& options,
                   const std::string& as_of, Context& context);
-// Looks at its first rows. Standard input cannot be read twice, and is taken for a log.
+// Looks at its first rows.
 bool IsLog(const LogSource& source, const RoleOptions& roles, Context& context);
 // Refuses a table that is a log and does not say who left, and suggests a horizon.
 void RefuseLog(const Table& table, const RoleOptions& roles, Context& context);

@@ -18,8 +18,12 @@ Option& Request::Find(std::string_view option) {
 std::vector<std::string> Request::Inputs() const {
   std::vector<std::string> inputs;
   for (const Option& option : settings.options) {
-    if (option.name == "value" && !option.given.empty() && ModelReader::KindOf(option.given.back()))
-      inputs.push_back(option.given.back());
+    // These two take a file in place of a number or a name.
+    for (const std::string& word : option.given) {
+      if (option.name == "value" ? ModelReader::KindOf(word).has_value()
+                                 : option.name == "save-rate" && word.ends_with(".json"))
+        inputs.push_back(word);
+    }
     if (option.type != OptionType::kTable && option.type != OptionType::kTables &&
         option.type != OptionType::kModel)
       continue;

@@ -4,6 +4,7 @@
 #include "analysis/study/strategies.h"
 #include "base/fail.h"
 #include "data/table/columns.h"
+#include "jobs/treatment_options.h"
 #include "models/bayes/learning/settings.h"
 #include "models/learn/learner.h"
 #include "models/synth/generator.h"
@@ -75,16 +76,29 @@ CampaignOptions CampaignInput::Read(Workspace& workspace, const std::string& enc
   return campaign;
 }
 
-OptionList AddMoney(OptionList options, MoneyOptions& money) {
+OptionList AddWorth(OptionList options, MoneyOptions& money, const std::string& value_help) {
   OptionList list = options.Under("Campaign");
-  list.Text("value", "COL|N",
-            "What keeping a customer is worth: a column, a number or a lifetime model",
-            money.value);
+  list.Text("value", "COL|N", value_help, money.value);
   list.Number("cost", "N", "What one contact costs", money.cost);
-  list.Number("save-rate", "P", "The share of leavers whom a contact keeps", money.save_rate)
-      .Default(kUsualSaveRate);
   list.Whole("months", "Months of the value that a kept customer brings", money.months, 0)
       .Default("12 for a column named as monthly, else 1");
+  return list;
+}
+
+OptionList AddMoney(OptionList options, MoneyOptions& money) {
+  OptionList list = AddWorth(
+      options, money, "What keeping a customer is worth: a column, a number or a lifetime model");
+  Option& rate =
+      list.Number("save-rate", "P|FILE",
+                  "The share of leavers whom a contact keeps, or a campaign.json that measured it",
+                  money.save_rate)
+          .Default(kUsualSaveRate);
+  rate.take = [&money, take_number = rate.take](const std::string& word) {
+    if (!word.ends_with(".json")) return take_number(word);
+    money.save_rate = ReadMeasuredSaveRate(word);
+    money.measured = true;
+  };
+  list.Flag("measured", "The save rate was measured, and is not assumed", money.measured);
   return list;
 }
 
@@ -93,7 +107,8 @@ void AddCampaign(OptionList options, CampaignInput& input) {
   OptionList list = AddMoney(options, campaign.money);
   list.Whole("top", "The most customers on the list", campaign.top);
   list.Number("control", "SHARE", "The share of the list to hold back at random, marked as control",
-              campaign.control);
+              campaign.control)
+      .Default("0.1 for a model of uplift, else 0");
   list.Text("exclude", "FILE", "A do-not-contact list: identifiers, or one column under its name",
             input.exclude, OptionType::kTable);
   list.Texts("carry", "COL", "A column to copy into the output", campaign.carry);

@@ -28,6 +28,7 @@ struct CampaignInput {
   std::string exclude;
 };
 
+OptionList AddWorth(OptionList options, MoneyOptions& money, const std::string& value_help);
 // In each pair, the second adds the options of the first and more.
 OptionList AddMoney(OptionList options, MoneyOptions& money);
 void AddCampaign(OptionList options, CampaignInput& input);

@@ -1,5 +1,7 @@
 #include "jobs/train.h"
 
+#include "analysis/experiment/list_join.h"
+#include "analysis/experiment/uplift.h"
 #include "analysis/screening/screening.h"
 #include "analysis/study/design.h"
 #include "analysis/study/workbench.h"
@@ -9,6 +11,7 @@
 #include "jobs/log_options.h"
 #include "jobs/logs.h"
 #include "jobs/shared_options.h"
+#include "jobs/treatment_options.h"
 #include "models/bayes/learning/settings.h"
 #include "models/learn/baselines.h"
 #include "models/learn/near_perfection.h"
@@ -87,10 +90,15 @@ ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& optio
   if (FindStrategy(options.strategy).needs >= Strategy::Needs::kMixed)
     CheckScale("scale", options.scale, dataset.table.rows() * dataset.table.columns.size());
   NoteStrongClassifier({options.strategy}, context);
+  if (dataset.treatment && options.stayer_weight != 1)
+    Fail("A campaign needs all its customers, so it takes no [[stayer-weight]].");
+  const auto experiment = dataset.treatment
+                              ? std::make_unique<Experiment>(dataset, *dataset.treatment, context)
+                              : nullptr;
 
-  const Stage stage(context, "model", "Training the churn model");
+  auto stage = std::make_unique<Stage>(context, "model", "Training the churn model");
   CrossValidation validation = CrossValidate(dataset, std::move(plan), LearnerFor(options, context),
-                                             /*with_whole=*/true, stage, context);
+                                             /*with_whole=*/true, *stage, context);
   TableSummary table = dataset.summary;
   std::string classifier = options.classifier;
   if (table.log) {
@@ -117,8 +125,18 @@ ValidatedTraining TrainDataset(const Dataset& dataset, const TrainOptions& optio
   if (summary.columns_used.empty())
     context.Warn(
         "No column is clearly related to the target, so the model gives everyone one risk.");
+  stage.reset();
+  UpliftTraining uplift;
+  if (dataset.treatment) {
+    uplift = TrainUplift(dataset, *dataset.treatment, *experiment, validation.risks, context);
+    parts->uplift = uplift.model;
+    summary.uplift = uplift.summary;
+  }
   summary.table.warnings = context.warnings();
-  return {{ChurnModel::Parts::Wrap(parts), std::move(summary)}, parts, std::move(validation)};
+  return {{ChurnModel::Parts::Wrap(parts), std::move(summary)},
+          parts,
+          std::move(validation),
+          std::move(uplift.uplifts)};
 }
 
 namespace {
@@ -148,7 +166,9 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
   CheckTrainOptions(options);
   WarnOfIgnoredOptions(options, context);
   RefuseLog(table, roles, context);
-  const Dataset dataset = Screen(std::move(table), roles, TargetNeed::kRequired, context);
+  RoleOptions own = roles;
+  MarkListed(table, own, context);
+  const Dataset dataset = Screen(std::move(table), own, TargetNeed::kRequired, context);
   return TrainDataset(dataset, options, context).training;
 }
 
@@ -168,6 +188,7 @@ JobRunner TrainJob(OptionList options) {
   const TableInput& table = AddScreenedTable(options);
   LogInput& logs = AddNewLogs(options, table);
   AddAmount(options, logs);
+  const TreatmentInput& treatment = AddTreatment(options);
   AddTraining(options, train)
       .Number("stayer-weight", "N",
               "If the table has only one in N of those who stayed, correct the risks for it",
@@ -176,9 +197,10 @@ JobRunner TrainJob(OptionList options) {
   AddGenerator(options, train.generator);
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("model", workspace.settings().output);
+    const RoleOptions roles = treatment.Resolve(workspace, table);
     const Training training =
-        logs.given() ? TrainOnLogs(logs.Resolve(workspace), table.roles, train, workspace.context())
-                     : Train(table.Read(workspace), table.roles, train, workspace.context());
+        logs.given() ? TrainOnLogs(logs.Resolve(workspace), roles, train, workspace.context())
+                     : Train(table.Read(workspace), roles, train, workspace.context());
     return {training.summary, training.model};
   };
 }

@@ -11,6 +11,8 @@ struct ValidatedTraining {
   // Of `training.model`.
   std::shared_ptr<const ChurnModel::Parts> parts;
   CrossValidation validation;
+  // By row, out of fold; empty without a campaign.
+  Uplifts uplifts{};
 };
 
 // Refuses what is wrong whatever the table.

@@ -11,6 +11,7 @@
 #include "report/campaign_findings.h"
 #include "report/charts.h"
 #include "report/drivers_section.h"
+#include "report/experiment_page.h"
 #include "report/html.h"
 #include "report/lifetime_page.h"
 #include "report/log_findings.h"
@@ -35,8 +36,11 @@ std::vector<Page::Card> Cards(const AnalysisSummary& analysis) {
   if (!campaign.terms.value.empty())
     cards.push_back(
         {Amount(campaign.expected_gain.value),
-         fmt::format("expected gain {} costs, at an assumed save rate{}",
-                     campaign.terms.cost ? "after" : "before", OverWhatTime(campaign.terms))});
+         fmt::format("expected gain {} costs, {}{}", campaign.terms.cost ? "after" : "before",
+                     campaign.by_uplift        ? "by the measured uplift"
+                     : campaign.terms.measured ? "at a measured save rate"
+                                               : "at an assumed save rate",
+                     OverWhatTime(campaign.terms))});
   cards.push_back({fmt::format("{:.1f}×", analysis.training.metrics.top_decile_lift.value),
                    "the usual churn rate in the riskiest tenth"});
   return cards;
@@ -76,10 +80,10 @@ std::string CampaignChapter(const AnalysisSummary& analysis) {
             "hindsight.",
             Figure(ProfitChart(*profit))) +
         Section("What would it have earned?", "On the same assumptions.",
-                Paragraph(DescribeProfit(*profit)) + empc);
+                Paragraph(DescribeProfit(*profit, analysis.earnings.terms)) + empc);
   }
   return Paragraph(DescribeTerms(campaign), "terms") + Pair(sections) +
-         (profit ? "" : Section("What could a campaign earn?", "", empc));
+         (profit || campaign.by_uplift ? "" : Section("What could a campaign earn?", "", empc));
 }
 
 std::string MetricsSection(const Metrics& metrics) {
@@ -143,12 +147,12 @@ std::string TrustChapter(const AnalysisSummary& analysis) {
 std::string Methods(const AnalysisSummary& analysis) {
   return Paragraph(fmt::format(
       "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
-      "expected gain is risk × save rate × value, less the cost. Reasons are a customer's largest "
+      "expected gain is {} × value, less the cost. Reasons are a customer's largest "
       "positive SHAP values. Intervals come from resampling customers. The network's structure is "
       "{}. The synthetic rows are from the {} generator, trained for {}.",
       Quote(analysis.training.classifier), Quote(analysis.training.strategy),
-      Quote(analysis.network.structure), Quote(analysis.synthetic.generator),
-      Counted(analysis.synthetic.steps, "step")));
+      analysis.training.uplift ? "uplift" : "risk × save rate", Quote(analysis.network.structure),
+      Quote(analysis.synthetic.generator), Counted(analysis.synthetic.steps, "step")));
 }
 
 }  // namespace
@@ -188,6 +192,8 @@ std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
        .warnings = run.warnings,
        .chapters = {{"The campaign", "Whom should we contact, and what does it earn?",
                      CampaignChapter(analysis)},
+                    {"Uplift", "Whom does a contact change?",
+                     analysis.training.uplift ? UpliftChapter(*analysis.training.uplift) : ""},
                     {"Drivers", "What drives churn?", DriversChapter(analysis, drawing)},
                     {"Stays", "How long do customers stay?",
                      analysis.survival ? CurvesChapter(*analysis.survival) : ""},

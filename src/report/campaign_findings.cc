@@ -18,8 +18,13 @@ using Rule = CampaignSummary::Rule;
 
 std::string Range(const Estimate& money) { return Amount(money.low) + " to " + Amount(money.high); }
 
+const char* Basis(const MoneyOptions& terms) { return terms.measured ? "measured" : "assumed"; }
+
 std::string WhoIsListed(const CampaignSummary& campaign) {
   const bool valued = !campaign.terms.value.empty();
+  if (campaign.by_uplift && campaign.rule != Rule::kGain)
+    return valued ? "those for whom a contact keeps the most value"
+                  : "those whose risk a contact lowers most";
   switch (campaign.rule) {
     case Rule::kGain:
       return campaign.capped ? "the best of those whom it pays to contact"
@@ -37,11 +42,18 @@ std::string WhoIsListed(const CampaignSummary& campaign) {
 
 Finding Earns(const CampaignSummary& campaign) {
   const MoneyOptions& terms = campaign.terms;
+  if (terms.value.empty() && campaign.by_uplift)
+    return {"Earnings", Message("By the measured uplift, that should save about {}. [[value]] and "
+                                "[[cost]] show what it earns.",
+                                Counted(std::llround(campaign.expected_saved), "customer"))};
   if (terms.value.empty())
     return {"Earnings", Message("No money was weighed: [[value]], [[cost]] and [[save-rate]] show "
                                 "what the list earns.")};
-  const std::string saves = fmt::format("keeps {} of leavers (assumed){}",
-                                        Percent(terms.save_rate.value_or(0)), OverWhatTime(terms));
+  const std::string saves =
+      (campaign.by_uplift ? "has the uplift that was measured in the past campaign"
+                          : fmt::format("keeps {} of leavers ({})",
+                                        Percent(terms.save_rate.value_or(0)), Basis(terms))) +
+      OverWhatTime(terms);
   if (campaign.contacts == 0)
     return {"Earnings", fmt::format("That is if a contact costs {} and {}.",
                                     Amount(terms.cost.value_or(0)), saves)};
@@ -68,6 +80,12 @@ Finding DriftFinding(const Drift& drift) {
 }
 
 Finding AgainstTraining(const Evaluation& evaluation) {
+  if (evaluation.untreated && evaluation.untreated->control_weight == 0) {
+    return {"Skill", fmt::format("The AUC is {:.3f} without the riskiest, who were all contacted. "
+                                 "It cannot be set beside the {:.3f} at "
+                                 "training: that takes a control group.",
+                                 evaluation.metrics.auc.value, evaluation.training.auc.value)};
+  }
   const bool worse = evaluation.auc_change < 0;
   return {"Skill",
           fmt::format("The model ranks customers {} at training: AUC {:.3f}, against {:.3f}.{}",
@@ -75,7 +93,10 @@ Finding AgainstTraining(const Evaluation& evaluation) {
                       : evaluation.auc_change > 0 ? "better than"
                                                   : "about as well as",
                       evaluation.metrics.auc.value, evaluation.training.auc.value,
-                      worse ? " Train it again." : ""),
+                      !worse ? ""
+                      : evaluation.untreated
+                          ? " Train it again."
+                          : Message(" Train it again; or, if some were contacted, pass [[list]].")),
           worse};
 }
 
@@ -90,6 +111,13 @@ std::vector<Finding> Findings(const CampaignSummary& campaign, const std::string
       fmt::format("Contact {}: {}.", Counted(campaign.contacts, "customer"), WhoIsListed(campaign));
   if (campaign.controls > 0)
     contact += fmt::format(" Hold back {} more as a control.", Grouped(campaign.controls));
+  if (campaign.control_power)
+    contact += fmt::format(" It has a chance of {} of showing the effect.",
+                           Percent(*campaign.control_power));
+  if (campaign.without_uplift > 0)
+    contact +=
+        fmt::format(" Leave alone the {} whom a contact would not keep, or would drive away.",
+                    Grouped(campaign.without_uplift));
   if (campaign.contacts + campaign.controls == 0 && campaign.rule == Rule::kGain &&
       !campaign.capped)
     contact = "It pays to contact nobody: no customer's expected gain is above the cost.";
@@ -125,15 +153,26 @@ std::vector<Finding> Findings(const Evaluation& evaluation) {
       {"Calibration", fmt::format("The mean predicted risk was {:.1f}%, and {:.1f}% left.",
                                   100 * metrics.mean_risk, 100 * metrics.ChurnRate())},
       DriftFinding(evaluation.drift)};
+  if (const auto& counts = evaluation.untreated) {
+    findings.push_back(
+        {"Untreated",
+         fmt::format("The {} who had an offer are left out, since it may have changed them.{}",
+                     Grouped(counts->contacted),
+                     counts->control_weight > 1
+                         ? fmt::format(" Each control counts {:.3g} times, to stand for them.",
+                                       counts->control_weight)
+                         : "")});
+  }
   if (evaluation.log) {
     for (const Finding& finding : AgainstBaselines(*evaluation.log)) findings.push_back(finding);
   }
   if (const Earnings& earnings = evaluation.earnings; earnings.profit) {
     findings.push_back(
         {"Earnings",
-         fmt::format("{} This takes a contact to cost {} and to keep {} of leavers (assumed){}.",
-                     DescribeProfit(*earnings.profit), Amount(earnings.empc.cost),
-                     Percent(earnings.terms.save_rate.value_or(0)), OverWhatTime(earnings.terms))});
+         fmt::format("{} This takes a contact to cost {} and to keep {} of leavers ({}){}.",
+                     DescribeProfit(*earnings.profit, earnings.terms), Amount(earnings.empc.cost),
+                     Percent(earnings.terms.save_rate.value_or(0)), Basis(earnings.terms),
+                     OverWhatTime(earnings.terms))});
   }
   findings.push_back({"EMPC", DescribeEmpc(evaluation.earnings.empc)});
   return findings;
@@ -147,25 +186,34 @@ std::string OverWhatTime(const MoneyOptions& terms) {
 std::string DescribeTerms(const CampaignSummary& campaign) {
   const MoneyOptions& terms = campaign.terms;
   if (terms.value.empty())
-    return "No value or cost was given, so customers are ranked by risk alone.";
+    return fmt::format("No value or cost was given, so customers are ranked by {} alone.",
+                       campaign.by_uplift ? "uplift" : "risk");
+  const std::string effect =
+      campaign.by_uplift
+          ? "it has the uplift that was measured in the past campaign."
+          : fmt::format(
+                "it keeps {} of those who were about to leave{}. {}",
+                Percent(terms.save_rate.value_or(0)),
+                campaign.save_rate_assumed ? " (a usual figure, as none was given)" : "",
+                terms.measured
+                    ? "That last share was measured in a past campaign."
+                    : "The table cannot show that last share: a control group measures it.");
   return fmt::format(
-      "Assumptions: a customer who is kept is worth {}; a contact {}; and it keeps {} of those who "
-      "were about to leave{}. The table cannot show that last share: a control group measures it. "
+      "Assumptions: a customer who is kept is worth {}; a contact {}; and {} "
       "If the risks and the assumptions are right, luck alone puts this list's result between {} "
       "and {}.",
       (ParseValue(terms.value, /*date=*/false) ? "" : "their ") + terms.value + OverWhatTime(terms),
-      terms.cost ? "costs " + Amount(*terms.cost) : "is free", Percent(terms.save_rate.value_or(0)),
-      campaign.save_rate_assumed ? " (a usual figure, as none was given)" : "",
+      terms.cost ? "costs " + Amount(*terms.cost) : "is free", effect,
       Amount(campaign.expected_gain.low), Amount(campaign.expected_gain.high));
 }
 
-std::string DescribeProfit(const Profit& profit) {
+std::string DescribeProfit(const Profit& profit, const MoneyOptions& terms) {
   return fmt::format(
-      "Among {} with a known outcome, the rule picks {} ({}) and, at the assumed save rate, earns "
+      "Among {} with a known outcome, the rule picks {} ({}) and, at the {} save rate, earns "
       "{} (95% interval {}). In hindsight the best cut-off was {} ({} to {}), earning {} ({}).",
       Counted(profit.rows, "customer"), Grouped(profit.contacts),
-      Percent(profit.contacts, profit.rows), Amount(profit.earned.value), Range(profit.earned),
-      Percent(profit.best_share.value), Percent(profit.best_share.low),
+      Percent(profit.contacts, profit.rows), Basis(terms), Amount(profit.earned.value),
+      Range(profit.earned), Percent(profit.best_share.value), Percent(profit.best_share.low),
       Percent(profit.best_share.high), Amount(profit.best_earned.value), Range(profit.best_earned));
 }
 

@@ -15,7 +15,7 @@ std::vector<Finding> Findings(const Evaluation& evaluation);
 std::string OverWhatTime(const MoneyOptions& terms);
 // The assumptions behind an expected gain.
 std::string DescribeTerms(const CampaignSummary& campaign);
-std::string DescribeProfit(const Profit& profit);
+std::string DescribeProfit(const Profit& profit, const MoneyOptions& terms);
 std::string DescribeEmpc(const Empc& empc);
 
 // How many of the scored rows are on the list, and how many are off it for each reason.

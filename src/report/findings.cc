@@ -6,6 +6,7 @@
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/experiment_findings.h"
 #include "report/lifetime_findings.h"
 #include "report/log_findings.h"
 #include "report/study_findings.h"
@@ -68,6 +69,15 @@ void AddLogFindings(const TableSummary& table, std::vector<Finding>& findings) {
   if (!table.log) return;
   for (const Finding& finding : AgainstBaselines(*table.log)) findings.push_back(finding);
   findings.push_back(WhoHasLeft(*table.log));
+}
+
+void LeadWithUplift(const TrainingSummary& training, std::vector<Finding>& findings) {
+  if (!training.uplift) return;
+  std::vector<Finding> first = Findings(*training.uplift);
+  first.push_back(
+      {"Risks",
+       "A risk is that of a customer who is left alone, and is learnt from the untreated."});
+  findings.insert(findings.begin(), first.begin(), first.end());
 }
 
 // It leads all other findings, since they rest on it.
@@ -188,6 +198,7 @@ std::vector<Finding> Findings(const TrainingSummary& training) {
   }
   AddLogFindings(training.table, findings);
   findings.push_back(SetAside(training.table));
+  LeadWithUplift(training, findings);
   LeadWithDoubt(training, findings);
   return findings;
 }
@@ -203,6 +214,7 @@ std::vector<Finding> Findings(const AnalysisSummary& analysis) {
   findings.push_back(SetAside(analysis.training.table));
   if (!analysis.study.results.empty()) findings.push_back(BriefVerdict(analysis.study));
   findings.push_back(BriefVerdict(analysis.audit));
+  LeadWithUplift(analysis.training, findings);
   LeadWithDoubt(analysis.training, findings);
   return findings;
 }

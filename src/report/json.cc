@@ -4,6 +4,7 @@
 #include "math/metrics/metrics.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/experiment_findings.h"
 #include "report/json_parts.h"
 #include "report/lifetime_findings.h"
 #include "report/log_findings.h"
@@ -102,6 +103,12 @@ Json Describe(const TrainingSummary& training) {
   if (const auto& few = training.near_perfection)
     json["near_perfection"] = {
         {"columns", few->columns}, {"auc", few->auc}, {"explained", few->explained}};
+  if (const auto& uplift = training.uplift) {
+    json["metrics"].update(
+        {{"qini", ToJson(uplift->qini)}, {"uplift_top_30", ToJson(uplift->uplift_top_30)}});
+    json["uplift"] = ToJson(*uplift);
+    json["findings"] = TextsOf(Findings(training));
+  }
   if (!training.tested_from.empty()) json["tested_from"] = training.tested_from;
   return WithLog(json, training.table.log);
 }
@@ -290,6 +297,7 @@ Json Describe(const MoneyOptions& terms) {
   return {{"value", TextOrNull(terms.value)},
           {"cost", OrNull(terms.cost)},
           {"save_rate", OrNull(terms.save_rate)},
+          {"measured", terms.measured},
           {"months", terms.months ? Json(*terms.months) : Json()}};
 }
 
@@ -331,6 +339,8 @@ Json Describe(const CampaignSummary& campaign) {
       {"earlier_rows", campaign.earlier_rows},
       {"repeated_rows", campaign.repeated_rows},
       {"absent", campaign.absent},
+      {"by_uplift", campaign.by_uplift},
+      {"control_power", OrNull(campaign.control_power)},
       {"expected_leavers", campaign.expected_leavers},
       {"expected_gain", campaign.terms.value.empty() ? Json() : Describe(campaign.expected_gain)},
       {"main_reasons", reasons}};
@@ -377,6 +387,12 @@ Json Describe(const Evaluation& evaluation) {
                {"deciles", Deciles(metrics)},
                {"segments", Each(evaluation.segments, Describe)},
                {"earnings", Describe(evaluation.earnings)}};
+  if (const auto& counts = evaluation.untreated) {
+    json.update({{"rows", counts->rows},
+                 {"positives", counts->positives},
+                 {"contacted", counts->contacted},
+                 {"control_weight", counts->control_weight}});
+  }
   json.update(Describe(evaluation.drift));
   return WithLog(json, evaluation.log);
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "churnlab/campaign.h"
 #include "churnlab/lifetime.h"
 
 // What the files that write JSON share.
@@ -21,6 +22,11 @@ inline Json ToJson(const std::optional<Estimate>& estimate) {
 
 // In json.cc.
 Json ToJson(const TableSummary& table);
+
+// In experiment_json.cc.
+Json ToJson(const CampaignPlan& plan);
+Json ToJson(const CampaignEffects& effects);
+Json ToJson(const UpliftSummary& uplift);
 
 // In lifetime_json.cc.
 Json ToJson(const SurvivalCurves& curves);

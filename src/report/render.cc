@@ -3,6 +3,7 @@
 #include "report/analysis_page.h"
 #include "report/audit_page.h"
 #include "report/drivers_section.h"
+#include "report/experiment_page.h"
 #include "report/lifetime_page.h"
 #include "report/study_page.h"
 

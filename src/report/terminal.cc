@@ -7,6 +7,7 @@
 #include "data/table/cell_format.h"
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
+#include "report/experiment_findings.h"
 #include "report/lifetime_findings.h"
 #include "report/log_findings.h"
 #include "report/study_findings.h"
@@ -123,6 +124,7 @@ std::string TextOf(const TableSummary& table, size_t width) {
 
 std::string TextOf(const TrainingSummary& training, size_t width) {
   return Heading(training.table, width) + '\n' + MetricsTable(training.metrics, width) + '\n' +
+         (training.uplift ? Tabulate(UpliftRows(*training.uplift), "lrr", width) + '\n' : "") +
          BaselinesTable(training.table.log, width) + Bullets(Findings(training), width);
 }
 
@@ -171,8 +173,11 @@ std::string TextOf(const ScoringSummary& scoring, size_t width) {
 
 std::string TextOf(const Evaluation& evaluation, size_t width) {
   const Metrics& metrics = evaluation.metrics;
-  return Wrap(fmt::format("{}, of which {} left.", Counted(metrics.rows, "row"),
-                          Grouped(metrics.positives)),
+  const auto& counts = evaluation.untreated;
+  return Wrap(fmt::format(
+                  "{}, of which {} left.",
+                  counts ? Counted(counts->rows, "untreated row") : Counted(metrics.rows, "row"),
+                  Grouped(counts ? counts->positives : metrics.positives)),
               width) +
          '\n' + MetricsTable(metrics, width, &evaluation.training) + '\n' +
          Tabulate(DecileRows(metrics), "lrrrr", width) + '\n' +
@@ -195,6 +200,14 @@ std::string TextOf(const BuyingSummary& summary, size_t width) {
 std::string TextOf(const Forecast& forecast, size_t width) {
   return Wrap(fmt::format("Scored {}.", Counted(forecast.rows, "row")), width) +
          Bullets(Findings(forecast), width);
+}
+
+std::string TextOf(const CampaignPlan& plan, size_t width) {
+  return Bullets(Findings(plan), width);
+}
+
+std::string TextOf(const CampaignEffects& effects, size_t width) {
+  return Bullets(Findings(effects), width) + '\n' + Tabulate(ArmRows(effects), "lrrrr", width);
 }
 
 std::string TextOf(const GeneratorSummary& generator, size_t width) {

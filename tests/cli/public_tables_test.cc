@@ -1,6 +1,7 @@
 // Checks on tables that may not be redistributed. docs/results.md says where they come from; the
 // tests skip unless they lie in ../shared/data beside the repository.
 
+#include "churnlab/campaign.h"
 #include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "math/metrics/metrics.h"
@@ -134,6 +135,15 @@ TEST_F(PublicTables, CdnowsSampleGivesThePublishedParameters) {
   EXPECT_THAT((std::vector{r / 0.243, alpha / 4.414, a / 0.793, b / 2.426, p / 6.25, q / 3.744,
                            v / 15.44, summary.forecast.purchases / 1653}),
               Each(testing::DoubleNear(1, 0.01)));
+}
+
+TEST_F(PublicTables, HillstromsEmailsHaveTheirKnownEffectsOnVisits) {
+  const CampaignEffects effects = MeasureCampaign(Read("hillstrom.csv"), {.target = "visit", .treatment = {"treatment"}}, {}, context_);
+  EXPECT_TRUE(effects.checks.randomised);
+  EXPECT_THAT(effects.checks.later_columns, ElementsAre("conversion", "spend"));
+  std::vector<double> points;
+  for (const ArmEffect& arm : effects.arms) points.insert(points.end(), {100 * arm.effect.value, 100 * arm.effect.low, 100 * arm.effect.high});
+  EXPECT_THAT(points, testing::Pointwise(testing::DoubleNear(0.02), {7.659, 6.995, 8.323, 4.523, 3.889, 5.157}));
 }
 
 TEST_F(PublicTables, EcommerceCopiesDoNotInflateTheAuc) {

@@ -73,6 +73,8 @@ TEST_F(Shops, TheCommandTellsALogFromATableAndItsModelValuesACallList) {
     return nlohmann::json::parse(outcome.out);
   };
   EXPECT_TRUE(run("lifetime t.csv --horizon 1y -o .").contains("survival"));
+  EXPECT_TRUE(run("lifetime - <t.csv --horizon 1y -o .").contains("survival"));
+  EXPECT_TRUE(run("lifetime - <orders.csv --horizon 1y -o .").contains("parameters"));
   EXPECT_TRUE(run("lifetime orders.csv --horizon 1y -o .").contains("parameters"));
   EXPECT_THAT(RunShell(scratch_, "churnlab lifetime orders.csv").err, HasSubstr("--horizon"));
   run("train orders.csv --horizon 60d --snapshots 3 --classifier logistic -o m");

@@ -64,6 +64,7 @@ except ValueError as error:
         ("score", churnlab.ChurnModel.score, "output check raw_text at discount_rate"),
         ("lifetime", churnlab.lifetime, "out raw_text"),
         ("evaluate", churnlab.ChurnModel.evaluate, ""),
+        ("campaign measure", churnlab.campaign_measure, "out"),
         ("study", churnlab.study, "out"),
         ("synth fit", churnlab.Synthesizer, "output"),
         ("synth sample", churnlab.Synthesizer.sample, "output raw_text"),

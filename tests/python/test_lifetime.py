@@ -30,7 +30,10 @@ def test_a_frame_gives_a_report_a_model_and_its_own_rows(subscribers, tmp_path):
     assert result["metrics"]["concordance"]["low"] > 0.5
     assert result.lifetimes.customer_id.equals(subscribers.customer_id)
     result.model.save(tmp_path / "m")
-    for model in churnlab.LifetimeModel.load(tmp_path / "m"), pickle.loads(pickle.dumps(result.model)):
+    for model in (
+        churnlab.LifetimeModel.load(tmp_path / "m"),
+        pickle.loads(pickle.dumps(result.model)),
+    ):
         pd.testing.assert_frame_equal(model.score(subscribers).lifetimes, result.lifetimes)
 
 

@@ -7,13 +7,17 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
+#include "data/table/cell_format.h"
 #include "data/table/collector.h"
+#include "math/metrics/proportions.h"
 
 namespace churnlab {
 namespace {
 
 using Rule = CampaignSummary::Rule;
 using Standing = Prospect::Standing;
+
+constexpr double kUsualControlShare = 0.1;
 
 // A Spool holds tables, so the prospects' bytes travel as a column of numbers.
 Table Pack(const std::vector<Prospect>& prospects) {
@@ -37,8 +41,8 @@ std::vector<Prospect> Unpack(const Table& packed) {
 
 void CheckCampaignOptions(const CampaignOptions& options) {
   const Money checked(options.money);
-  if (!(options.control >= 0 && options.control < 1))
-    Fail("[[control]] is a share from 0 to below 1, such as 0.1 for 10%, not {}.", options.control);
+  if (const double share = options.control.value_or(0); !(share >= 0 && share < 1))
+    Fail("[[control]] is a share from 0 to below 1, such as 0.1 for 10%, not {}.", share);
 }
 
 Campaign::Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,
@@ -50,21 +54,30 @@ Campaign::Campaign(const ChurnModel::Parts& model, const CampaignOptions& option
       money_(options.money),
       exclusions_(options.exclude, model.id),
       reason_writer_(model, options),
+      control_(
+          options.control.value_or(model.uplift && !outputs.is_piece ? kUsualControlShare : 0)),
       latest_rows_(model.is_panel) {
   CheckCampaignOptions(options);
-  const bool compared = outputs.compare_all || outputs.calls != nullptr;
+  if (model.uplift && options.money.save_rate)
+    Fail("This model has measured each customer's uplift, so it takes no [[save-rate]].");
+  const bool compared =
+      outputs.compare_all || outputs.calls != nullptr || (model.uplift && !outputs.is_piece);
   summary_.terms = money_.terms();
-  summary_.save_rate_assumed = money_.has_value() && !options.money.save_rate;
+  summary_.by_uplift = model.uplift != nullptr;
+  if (model.uplift) summary_.terms.save_rate.reset();
+  summary_.save_rate_assumed = summary_.terms.save_rate && !options.money.save_rate;
   summary_.rule = options.money.cost               ? Rule::kGain
                   : options.top                    ? Rule::kTop
                   : compared || money_.has_value() ? Rule::kTenth
                                                    : Rule::kCutoff;
-  if (summary_.rule == Rule::kCutoff) summary_.cutoff = model.contact_cutoff;
-  ranked_ = compared || options.top || options.control > 0 || summary_.rule == Rule::kTenth;
-  layout_ = {.reasons = static_cast<size_t>(options.reasons),
-             .ranks = ranked_ && (options.top || options.control > 0 || money_.has_value()),
+  if (summary_.rule == Rule::kCutoff)
+    summary_.cutoff = model.uplift ? model.uplift->contact_cutoff : model.contact_cutoff;
+  ranked_ = compared || options.top || control_ > 0 || summary_.rule == Rule::kTenth;
+  layout_ = {.advice = options.reasons +
+                       (model.uplift ? std::min<size_t>(model.uplift->offers.size(), 2) : 0),
+             .ranks = ranked_ && (options.top || control_ > 0 || money_.has_value()),
              .gains = money_.has_value(),
-             .controls = options.control > 0};
+             .controls = control_ > 0};
 }
 
 Schema Campaign::BatchSchema() const {
@@ -115,11 +128,23 @@ void Campaign::Identify(const Table& batch, const Column& ids,
 
 double Campaign::LeastPriority() const {
   // A contact that gains nothing is not made.
-  return money_.has_value() ? std::numeric_limits<double>::min() : summary_.cutoff;
+  const bool may_lose = money_.has_value() || model_.uplift;
+  return std::max(may_lose ? std::numeric_limits<double>::min() : 0, summary_.cutoff);
+}
+
+void Campaign::AddAdvice(const Uplifts& uplifts, std::vector<Column>& advice) const {
+  Column& values = advice.emplace_back(
+      Column{{.name = "uplift", .decimals = kRiskDecimals, .padded_decimals = kRiskDecimals},
+             uplifts.values});
+  for (double& value : values.numbers) value = RoundToWrittenForm(values.spec, value);
+  if (model_.uplift->offers.size() == 1) return;
+  Column& names = advice.emplace_back(Column{{.name = "offer", .type = ColumnType::kText}});
+  for (const int32_t offer : uplifts.offers)
+    names.texts.push_back(model_.uplift->offers[offer].name);
 }
 
 void Campaign::Add(const Table& batch, std::vector<double> risks, Reasons reasons,
-                   const Labels& labels) {
+                   const Labels& labels, const Uplifts& uplifts) {
   table_name_ = batch.name;
   const std::vector<bool> excluded = exclusions_.Match(batch);
   std::vector<double> gains = money_.Values(batch);
@@ -127,14 +152,20 @@ void Campaign::Add(const Table& batch, std::vector<double> risks, Reasons reason
   for (size_t row = 0; row < prospects.size(); ++row) {
     Prospect& prospect = prospects[row];
     valued_ = valued_ || !std::isnan(gains[row]);
-    if (money_.has_value()) gains[row] = money_.Gain(risks[row], gains[row]);
-    prospect.priority = money_.has_value() ? gains[row] : risks[row];
+    const double chance = model_.uplift ? uplifts.values[row] : money_.ChanceOfSaving(risks[row]);
+    if (money_.has_value()) gains[row] = money_.Gain(chance, gains[row]);
+    prospect.priority = money_.has_value() ? gains[row] : model_.uplift ? chance : risks[row];
+    // To drive away one who is worth less than nothing is no gain that we seek.
+    if (model_.uplift && !std::isnan(prospect.priority))
+      prospect.priority =
+          chance > 0 ? Merit(prospect.priority, risks[row]) : -std::abs(prospect.priority);
     prospect.main_reason = reasons.main[row];
     if (!std::isfinite(prospect.priority)) prospect.standing = Standing::kNoValue;
     if (excluded[row]) prospect.standing = Standing::kExcluded;
     if (labels[row] == 1) prospect.standing = Standing::kLeft;
     prospect.stayed = labels[row] == 0;
   }
+  if (model_.uplift) AddAdvice(uplifts, reasons.columns);
   Table draft = MakeDraft(Identifiers(batch), std::move(risks), std::move(gains),
                           std::move(reasons.columns), Carried(batch));
   Identify(batch, draft.columns[kDraftId], prospects);
@@ -164,13 +195,12 @@ std::vector<Prospect> Campaign::Rank() {
   Settle(all, 0);
   const std::optional<size_t> most =
       summary_.rule == Rule::kTenth ? std::nullopt : std::optional(options_.top.value_or(SIZE_MAX));
-  summary_.capped =
-      RankProspects({LeastPriority(), most, options_.control, context_.seed()}, all) &&
-      summary_.rule == Rule::kGain;
+  summary_.capped = RankProspects({LeastPriority(), most, control_, context_.seed()}, all) &&
+                    summary_.rule == Rule::kGain;
   return all;
 }
 
-void Campaign::Tally(const Prospect& prospect, double risk) {
+void Campaign::Tally(const Prospect& prospect, double risk, double chance) {
   // In the order of Standing.
   constexpr std::array kCounts = {&CampaignSummary::passed_over, &CampaignSummary::without_value,
                                   &CampaignSummary::excluded,    &CampaignSummary::left,
@@ -179,18 +209,23 @@ void Campaign::Tally(const Prospect& prospect, double risk) {
   ++(summary_.*kCounts.at(static_cast<size_t>(prospect.standing)));
   if (prospect.standing >= Standing::kLeft && !prospect.IsListed()) return;
   summary_.expected_leavers += risk;
+  summary_.without_uplift += prospect.standing == Standing::kOpen && chance <= 0 ? 1 : 0;
   if (prospect.IsListed() && prospect.main_reason >= 0) ++main_reasons_[prospect.main_reason];
   if (prospect.standing != Standing::kContact) return;
   summary_.expected_leavers_contacted += risk;
+  summary_.expected_saved += chance;
   if (!money_.has_value()) return;
   summary_.expected_gain.value += prospect.priority;
-  gain_variance_ += money_.Variance(risk, prospect.priority);
+  gain_variance_ += money_.Variance(chance, prospect.priority);
 }
 
 void Campaign::Emit(Table draft, std::span<const Prospect> prospects) {
   RowList listed;
   for (size_t row = 0; row < prospects.size(); ++row) {
-    Tally(prospects[row], draft.columns[kDraftRisk].numbers[row]);
+    const double risk = draft.columns[kDraftRisk].numbers[row];
+    Tally(prospects[row], risk,
+          model_.uplift ? draft.columns[kDraftAdvice + options_.reasons].numbers[row]
+                        : money_.ChanceOfSaving(risk));
     if (outputs_.calls == nullptr || !prospects[row].IsListed()) continue;
     listed.push_back(row);
     listed_.push_back(prospects[row]);
@@ -205,6 +240,30 @@ void Campaign::WriteCalls() {
   RowList by_rank(listed_.size());
   for (size_t i = 0; i < listed_.size(); ++i) by_rank[listed_[i].rank - 1] = i;
   outputs_.calls->Write(MakeCalls(Take(listed_draft_, by_rank), Take(listed_, by_rank), layout_));
+}
+
+void Campaign::JudgeControlGroup() {
+  const size_t listed = summary_.controls + summary_.contacts;
+  if (listed == 0) return;
+  if (summary_.controls == 0 || summary_.contacts == 0) {
+    return context_.Warn(Message("{} of a list of {} leaves nobody {}.",
+                                 Spell("control", fmt::to_string(control_)), Grouped(listed),
+                                 summary_.controls == 0 ? "held back" : "to contact"));
+  }
+  const auto contacts = static_cast<double>(summary_.contacts);
+  const double risk = summary_.expected_leavers_contacted / contacts;
+  const double effect = std::min(summary_.expected_saved / contacts, risk);
+  const double power =
+      PowerToTell(risk, static_cast<double>(summary_.controls), risk - effect, contacts);
+  summary_.control_power = power;
+  if (power >= 0.5) return;
+  context_.Warn(
+      Message("The control group of {} is too small to show anything: it would miss a save rate of "
+              "{:.2g}% in {:.0f}% of "
+              "campaigns. `campaign plan` gives the sizes, from {} and {}.",
+              Grouped(summary_.controls), 100 * effect / risk, 100 * (1 - power),
+              Spell("churn-rate", fmt::format("{:.2g}", risk)),
+              Spell("save-rate", fmt::format("{:.2g}", effect / risk))));
 }
 
 CampaignSummary Campaign::Finish() {
@@ -229,12 +288,7 @@ CampaignSummary Campaign::Finish() {
   });
   if (outputs_.calls != nullptr) WriteCalls();
 
-  if (options_.control > 0 && (summary_.controls == 0) != (summary_.contacts == 0)) {
-    context_.Warn(Message("{} of a list of {} leaves nobody {}.",
-                          Spell("control", fmt::to_string(options_.control)),
-                          Grouped(summary_.controls + summary_.contacts),
-                          summary_.controls == 0 ? "held back" : "to contact"));
-  }
+  if (control_ > 0) JudgeControlGroup();
   if (summary_.without_value > 0) {
     context_.Warn(fmt::format("{}: left {} off the list for having no number in {}.", table_name_,
                               Counted(summary_.without_value, "customer"), Quote(money_.column())));

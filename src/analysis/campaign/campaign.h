@@ -24,6 +24,8 @@ class Campaign {
     // Ranks all customers against each other. Otherwise, unless `calls` or an option needs ranks,
     // each is judged alone, in bounded memory.
     bool compare_all = false;
+    // The rows are only some of a table, and cannot be ranked against the rest.
+    bool is_piece = false;
   };
 
   Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,
@@ -35,7 +37,9 @@ class Campaign {
   [[nodiscard]] const ReasonWriter& reason_writer() const { return reason_writer_; }
 
   // `risks` (0 to 1), `reasons` and `labels` are by row of the batch. A label of 1 has left.
-  void Add(const Table& batch, std::vector<double> risks, Reasons reasons, const Labels& labels);
+  // `uplifts` is read only for a model that has them.
+  void Add(const Table& batch, std::vector<double> risks, Reasons reasons, const Labels& labels,
+           const Uplifts& uplifts);
   // Chooses the list and writes the outputs. Call it once, after the last batch.
   CampaignSummary Finish();
 
@@ -47,7 +51,10 @@ class Campaign {
   // Every row's prospect, with its place on the list.
   std::vector<Prospect> Rank();
   void Settle(std::span<Prospect> prospects, size_t first_row);
-  void Tally(const Prospect& prospect, double risk);
+  void AddAdvice(const Uplifts& uplifts, std::vector<Column>& advice) const;
+  // `chance` is that of being saved by a contact.
+  void Tally(const Prospect& prospect, double risk, double chance);
+  void JudgeControlGroup();
   void Emit(Table draft, std::span<const Prospect> prospects);
   void WriteCalls();
 
@@ -59,6 +66,7 @@ class Campaign {
   Exclusions exclusions_;
   ReasonWriter reason_writer_;
   SheetLayout layout_;
+  double control_;
   bool ranked_;
 
   std::string table_name_;

@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "analysis/campaign/money.h"
+#include "analysis/campaign/untreated_rows.h"
 #include "base/fail.h"
 #include "base/stage.h"
 #include "base/text.h"
@@ -70,6 +71,8 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
   AlsoRead(parts_->group, ColumnType::kText, schema);
   AlsoRead(parts_->weight, ColumnType::kNumber, schema);
   for (const std::string& name : by) AlsoRead(name, ColumnType::kText, schema);
+  UntreatedRows untreated(*parts_, options.list);
+  untreated.AlsoReadOffers(schema);
 
   DriftWatch watch(parts_->profile);
   std::vector<double> risks;
@@ -86,6 +89,7 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
     unlabelled += batch.rows() - rows.size();
     if (const Column* weights = FindColumn(batch, parts_->weight, ColumnType::kNumber))
       rows = Repeat(rows, RepeatsFor(*weights, batch.name));
+    rows = untreated.Keep(batch, rows, outcomes);
     const std::vector<double> batch_risks = parts_->risk.Risks(batch, rows, context);
     risks.insert(risks.end(), batch_risks.begin(), batch_risks.end());
     const std::vector<double> batch_values = money.Values(batch);
@@ -106,6 +110,7 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
   });
   if (unlabelled > 0)
     context.Warn(fmt::format("Left out {} with a blank target.", Counted(unlabelled, "row")));
+  const std::optional<Evaluation::Untreated> counts = untreated.Finish(customers.name());
   const auto churners = static_cast<size_t>(std::ranges::count(labels, 1));
   if (churners == 0 || churners == labels.size()) {
     Fail(
@@ -118,8 +123,11 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
       .metrics = Measure(risks, labels, groups, context),
       .training = parts_->metrics,
       .earnings = money.LookBack(risks, labels, values, groups, /*top=*/std::nullopt, context),
-      .drift = watch.Finish(customers, context)};
-  evaluation.auc_change = ClearChange(evaluation.training.auc, evaluation.metrics.auc);
+      .drift = watch.Finish(customers, context),
+      .untreated = counts};
+  // Without the riskiest customers, any model ranks the rest less well.
+  if (!counts || counts->control_weight > 0)
+    evaluation.auc_change = ClearChange(evaluation.training.auc, evaluation.metrics.auc);
   for (Column& column : segments.table.columns) {
     for (SegmentMetrics& segment : MeasureSegments(std::move(column), risks, labels))
       evaluation.segments.push_back(std::move(segment));

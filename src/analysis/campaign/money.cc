@@ -11,6 +11,8 @@
 namespace churnlab {
 
 Money::Money(MoneyOptions options) : terms_(std::move(options)) {
+  if (terms_.measured && !terms_.save_rate)
+    Fail("[[measured]] needs the [[save-rate]] that was measured.");
   if (!has_value()) {
     if (terms_.cost || terms_.save_rate || terms_.months)
       Fail(
@@ -54,16 +56,13 @@ void Money::RefuseEmptyColumn() const {
     Fail("No customer has a number in {}, the column for [[value]].", Quote(column()));
 }
 
-double Money::Gain(double risk, double value) const {
+double Money::Gain(double chance, double value) const {
   const double scale = std::pow(10.0, kGainDecimals);
-  return std::round((risk * terms_.save_rate.value_or(0) * value - terms_.cost.value_or(0)) *
-                    scale) /
-         scale;
+  return std::round((chance * value - terms_.cost.value_or(0)) * scale) / scale;
 }
 
-double Money::Variance(double risk, double gain) const {
-  const double saved = risk * terms_.save_rate.value_or(0);
-  return std::pow(gain + terms_.cost.value_or(0), 2) * (1 - saved) / saved;
+double Money::Variance(double chance, double gain) const {
+  return std::pow(gain + terms_.cost.value_or(0), 2) * (1 - chance) / chance;
 }
 
 Earnings Money::LookBack(const std::vector<double>& risks, const Labels& labels,
@@ -78,8 +77,8 @@ Earnings Money::LookBack(const std::vector<double>& risks, const Labels& labels,
   std::vector<double> expected;
   std::vector<double> realised;
   for (const size_t row : valued) {
-    expected.push_back(Gain(risks[row], values[row]));
-    realised.push_back(Gain(labels[row], values[row]));
+    expected.push_back(Gain(ChanceOfSaving(risks[row]), values[row]));
+    realised.push_back(Gain(ChanceOfSaving(labels[row]), values[row]));
     empc.value += values[row];
   }
   empc.value /= static_cast<double>(valued.size());

@@ -25,11 +25,15 @@ class Money {
   [[nodiscard]] std::vector<double> Values(const Table& batch) const;
   // Call it when no row had a value. Does nothing unless the value is a column.
   void RefuseEmptyColumn() const;
-  // risk × save rate × value - cost, rounded to kGainDecimals so that the list agrees with the
-  // figures written beside it.
-  [[nodiscard]] double Gain(double risk, double value) const;
+  // The chance that a contact keeps a customer with that risk, by the save rate.
+  [[nodiscard]] double ChanceOfSaving(double risk) const {
+    return risk * terms_.save_rate.value_or(kUsualSaveRate);
+  }
+  // That chance × value - cost, rounded to kGainDecimals so that the list agrees with the figures
+  // written beside it.
+  [[nodiscard]] double Gain(double chance, double value) const;
   // The variance of what one contact earns, given its expected gain.
-  [[nodiscard]] double Variance(double risk, double gain) const;
+  [[nodiscard]] double Variance(double chance, double gain) const;
 
   // What contacting at most `top` past customers would have earned. The vectors are by labelled
   // row, and the risks come from a model that never saw those rows.

@@ -29,6 +29,7 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
                               const CampaignOptions& options, Campaign::Outputs outputs,
                               Context& context, const HasLeft& gone) {
   const Stage stage(context, "score", "Scoring");
+  outputs.is_piece = customers.IsPiece();
   Campaign campaign(model, options, outputs, context);
   DriftWatch watch(model.profile);
   ScoringSummary summary{.name = customers.name()};
@@ -47,8 +48,9 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
     known_gone += MarkGone(FindColumn(batch, model.id), gone, outcomes.labels);
     Reasons reasons = campaign.reason_writer().Blank(rows.size());
     campaign.reason_writer().Fill(*model.risk.classifier, batch, rows, context, reasons);
-    campaign.Add(batch, model.risk.Risks(batch, rows, context), std::move(reasons),
-                 outcomes.labels);
+    const std::vector<double> risks = model.risk.Risks(batch, rows, context);
+    campaign.Add(batch, risks, std::move(reasons), outcomes.labels,
+                 model.uplift ? model.uplift->Predict(batch, risks, context) : Uplifts());
     watch.Add(batch);
     summary.rows += batch.rows();
   };

@@ -146,7 +146,7 @@ void FindNames(Screening& work) {
   if (customers.id) GroupRepeats(work, *customers.id);
   bool customers_known = customers.id || GroupIsCustomer(work);
   for (size_t i = 0; i < work.width(); ++i) {
-    if (!MayIdentify(work, i) || i == work.dataset.weights.column) continue;
+    if (!MayIdentify(work, i) || i == work.dataset.weights.column || i == work.offers) continue;
     std::optional<Identifier> id = FindIdentifier(work.column(i), work.values[i]);
     if (!id && KeysAFewCustomers(work, i))
       id = {Identifier::Rank::kNamedCustomer,

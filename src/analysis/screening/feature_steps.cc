@@ -50,7 +50,10 @@ void FindLeaks(Screening& work) {
   for (size_t i = 0; i < work.width(); ++i) {
     const std::optional<Suspicion>& suspicion = suspicions[i];
     if (!suspicion) continue;
-    if (suspicion->is_leak) {
+    // To lose what decided who had an offer biases its effect. Under a lot, to lose a column is
+    // safe.
+    const bool by_lot = work.dataset.treatment && work.dataset.treatment->vouched;
+    if (by_lot || (suspicion->is_leak && !(work.chose_offer[i] && suspicion->auc < 0.95))) {
       work.SetAside(i, Role::kLeak, "is set aside as a leak", suspicion->evidence);
     } else {
       work.context.Warn(

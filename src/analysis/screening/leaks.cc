@@ -163,7 +163,8 @@ std::optional<Suspicion> FindLeak(const Column& column, const DistinctValues& va
                        (sure_auc > kSuspiciousAuc - 0.03 && (no_driver || auc >= kLeakAuc));
   return Suspicion{
       is_leak,
-      fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows", auc)};
+      fmt::format("it predicts the target by itself, with an AUC of {:.3f} on held-out rows", auc),
+      auc};
 }
 
 std::optional<Suspicion> FindEndDateLeak(const Column& start, const Column& duration,

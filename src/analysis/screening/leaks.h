@@ -12,6 +12,8 @@ struct Suspicion {
   bool is_leak;
   // Completes "..., because".
   std::string evidence;
+  // Its AUC alone, if that is the evidence; else 1.
+  double auc = 1;
 };
 
 // Asks whether one column tells too much about the target, as one does that is filled in after the

@@ -43,6 +43,8 @@ void ApplyOptions(Screening& work) {
   if (!options.id.empty()) dataset.customers.id = Claim(work, options.id, "id", Role::kId);
   for (const std::string& name : options.personal) Claim(work, name, "personal", Role::kPersonal);
   for (const std::string& name : options.drop) Claim(work, name, "drop", Role::kDropped);
+  if (!options.treatment.column.empty())
+    work.offers = Claim(work, options.treatment.column, "treatment", Role::kDropped);
   ApplyWeights(work);
   if (options.group.empty()) return;
   const size_t group = Named(work, options.group, "group");

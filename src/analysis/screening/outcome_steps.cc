@@ -5,6 +5,8 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "data/dataset/as_of.h"
+#include "data/table/column_name.h"
+#include "data/table/levels.h"
 
 namespace churnlab {
 namespace {
@@ -21,6 +23,13 @@ std::vector<std::string> LevelsLabelled(const OutcomeColumn& outcome, int8_t lab
 }
 
 }  // namespace
+
+bool IsGoodOutcome(const std::string& column_name) {
+  const ColumnName name(column_name);
+  const Said said = OutcomeIn(column_name);
+  return said == Said::kStayed ||
+         (said != Said::kLeft && name.Mentions(Term::kSuccess) && !name.Mentions(Term::kNegation));
+}
 
 void GuessTheTarget(Screening& work, TargetNeed need) {
   const TargetGuess guess = GuessTarget(work.dataset.table, work.values, work.as_of);
@@ -43,6 +52,13 @@ void Label(Screening& work, size_t i, TargetNeed need) {
         work.dataset.table.name, work.name(i));
   }
   OutcomeColumn outcome = ReadOutcome(work.column(i), work.as_of, /*trust_yes=*/true);
+  const std::vector<std::string>& levels = outcome.column.spec.levels;
+  const auto no = std::ranges::find(levels, false, TruthValue);
+  if (work.options.treatment.given() && levels.size() == 2 && no != levels.end() &&
+      TruthValue(outcome.positive) == true && IsGoodOutcome(outcome.column.spec.name)) {
+    SetPositive(outcome, *no, work.dataset.table.name);
+    outcome.evidence = "the column names a good outcome, and churn is its absence";
+  }
   if (!work.options.positive.empty())
     SetPositive(outcome, work.options.positive, work.dataset.table.name);
   work.column(i) = outcome.column;

@@ -69,6 +69,12 @@ Dataset FinishScreening(Screening& work) {
   summary.rows = dataset.table.rows();
   summary.target = dataset.NameOf(dataset.outcome.column);
   summary.warnings = work.context.warnings();
+  // The risk is that of a customer who is left alone.
+  for (size_t row = 0; dataset.treatment && row < dataset.table.rows(); ++row) {
+    const int8_t arm = dataset.treatment->arms[row];
+    if (arm > Treatment::kUntreated || arm == Treatment::kUnknown)
+      dataset.outcome.labels[row] = kUnknownLabel;
+  }
   return std::move(dataset);
 }
 
@@ -101,10 +107,12 @@ Screening StartScreening(Table table, const RoleOptions& options, TargetNeed nee
 Dataset Screen(Table table, const RoleOptions& options, TargetNeed need, Context& context) {
   const Stage stage(context, "screen");
   Screening work = StartScreening(std::move(table), options, need, context);
+  if (work.offers && need == TargetNeed::kRequired) ReadTreatment(work, *work.offers);
   FindNames(work);
   TidyLevels(work);
   if (need != TargetNeed::kOnlyIfNamed && !work.dataset.summary.positive.empty()) FindPanel(work);
   if (need == TargetNeed::kRequired) ApplyTime(work);
+  if (work.dataset.treatment) FindLaterColumns(work, *work.dataset.treatment);
   if (!work.dataset.outcome.labels.empty()) FindLeaks(work);
   FindUnusable(work);
   FindCopies(work);

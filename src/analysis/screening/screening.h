@@ -4,6 +4,10 @@
 
 namespace churnlab {
 
+// A call list is screened as a column of this name, with this level for those who were not on it.
+inline constexpr const char* kListColumn = "call list";
+inline constexpr const char* kNotListed = "not listed";
+
 // What to do about the target if the options name none.
 enum class TargetNeed {
   // Guess it, and refuse a table without one.

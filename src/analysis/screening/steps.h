@@ -21,6 +21,10 @@ struct Screening {
   GroupBuilder groups{dataset.table.rows()}, owners{dataset.table.rows()};
   // The rank and the number of values of the best identifier so far.
   std::pair<Identifier::Rank, size_t> id_standing{};
+  // The column that --treatment names.
+  std::optional<size_t> offers{};
+  // By column, whether it may have decided who had an offer.
+  std::vector<bool> chose_offer = std::vector<bool>(width());
 
   [[nodiscard]] size_t width() const { return dataset.table.columns.size(); }
   Column& column(size_t i) { return dataset.table.columns[i]; }
@@ -42,17 +46,23 @@ void ApplyOptions(Screening& work);
 void GuessTheTarget(Screening& work, TargetNeed need);
 // Reads column `i` as the outcome.
 void Label(Screening& work, size_t i, TargetNeed need);
+// Reads column `i` as the offers.
+void ReadTreatment(Screening& work, size_t i);
 // Finds identifiers and personal columns, and with them each customer's rows.
 void FindNames(Screening& work);
 void TidyLevels(Screening& work);
 void FindPanel(Screening& work);
 // Forgets what was not known on the as-of date.
 void ApplyTime(Screening& work);
+// Sets aside what was measured after the offer.
+void FindLaterColumns(Screening& work, Treatment& treatment);
 void FindLeaks(Screening& work);
 void FindUnusable(Screening& work);
 void FindCopies(Screening& work);
 Dataset FinishScreening(Screening& work);
 
+// Whether a yes under that name is what a campaign hopes for, as a visit is.
+bool IsGoodOutcome(const std::string& column_name);
 // Whether --group names single customers, and not a region or a branch that many share.
 bool GroupIsCustomer(Screening& work);
 // Treats rows with the same value of `key` as one customer's. `columns` are those it is made of.

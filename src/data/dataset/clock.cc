@@ -24,7 +24,8 @@ std::vector<Day> PassedInOrder(std::vector<Day> days) {
   const auto is_ahead = [&](Day day) { return day > now.time_since_epoch().count() + 1; };
   std::erase(days, kNeverDay);
   // Unless the table is plainly set in the future.
-  if (4 * std::ranges::count_if(days, is_ahead) < 3 * std::ssize(days)) std::erase_if(days, is_ahead);
+  if (4 * std::ranges::count_if(days, is_ahead) < 3 * std::ssize(days))
+    std::erase_if(days, is_ahead);
   std::ranges::sort(days);
   return days;
 }
@@ -34,17 +35,20 @@ double CountAfter(const std::vector<Day>& sorted, Day day, Day length) {
                              std::ranges::upper_bound(sorted, day));
 }
 
-// The last day before a tail that is far sparser than the days before it, as slips and bookings are.
+// The last day before a tail that is far sparser than the days before it, as slips and bookings
+// are.
 Day LastUsualDay(const std::vector<Day>& sorted) {
   constexpr double kSparser = 4;
   if (sorted.empty()) return kAlways;
-  std::pair<double, Day> best(2 * kSparser, sorted.back());
+  const auto after = [&](Day day) { return CountAfter(sorted, day, sorted.back() - day); };
+  Day last = sorted.back();
   for (size_t later = 1; later <= sorted.size() / 10; ++later) {
     const Day day = sorted[sorted.size() - 1 - later];
-    const Day gap = sorted.back() - day;
-    best = std::max(best, {CountAfter(sorted, day - gap, gap) - kSparser * CountAfter(sorted, day, gap), day});
+    // Only a stretch that is itself too sparse moves the end further back.
+    const double expected = CountAfter(sorted, day - (last - day), last - day);
+    if (expected > kSparser * (after(day) - after(last) + 2)) last = day;
   }
-  return best.second;
+  return last;
 }
 
 // The period that a customer joins in is their first.
@@ -111,7 +115,9 @@ Day ClockReadings::Today() const {
   if (exits.empty() || exits.back() <= last_start) return last_start;
   if (last_start == kAlways) return exits.back();
   const Day gap = exits.back() - last_start;
-  return 3 * CountAfter(exits, last_start, gap) < CountAfter(exits, last_start - gap, gap) ? last_start : exits.back();
+  return 3 * CountAfter(exits, last_start, gap) < CountAfter(exits, last_start - gap, gap)
+             ? last_start
+             : exits.back();
 }
 
 void ClockReadings::Settle(Day today) {
@@ -173,9 +179,11 @@ RowList ClockReadings::TakeCurrentRows(Context& context) {
     if (periods[row] < last_period) vanished += std::exchange(ended[row], 1) != 1 ? 1 : 0;
   }
   if (20 * vanished > rows.size()) {
-    context.Warn(Message("The rows of {} stop before the last period, with no mark of leaving. They get no value, and the "
-                         "curves do not count them as leavers. If the last period is incomplete, pass [[as-of]].",
-                         Counted(vanished, "customer")));
+    context.Warn(Message(
+        "The rows of {} stop before the last period, with no mark of leaving. They get no value, "
+        "and the "
+        "curves do not count them as leavers. If the last period is incomplete, pass [[as-of]].",
+        Counted(vanished, "customer")));
   }
   std::ranges::sort(rows);
   return rows;

@@ -63,6 +63,24 @@ struct Outcome {
   bool exit_dates = false;
 };
 
+// Which offer each row got.
+struct Treatment {
+  // Arms: nothing is known; no offer, and no chance of one; no offer. The offers follow.
+  static constexpr int8_t kUnknown = -2;
+  static constexpr int8_t kOutside = -1;
+  static constexpr int8_t kUntreated = 0;
+
+  size_t column = 0;
+  // By arm, from kUntreated.
+  std::vector<std::string> names{};
+  // By row. The outcome's labels are only those of rows with no offer, and these are all.
+  std::vector<int8_t> arms{};
+  Labels labels{};
+  // With the parts that screening knows.
+  ExperimentChecks checks{};
+  bool vouched = false;
+};
+
 // How many customers each row stands for.
 struct Weights {
   std::optional<size_t> column{};
@@ -81,6 +99,7 @@ struct Dataset {
   TableSummary summary{};
   // Set if the rows were made from logs.
   std::shared_ptr<const LogRecipe> logs{};
+  std::optional<Treatment> treatment{};
 
   // Each row as often as its weight says.
   [[nodiscard]] RowList Weighted(const RowList& rows) const {

@@ -17,10 +17,6 @@ bool HasEvents(const EventLog& log, size_t place) {
   return log.starts[place + 1] > log.starts[place];
 }
 
-std::string LooseId(const std::string& id) {
-  return IsAllDigits(id) ? id.substr(std::min(id.find_first_not_of('0'), id.size() - 1)) : Fold(id);
-}
-
 std::vector<int32_t> MatchCustomers(const History& history, const TextIndex& known,
                                     const EventLog& log, const std::string& roster,
                                     Context& context) {

@@ -34,6 +34,13 @@ std::optional<bool> TruthValue(std::string_view level) {
   return std::nullopt;
 }
 
+std::string LooseId(const std::string& id) {
+  // As a column of whole numbers with a blank comes out of pandas.
+  if (id.ends_with(".0") && IsAllDigits(id.substr(0, id.size() - 2)))
+    return LooseId(id.substr(0, id.size() - 2));
+  return IsAllDigits(id) ? id.substr(std::min(id.find_first_not_of('0'), id.size() - 1)) : Fold(id);
+}
+
 bool IsPlaceholder(std::string_view text) {
   if (text.size() > 9) return false;
   return IsOneOf(Fold(text),

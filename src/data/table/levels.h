@@ -13,6 +13,9 @@ namespace churnlab {
 // spacing, a final full stop, "1" and "1.0", "TRUE" and "t". "007" is not "7". Never empty.
 std::string LevelKey(std::string_view level);
 
+// Equal for one identifier in two exports: in any letter case, and without leading zeros.
+std::string LooseId(const std::string& id);
+
 // True for yes, true, 1 and their like; false for their opposites; otherwise nothing.
 std::optional<bool> TruthValue(std::string_view level);
 

@@ -86,6 +86,19 @@ constexpr Entry kVocabulary[] = {
     {Term::kOtherEnding,
      "deceased died dead death moved relocated retired fallecid* falecid* obito decede* deces "
      "verstorben umgezogen umzug deceduto overleden verhuisd vefat *死亡* *転居* *搬迁*"},
+    {Term::kSuccess,
+     "visit* conver* purchas* bought buy buys ordered reorder* repurchas* respon* upgrad* paid "
+     "subscrib* signup reactivat* returned winback saved success* engaged clicked click "
+     "compra* achat* kauf* gekauft acquist* *购买* *转化* *購入* *来店*"},
+    {Term::kResponse,
+     "reached answered opened open* click* accept* redeem* redemption delivered *coupon* "
+     "aceptad* aceit* erreicht angenommen"},
+    {Term::kUntreated,
+     "control ctrl holdout heldout untreated none no not nothing without baseline placebo "
+     "=nocontact =nooffer controle kontroll* temoin sin sem ningun* nenhum* aucun* kein* geen "
+     "nessun* yok *对照* *対照* *なし*"},
+    {Term::kAfterwards,
+     "after afterwards followup following nextmonth despues depois apres danach dopo sonra *之后*"},
     {Term::kLabel, "y class target label outcome objetivo alvo classe cible ziel hedef *标签* *ラベル*"},
     {Term::kStatus, "status state estado estatus situacao situacion statut etat stato durum durumu *状态* *状態* *ステータス*"},
     {Term::kFiller,

@@ -29,6 +29,11 @@ enum class Term {
   kJoining,
   // An end to a stay that is not churn.
   kOtherEnding,
+  // A good outcome, whose absence is churn; what a customer does with an offer; and getting none.
+  kSuccess,
+  kResponse,
+  kUntreated,
+  kAfterwards,
   kLabel,
   kStatus,
   // Words that add nothing to an outcome, as in is_churned, and what a customer may leave.

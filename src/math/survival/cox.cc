@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/parallel.h"
+
 namespace churnlab {
 namespace {
 
@@ -48,8 +50,9 @@ struct Likelihood {
 
 class PartialLikelihood {
  public:
-  PartialLikelihood(std::span<const float> design, const RiskSets& sets)
-      : design_(design),
+  PartialLikelihood(std::span<const float> design, const RiskSets& sets, const Context& context)
+      : context_(context),
+        design_(design),
         sets_(sets),
         width_(std::ssize(design) / std::ssize(sets.stays)),
         by_end_(LatestFirst(sets.ends)),
@@ -59,35 +62,64 @@ class PartialLikelihood {
 
   [[nodiscard]] Likelihood At(const VectorXd& coefficients) const {
     constexpr double kLargestLogRisk = 200;
-    Likelihood at{.score = VectorXd::Zero(width_)};
     std::vector<double> risks(sets_.stays.size());
-    for (size_t i = 0; i < risks.size(); ++i) {
-      const double log_risk =
-          std::clamp(Row(i).dot(coefficients), -kLargestLogRisk, kLargestLogRisk);
-      risks[i] = std::exp(log_risk);
-      if (sets_.stays[i].left()) at.log += log_risk;
-    }
+    std::vector<Likelihood> parts(kParts, {.score = VectorXd::Zero(width_)});
+    InParts([&](size_t part, size_t first, size_t end) {
+      double log = 0;
+      for (size_t i = first; i < end; ++i) {
+        const double log_risk =
+            std::clamp(Row(i).dot(coefficients), -kLargestLogRisk, kLargestLogRisk);
+        risks[i] = std::exp(log_risk);
+        if (sets_.stays[i].left()) log += log_risk;
+      }
+      parts[part].log = log;
+    });
     const BaselineHazard baseline(sets_, risks);
-    OuterProducts squares(width_);
-    for (size_t i = 0; i < risks.size(); ++i) {
-      const double expected = risks[i] * baseline.Exposure(i);
-      at.score += ((sets_.stays[i].left() ? 1 : 0) - expected) * Row(i);
-      squares.Add(std::sqrt(expected) * Row(i));
+    InParts([&](size_t part, size_t first, size_t end) {
+      OuterProducts squares(width_);
+      VectorXd score = VectorXd::Zero(width_);
+      VectorXd row(width_);
+      for (size_t i = first; i < end; ++i) {
+        const double expected = risks[i] * baseline.Exposure(i);
+        row = Row(i);
+        score += ((sets_.stays[i].left() ? 1 : 0) - expected) * row;
+        squares.Add(std::sqrt(expected) * row);
+      }
+      parts[part].score = score;
+      parts[part].information = squares.Sum();
+    });
+    Likelihood at{.score = VectorXd::Zero(width_)};
+    at.information = -SquaredMeans(baseline, risks, at.log);
+    for (const Likelihood& part : parts) {
+      at.log += part.log;
+      at.score += part.score;
+      at.information += part.information;
     }
-    at.information = squares.Sum() - SquaredMeans(baseline, risks, at.log);
     return at;
   }
 
  private:
+  // The same at any number of threads, so that the sums are too.
+  static constexpr size_t kParts = 8;
+
+  void InParts(const std::function<void(size_t, size_t, size_t)>& work) const {
+    constexpr size_t kWorthThreads = 10'000;
+    const size_t count = sets_.stays.size();
+    ParallelFor(
+        context_, kParts,
+        [&](size_t part) { work(part, part * count / kParts, (part + 1) * count / kParts); },
+        count < kWorthThreads ? 1 : kParts);
+  }
+
   // The stays with a place above 0.
   static std::vector<uint32_t> LatestFirst(const std::vector<uint32_t>& places) {
-    std::vector<std::pair<uint32_t, uint32_t>> keyed;
+    std::vector<uint32_t> later(std::ranges::max(places) + 1);
+    for (const uint32_t place : places) ++later[place];
+    std::exclusive_scan(later.rbegin(), later.rend(), later.rbegin(), uint32_t{0});
+    std::vector<uint32_t> order(later[0]);
     for (uint32_t i = 0; i < places.size(); ++i) {
-      if (places[i] > 0) keyed.emplace_back(places[i], i);
+      if (places[i] > 0) order[later[places[i]]++] = i;
     }
-    std::ranges::sort(keyed, std::greater());
-    std::vector<uint32_t> order;
-    for (const auto& [place, i] : keyed) order.push_back(i);
     return order;
   }
 
@@ -131,6 +163,7 @@ class PartialLikelihood {
     return means.Sum();
   }
 
+  const Context& context_;
   std::span<const float> design_;
   const RiskSets& sets_;
   Index width_;
@@ -175,7 +208,7 @@ CoxFit FitCox(std::span<const float> design, const RiskSets& sets, const Context
   constexpr double kLargestError = 10;
   constexpr size_t kFewestLeaversEach = 3;
   if (design.empty()) return {};
-  const PartialLikelihood likelihood(design, sets);
+  const PartialLikelihood likelihood(design, sets, context);
   const Index width = likelihood.width();
   VectorXd coefficients = VectorXd::Zero(width);
   Likelihood at = likelihood.At(coefficients);

@@ -106,6 +106,7 @@ Booster::Booster(const FeatureMatrix& features, const FeatureMatrix* watched, ui
       {"tree_method", "hist"},
       {"max_depth", std::to_string(boosting.depth)},
       {"min_child_weight", fmt::format("{}", boosting.least_leaf)},
+      {"gamma", fmt::format("{}", boosting.least_gain)},
       {"eta", fmt::format("{}", boosting.rate)},
       {"subsample", "0.8"},
       {"colsample_bynode", "0.5"},
@@ -137,6 +138,14 @@ Booster::Booster(const FeatureMatrix& features, const EventCounts& counts,
   SetByRow("base_margin", offsets);
   Set("objective", "count:poisson");
   Set("base_score", "1");
+}
+
+Booster::Booster(const FeatureMatrix& features, const std::vector<float>& targets, uint64_t seed,
+                 Boosting boosting)
+    : Booster(features, nullptr, seed, boosting) {
+  SetByRow("label", targets);
+  Set("objective", "reg:squarederror");
+  Set("base_score", "0");
 }
 
 void Booster::Set(const char* name, const std::string& value) {

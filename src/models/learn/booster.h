@@ -22,6 +22,8 @@ struct Boosting {
   int depth = 6;
   // The least sum of the loss's curvature in a leaf.
   double least_leaf = 1;
+  // What a split must take off the loss.
+  double least_gain = 0;
 };
 
 // By row, events and how many a log rate of 0 would lead one to expect.
@@ -39,6 +41,10 @@ class Booster {
   // Its logits are log rates, by Poisson's loss.
   Booster(const FeatureMatrix& features, const EventCounts& counts, const FeatureMatrix* watched,
           uint64_t seed, Boosting boosting);
+
+  // Its logits are the targets' means, by squared error. They start from 0.
+  Booster(const FeatureMatrix& features, const std::vector<float>& targets, uint64_t seed,
+          Boosting boosting);
 
   // Grows trees until the loss at the watched logits stops falling, and returns how many gave the
   // lowest. `least_loss` is that of having none.

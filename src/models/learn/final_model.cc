@@ -29,12 +29,6 @@ Schema ScoringSchema(const Dataset& dataset, const std::vector<std::string>& use
   return schema;
 }
 
-double TopTenthCutoff(std::vector<double> risks) {
-  const auto cut = risks.begin() + std::ssize(risks) * 9 / 10;
-  std::nth_element(risks.begin(), cut, risks.end());
-  return *cut;
-}
-
 // Thins the favoured class evenly, until the two are as common as among all the customers.
 RowList Representative(const RowList& rows, const Labels& labels, double stayer_weight) {
   const int8_t favoured = stayer_weight > 1 ? 1 : 0;
@@ -75,6 +69,12 @@ void ProfileForLogs(const Dataset& dataset, const std::vector<double>& risks,
 
 }  // namespace
 
+double TopTenthCutoff(std::vector<double> merits) {
+  const auto cut = merits.begin() + std::ssize(merits) * 9 / 10;
+  std::nth_element(merits.begin(), cut, merits.end());
+  return *cut;
+}
+
 std::vector<std::string> ColumnsUsed(const Table& table, const Classifier& classifier) {
   std::vector<std::string> names;
   for (const Column& column : table.columns) {
@@ -84,13 +84,15 @@ std::vector<std::string> ColumnsUsed(const Table& table, const Classifier& class
   return names;
 }
 
-std::shared_ptr<const ChurnModel::Parts> MakeFinalModel(const Dataset& dataset,
-                                                        const CrossValidation& validation,
-                                                        const TrainingRecipe& recipe,
-                                                        Context& context) {
+std::shared_ptr<ChurnModel::Parts> MakeFinalModel(const Dataset& dataset,
+                                                  const CrossValidation& validation,
+                                                  const TrainingRecipe& recipe, Context& context) {
   const Candidate& whole = validation.whole;
   ChurnModel::Parts model{
-      .schema = ScoringSchema(dataset, ColumnsUsed(dataset.table, *whole.classifier)),
+      // A model of uplift reads every feature.
+      .schema =
+          ScoringSchema(dataset, dataset.treatment ? std::vector<std::string>()
+                                                   : ColumnsUsed(dataset.table, *whole.classifier)),
       .columns = ColumnNames(dataset.table),
       .positive = dataset.summary.positive,
       .level_labels = dataset.outcome.level_labels,
@@ -129,7 +131,7 @@ std::shared_ptr<const ChurnModel::Parts> MakeFinalModel(const Dataset& dataset,
     model.profile =
         MakeProfile(thinned ? *thinned : dataset.table, model.schema, *whole.classifier, context);
   }
-  return std::make_shared<const ChurnModel::Parts>(std::move(model));
+  return std::make_shared<ChurnModel::Parts>(std::move(model));
 }
 
 }  // namespace churnlab

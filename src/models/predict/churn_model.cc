@@ -115,6 +115,9 @@ ChurnModel ReadChurnModel(const ModelReader& in) {
       parts->level_labels.push_back(level == parts->positive ? 1 : 0);
   }
   if (in.Has("logs")) parts->logs = std::make_shared<LogRecipe>(LoadLogRecipe(in.Child("logs")));
+  if (in.Has("uplift"))
+    parts->uplift =
+        std::make_shared<UpliftModel>(UpliftModel::Load(in.Child("uplift"), parts->schema));
   return ChurnModel::Parts::Wrap(parts);
 }
 
@@ -132,6 +135,7 @@ std::string ChurnModel::Serialize() const {
     out.Put("group", parts_->group);
     SaveMeaning(*parts_, out.Child("meaning"));
     if (parts_->logs) SaveLogRecipe(*parts_->logs, out.Child("logs"));
+    if (parts_->uplift) parts_->uplift->Save(out.Child("uplift"));
     SaveProfile(parts_->profile, out.Child("profile"));
     SaveMetrics(parts_->metrics, out.Child("metrics"));
     out.Put("contact_cutoff", parts_->contact_cutoff);

@@ -4,6 +4,7 @@
 #include "data/dataset/dataset.h"
 #include "models/predict/profile.h"
 #include "models/predict/risk_model.h"
+#include "models/predict/uplift_model.h"
 
 namespace churnlab {
 
@@ -45,6 +46,8 @@ struct ChurnModel::Parts {
   Metrics metrics{};
   // Set if it was trained on logs.
   std::shared_ptr<const LogRecipe> logs{};
+  // Set if it was trained on a campaign.
+  std::shared_ptr<const UpliftModel> uplift{};
 };
 
 }  // namespace churnlab

@@ -1,5 +1,6 @@
 #include "models/learn/lifetime/cox_learner.h"
 
+#include "base/parallel.h"
 #include "data/dataset/owners.h"
 #include "data/table/levels.h"
 #include "models/encode/parts.h"
@@ -69,6 +70,25 @@ std::string AddLevelTerms(const Column& column, const RowList& rows, const Group
   return against;
 }
 
+// Returns the feature's effect, as yet of no size.
+CoxEffect AddTerms(const Column& column, const RowList& rows, const Groups& owners,
+                   std::vector<CoxTerm>& terms) {
+  CoxEffect effect{column.spec.name};
+  CoxTerm blanks{&column, kBlankLevel, "its median"};
+  if (column.IsNumeric()) {
+    effect = AddNumberTerm(column, rows, terms);
+  } else {
+    blanks.against = AddLevelTerms(column, rows, owners, terms);
+    effect.levels.resize(column.spec.levels.size());
+  }
+  HolderCount holders;
+  for (const size_t row : rows) {
+    if (TermAt(blanks, row) == 1) holders.Add(owners[row]);
+  }
+  if (holders.IsCommon()) terms.push_back(std::move(blanks));
+  return effect;
+}
+
 // A fit takes time by the square of its terms, so a wide table keeps those that say most alone.
 void KeepStrongestTerms(const RowList& rows, const RiskSets& sets, std::vector<CoxTerm>& terms) {
   constexpr size_t kMostTerms = 150;
@@ -108,32 +128,27 @@ void AddToEffect(const CoxTerm& term, CoxEffect& effect) {
 
 CoxModel LearnCox(const Dataset& dataset, const RowList& rows, const RiskSets& sets,
                   const Context& context) {
-  const Groups& owners = dataset.customers.owners;
-  CoxModel model;
-  std::vector<CoxTerm>& terms = model.terms;
+  std::vector<const Column*> features;
   for (const Column& column : dataset.table.columns) {
-    if (column.spec.role != Role::kFeature) continue;
-    CoxTerm blanks{&column, kBlankLevel, "its median"};
-    if (column.IsNumeric()) {
-      model.effects.push_back(AddNumberTerm(column, rows, terms));
-    } else {
-      blanks.against = AddLevelTerms(column, rows, owners, terms);
-      model.effects.push_back({column.spec.name});
-      model.effects.back().levels.resize(column.spec.levels.size());
-    }
-    HolderCount holders;
-    for (const size_t row : rows) {
-      if (TermAt(blanks, row) == 1) holders.Add(owners[row]);
-    }
-    if (holders.IsCommon()) terms.push_back(std::move(blanks));
+    if (column.spec.role == Role::kFeature) features.push_back(&column);
   }
+  CoxModel model{std::vector<CoxEffect>(features.size())};
+  std::vector<std::vector<CoxTerm>> by_feature(features.size());
+  ParallelFor(context, features.size(), [&](size_t f) {
+    model.effects[f] = AddTerms(*features[f], rows, dataset.customers.owners, by_feature[f]);
+  });
+  std::vector<CoxTerm>& terms = model.terms = Concatenate(by_feature);
   KeepStrongestTerms(rows, sets, terms);
 
-  std::vector<float> design;
-  design.reserve(rows.size() * terms.size());
-  for (const size_t row : rows) {
-    for (const CoxTerm& term : terms) design.push_back(static_cast<float>(TermAt(term, row)));
-  }
+  constexpr size_t kBlockRows = 1024;
+  std::vector<float> design(rows.size() * terms.size());
+  ParallelFor(context, (rows.size() + kBlockRows - 1) / kBlockRows, [&](size_t block) {
+    const size_t end = std::min(rows.size(), (block + 1) * kBlockRows);
+    for (size_t j = 0; j < terms.size(); ++j) {
+      for (size_t i = block * kBlockRows; i < end; ++i)
+        design[i * terms.size() + j] = static_cast<float>(TermAt(terms[j], rows[i]));
+    }
+  });
   const CoxFit fit = FitCox(design, sets, context);
   model.log_likelihood = fit.log_likelihood;
   for (size_t j = 0; j < terms.size(); ++j) {

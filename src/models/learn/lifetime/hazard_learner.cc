@@ -178,7 +178,11 @@ void GrowHazardTrees(const Dataset& dataset, const StaySample& sample,
                      const std::vector<double>& ends, bool refits, HazardModel& model,
                      const Context& context) {
   constexpr int kPatience = 20;
-  constexpr Boosting kBoosting{.rate = 0.2, .dense = true, .depth = 4, .least_leaf = 10};
+  // More customers afford coarser steps, and need them to finish soon.
+  constexpr double kManyCustomers = 7000;
+  const double excess = static_cast<double>(sample.rows.size()) / kManyCustomers;
+  const Boosting boosting{
+      .rate = 0.2 * std::clamp(excess, 1.0, 4.0), .dense = true, .depth = 4, .least_leaf = 10};
   const Split split = sample.Folds(dataset, {context.seed(), Purpose::kValidationSplit}).back();
   const StaySample inner = sample.Subset(split.train);
   const size_t leavers = std::ranges::count_if(inner.stays, &Stay::left);
@@ -193,7 +197,7 @@ void GrowHazardTrees(const Dataset& dataset, const StaySample& sample,
     context.ThrowIfCancelled();
     return BlendLoss(held_out, log_risks, 1) / static_cast<double>(leavers);
   };
-  Booster booster(train.features, train.counts, &held_out.features, context.seed(), kBoosting);
+  Booster booster(train.features, train.counts, &held_out.features, context.seed(), boosting);
   const int trees = booster.GrowUntilNoGain(
       loss, kPatience, loss(std::vector<float>(held_out.counts.events.size())));
   Forest forest = booster.ToForest(trees);
@@ -201,7 +205,7 @@ void GrowHazardTrees(const Dataset& dataset, const StaySample& sample,
   if (model.trees_weight == 0) return;
   if (refits && trees > 0) {
     train = grower.ToLearn(AllRows(sample.rows.size()));
-    Booster whole(train.features, train.counts, nullptr, context.seed(), kBoosting);
+    Booster whole(train.features, train.counts, nullptr, context.seed(), boosting);
     for (; whole.trees() < trees; whole.AddTree()) context.ThrowIfCancelled();
     forest = whole.ToForest(trees);
   }
@@ -237,7 +241,7 @@ std::vector<Split> StaySample::Folds(const Dataset& dataset, const RandomStream&
 
 HazardModel LearnHazards(const Dataset& dataset, const StaySample& sample,
                          std::vector<CoxEffect> cox, bool refits, const Context& context) {
-  constexpr size_t kEnoughForTrees = 60'000;
+  constexpr size_t kEnoughForTrees = 40'000;
   HazardModel model{.cox = std::move(cox)};
   const RiskSets sets(sample.stays);
   PlaceKnots(sample, sets, model);
