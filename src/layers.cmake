@@ -25,11 +25,11 @@ layer(models/predict USES models/bayes math/metrics LIBRARIES ext::hwy OpenMP::O
 layer(models/predict/lifetime USES models/predict)
 layer(models/learn USES models/predict models/bayes/learning LIBRARIES ext::xgboost Eigen3::Eigen)
 layer(models/learn/lifetime USES models/learn models/predict/lifetime math/survival)
-layer(models/synth USES models/encode/similarity math/diffusion LIBRARIES Boost::headers)
+layer(models/synth USES models/encode/similarity models/learn math/diffusion LIBRARIES Boost::headers)
 
 layer(analysis/screening USES models/encode/similarity math/metrics)
 layer(analysis/screening/stays COLD USES analysis/screening math/survival)
-layer(analysis/audit USES models/learn models/encode/similarity)
+layer(analysis/audit USES models/synth)
 layer(analysis/study COLD USES models/learn models/synth)
 layer(analysis/campaign USES models/predict)
 layer(analysis/experiment COLD USES analysis/screening analysis/campaign models/learn)

@@ -36,7 +36,8 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
 // Judges any tool's synthetic table. It was learnt from `train`; `holdout` has other real
 // customers.
 AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
-                   const RoleOptions& roles, Context& context);
+                   const RoleOptions& roles, Context& context,
+                   const std::vector<std::string>& rules = {});
 
 // Learns from `table`, and scores the current customers in `score` if there are any.
 Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context,

@@ -105,6 +105,10 @@ struct GeneratorOptions {
   std::vector<int> layers{};
   // auto, cpu or cuda. Only diffusion and tabddpm use a GPU, and only if asked to.
   std::string device = "auto";
+  // Rules for diffusion to keep in every row, such as "start <= end" or "total = price * units".
+  std::vector<std::string> rules{};
+  // Each is a column, or several joined by commas. No rule that ties them all is looked for.
+  std::vector<std::string> no_rules{};
 
   bool operator==(const GeneratorOptions&) const = default;
 };
@@ -133,12 +137,14 @@ struct SampleOptions {
   size_t rows = 0;
   // Zero means the generator's own default.
   int sampling_steps = 0;
-  // What every row must hold.
+  // What every row must hold. For a number or a date, a value may be a range: "30..39" or "65..".
   std::vector<Given> where{};
   // As in GeneratorOptions. auto is the CPU, or the device that has just trained the generator.
   std::string device = "auto";
   // Rows to pass over, so that several processes can share one table. It excludes `where`.
   size_t first_row = 0;
+  // In place of `rows`, so many whole histories. The generator must be of a panel or a log.
+  size_t customers = 0;
 };
 
 // A contact's expected gain is risk × save rate × value, less the cost.

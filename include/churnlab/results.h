@@ -316,6 +316,8 @@ struct GeneratorSummary {
   std::vector<std::string> relations{};
   // Whether the model is the real rows themselves.
   bool holds_rows = false;
+  // Whether it was fitted on a panel or a log, and can draw whole customers.
+  bool draws_histories = false;
 };
 
 // One column's shares of real and of synthetic rows, by level or by range.
@@ -388,10 +390,38 @@ enum class AuditFailure {
   kChurnModel,
   kExactValues,
   kCopiedTogether,
-  kMostExposed
+  kMostExposed,
+  kCopiedHistories
 };
 
 enum class AuditOutcome { kPass, kFail, kInconclusive };
+
+// A rule of the training rows, and the share of rows that obey it, of those that it bears on.
+struct RuleShares {
+  std::string rule{};
+  // NaN if it bears on none.
+  double real = 0;
+  double synthetic = 0;
+};
+
+// How like the training customers' histories the synthetic ones are.
+struct HistoryAudit {
+  struct Figure {
+    enum class Kind { kMeanLength, kSingleRows, kChanges, kAutocorrelation };
+
+    Kind kind = Kind::kMeanLength;
+    // For the last two: how often its level changes from one row to the next, or how its value goes
+    // with the one before. Either figure may be NaN.
+    std::string column{};
+    double real = 0;
+    double synthetic = 0;
+  };
+
+  std::vector<Figure> figures{};
+  // These two are as for rows, but on one summary of each customer.
+  double detector_auc = 0;
+  double closer_to_train = 0;
+};
 
 struct AuditSummary {
   // The synthetic table's, or its generator's.
@@ -424,6 +454,11 @@ struct AuditSummary {
   std::vector<std::string> copied_together{};
   // If there are too few rows to see copying, the customers that each table needs. Otherwise 0.
   size_t rows_needed = 0;
+  std::vector<RuleShares> rules{};
+  // Sentences on what tells synthetic rows from real ones. None if the table leaks.
+  std::vector<std::string> giveaways{};
+  // If real and synthetic customers both have several rows, at different times.
+  std::optional<HistoryAudit> histories{};
 
   [[nodiscard]] AuditOutcome Outcome() const {
     return !failures.empty() ? AuditOutcome::kFail

@@ -22,8 +22,9 @@ class Synthesizer {
   [[nodiscard]] GeneratorSummary summary() const;
   // Those that it writes.
   [[nodiscard]] std::vector<std::string> columns() const;
-  // Row i depends on the context's seed, but not on how many rows are asked for.
-  void Sample(const SampleOptions& options, TableSink& sink, Context& context) const;
+  // Returns the number of rows. Row or customer i depends on the context's seed, but not on how
+  // many are asked for.
+  size_t Sample(const SampleOptions& options, TableSink& sink, Context& context) const;
 
  private:
   explicit Synthesizer(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}

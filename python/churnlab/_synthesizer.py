@@ -29,9 +29,10 @@ class Synthesizer:
         return self
 
     @takes_options("synth sample")
-    def sample(self, rows: int, **options: Any) -> Table:
+    def sample(self, rows: int | None = None, **options: Any) -> Table:
         """Rows of the kind and dtypes that `fit` was given.
 
+        After a fit on a panel or a log, `customers=N` gives whole histories in place of `rows`.
         `seed` and `threads` default to the constructor's. One seed gives the same rows.
         """
         return self._layout.restore(self._draw(rows, options))
@@ -50,7 +51,7 @@ class Synthesizer:
             synthesizer._layout = Source(like).layout_for_copies()
         return synthesizer
 
-    def _draw(self, rows: int, options: dict[str, Any], first_row: int = 0) -> _core.Rows:
+    def _draw(self, rows: int | None, options: dict[str, Any], first_row: int = 0) -> _core.Rows:
         shared = {name: self.options.get(name) for name in ("seed", "threads")}
         given = {**shared, **options, "rows": rows}
         return run("synth sample", given, model=self._fitted(), piece=first_row).take_tables()[

@@ -55,10 +55,14 @@ Metrics ValidateBlanket(const Dataset& dataset, ValidationPlan plan, const Netwo
 // The copy has no columns if it gives customers away.
 Table DrawAuditedCopy(const Dataset& dataset, const Split& split, const GeneratorOptions& options,
                       AnalysisSummary& summary, Context& context) {
-  const Synthesizer synthesizer = FitDatasetSynthesizer(dataset, split.train, options, context);
-  TableCollector copy;
-  synthesizer.Sample({.rows = dataset.table.rows()}, copy, context);
+  const Synthesizer synthesizer =
+      FitDatasetSynthesizer(dataset, split.train, options, SynthesizerUse::kOneCopy, context);
   summary.synthetic = synthesizer.summary();
+  TableCollector copy;
+  synthesizer.Sample(summary.synthetic.draws_histories
+                         ? SampleOptions{.customers = CountCustomers(dataset.customers.owners)}
+                         : SampleOptions{.rows = dataset.table.rows()},
+                     copy, context);
   summary.audit = AuditDataset(dataset, split, copy.table, context);
   return summary.audit.Leaks() ? Table() : std::move(copy.table);
 }

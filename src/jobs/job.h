@@ -15,6 +15,8 @@ class Workspace;
 struct SamplingSummary {
   size_t rows;
   bool from_network = false;
+  // If the rows are whole histories.
+  size_t customers = 0;
 };
 
 // What a job can find. report/ has a ToText and a ToJson for each, and for some a ToHtml.

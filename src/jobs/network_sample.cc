@@ -5,7 +5,7 @@ namespace churnlab {
 JobRunner NetworkSampleJob(OptionList options) {
   auto& count = options.New<size_t>();
   const auto load = AddNetworkFile(options);
-  AddRows(options, count);
+  AddRows(options, count).Required();
   return [&, load](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("synthetic", workspace.settings().output);
     TableSink& rows = workspace.Output("synthetic");

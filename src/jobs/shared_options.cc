@@ -62,10 +62,10 @@ std::function<BayesianNetwork(Workspace&)> AddNetworkFile(OptionList options) {
   return [&](Workspace& workspace) { return workspace.Load<BayesianNetwork>(path, encoding); };
 }
 
-void AddRows(OptionList options, size_t& rows) {
+Option& AddRows(OptionList options, size_t& rows) {
   constexpr size_t kMostRows = size_t{1} << 53;
   AddTableFile(options);
-  options.Whole("rows", "How many rows", rows, 1, kMostRows).Required();
+  return options.Whole("rows", "How many rows", rows, 1, kMostRows);
 }
 
 CampaignOptions CampaignInput::Read(Workspace& workspace, const std::string& encoding) const {
@@ -155,6 +155,11 @@ OptionList AddFitting(OptionList options, GeneratorOptions& generator) {
       .Default("by the table; ctabgan 64,128,256");
   AddDevice(list, generator.device);
   return list;
+}
+
+void AddRules(OptionList options, GeneratorOptions& generator) {
+  options.Texts("rule", "RULE", "A rule for every row, such as 'start <= end'", generator.rules);
+  options.Texts("no-rule", "COLS", "Look for no rule that ties these columns", generator.no_rules);
 }
 
 void AddGenerator(OptionList options, GeneratorOptions& generator) {

@@ -18,7 +18,7 @@ void AddCheck(OptionList options, const std::string& help);
 const std::string& AddModel(OptionList options, const char* help = "A model file");
 // Returns what loads it.
 std::function<BayesianNetwork(Workspace&)> AddNetworkFile(OptionList options);
-void AddRows(OptionList options, size_t& rows);
+Option& AddRows(OptionList options, size_t& rows);
 
 struct CampaignInput {
   // With the do-not-contact list read.
@@ -35,6 +35,7 @@ void AddCampaign(OptionList options, CampaignInput& input);
 OptionList AddTesting(OptionList options, NetworkOptions& network);
 void AddNetwork(OptionList options, NetworkOptions& network, bool with_bootstrap);
 OptionList AddFitting(OptionList options, GeneratorOptions& generator);
+void AddRules(OptionList options, GeneratorOptions& generator);
 void AddGenerator(OptionList options, GeneratorOptions& generator);
 
 OptionList AddTraining(OptionList options, TrainOptions& train);

@@ -42,9 +42,12 @@ Split SplitForAudit(const Dataset& dataset, uint64_t seed) {
 
 AuditSummary AuditDataset(const Dataset& dataset, const Split& split, const Table& synthetic,
                           Context& context) {
-  return RunAudit(TakeOwned(dataset.table, dataset.customers.owners, split.train),
-                  TakeOwned(dataset.table, dataset.customers.owners, split.held_out),
-                  {synthetic, AllRows(synthetic.rows())}, dataset.summary.positive, context);
+  const std::vector<std::string> id = {dataset.NameOf(dataset.customers.id)};
+  return RunAudit(
+      TakeOwned(dataset.table, dataset.customers.owners, split.train),
+      TakeOwned(dataset.table, dataset.customers.owners, split.held_out),
+      {synthetic, dataset.customers.id ? OwnersByKey(synthetic, id) : AllRows(synthetic.rows())},
+      dataset.summary.positive, context);
 }
 
 AuditSummary AuditPool(const Dataset& dataset, const Workbench& bench, Context& context) {
@@ -62,7 +65,8 @@ AuditSummary AuditPool(const Dataset& dataset, const Workbench& bench, Context& 
 }
 
 AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
-                   const RoleOptions& roles, Context& context) {
+                   const RoleOptions& roles, Context& context,
+                   const std::vector<std::string>& rules) {
   for (const Table* table : {&std::as_const(train), &holdout, &synthetic}) {
     if (table->rows() >= kFewestAuditRows) continue;
     Fail("{} has {}, and an audit needs at least {}.", table->name, Counted(table->rows(), "row"),
@@ -78,7 +82,7 @@ AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,
           : dataset.summary.positive;
   AuditSummary audit = RunAudit(
       {std::move(dataset.table), owners}, {holdout, OwnersByKey(holdout, dataset.customers.key)},
-      {synthetic, OwnersByKey(synthetic, dataset.customers.key)}, positive, context);
+      {synthetic, OwnersByKey(synthetic, dataset.customers.key)}, positive, context, rules);
   audit.warnings = context.warnings();
   return audit;
 }
@@ -96,6 +100,8 @@ JobRunner SynthAuditJob(OptionList options) {
   options.Text("holdout", "TABLE", "Other real customers, whom it never saw", holdout, kTable)
       .Required();
   options.Text("synthetic", "TABLE", "Its rows", synthetic, kTable).Required();
+  auto& rules = options.New<std::vector<std::string>>();
+  options.Texts("rule", "RULE", "One more rule to count, as `synth fit` takes it", rules);
   AddCheck(options, "Exit 3 unless the table passes");
   AddFolder(options);
   AddReading(options, table.read)
@@ -110,7 +116,7 @@ JobRunner SynthAuditJob(OptionList options) {
     const Table copy =
         workspace.Read(synthetic, OptionsLike(train, synthetic, plain ? detected : table.read));
     const AuditSummary audit =
-        Audit(std::move(train), others, copy, table.roles, workspace.context());
+        Audit(std::move(train), others, copy, table.roles, workspace.context(), rules);
     return {.summary = audit, .passed = audit.Outcome() == AuditOutcome::kPass};
   };
 }

@@ -20,8 +20,8 @@ Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const Generato
     Fail("The target {} has {} values, and a generator's label may have {}. Leave [[target]] out.",
          Quote(column.name), Grouped(column.distinct), kMostLabels);
   }
-  Synthesizer synthesizer =
-      FitDatasetSynthesizer(dataset, AllRows(dataset.table.rows()), options, context);
+  Synthesizer synthesizer = FitDatasetSynthesizer(dataset, AllRows(dataset.table.rows()), options,
+                                                  SynthesizerUse::kAny, context);
   WarnIfItHoldsRows(synthesizer.summary(), context);
   return synthesizer;
 }
@@ -31,6 +31,7 @@ JobRunner SynthFitJob(OptionList options) {
   AddFile(options, kModelOutput);
   const TableInput& table = AddScreenedTable(options);
   AddGenerator(options, generator);
+  AddRules(options.Under("Generator"), generator);
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("model", workspace.settings().output);
     const Synthesizer model =

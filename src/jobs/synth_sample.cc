@@ -7,7 +7,10 @@ JobRunner SynthSampleJob(OptionList options) {
   auto& where = options.New<std::vector<std::string>>();
   const std::string& path = AddModel(options);
   AddRows(options, sample.rows);
-  options.Texts("where", "COL=VALUE", "What every row must hold", where, OptionType::kPairs);
+  options.Whole("customers", "How many whole histories, if it was fitted on a panel or a log",
+                sample.customers);
+  options.Texts("where", "COL=VALUE", "What every row must hold; a range is 30..39", where,
+                OptionType::kPairs);
   options.Whole("sampling-steps", "Denoising steps", sample.sampling_steps)
       .Default("diffusion 32; tabddpm 1,000");
   AddDevice(options, sample.device);
@@ -17,8 +20,8 @@ JobRunner SynthSampleJob(OptionList options) {
     const auto model = workspace.Load<Synthesizer>(path);
     sample.where = SplitGiven("where", where, model.columns());
     sample.first_row = workspace.held().first_row;
-    model.Sample(sample, rows, workspace.context());
-    return {SamplingSummary{sample.rows}};
+    return {SamplingSummary{.rows = model.Sample(sample, rows, workspace.context()),
+                            .customers = sample.customers}};
   };
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cmath>
 
 #include "base/text.h"
 #include "data/table/columns.h"
@@ -60,6 +61,8 @@ std::string Describe(AuditFailure failure, const AuditSummary& audit) {
     case AuditFailure::kSinglingOut:
       return fmt::format("it singles out training customers (risk {:.2f})",
                          privacy.singling_out_risk);
+    case AuditFailure::kCopiedHistories:
+      return "its customers' histories shadow those of training customers";
     case AuditFailure::kShape:
       return fmt::format("its columns are distributed differently (shape {:.2f}, against {:.2f})",
                          audit.fidelity.shape, audit.holdout_fidelity.shape);
@@ -154,11 +157,37 @@ std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit) {
   return figures;
 }
 
+TextRows RuleRows(const AuditSummary& audit) {
+  const auto share = [](double value) { return std::isnan(value) ? "" : Percent(value); };
+  TextRows rows = {{"Rule", "Real", "Synthetic"}};
+  for (const RuleShares& rule : audit.rules)
+    rows.push_back({rule.rule, share(rule.real), share(rule.synthetic)});
+  return rows;
+}
+
+TextRows HistoryRows(const HistoryAudit& histories) {
+  using Kind = HistoryAudit::Figure::Kind;
+  TextRows rows = {{"Measure", "Real", "Synthetic"}};
+  for (const HistoryAudit::Figure& figure : histories.figures) {
+    const bool share = figure.kind == Kind::kSingleRows || figure.kind == Kind::kChanges;
+    const auto text = [&](double value) {
+      return std::isnan(value) ? "" : share ? Percent(value) : fmt::format("{:.2f}", value);
+    };
+    const std::array<std::string, 4> titles = {
+        "Rows for each customer", "Customers with one row",
+        Quote(figure.column) + " changes from one row to the next",
+        Quote(figure.column) + ", rank correlation with the row before"};
+    rows.push_back(
+        {titles.at(static_cast<size_t>(figure.kind)), text(figure.real), text(figure.synthetic)});
+  }
+  return rows;
+}
+
 std::string_view KeyOf(AuditFailure failure) {
   constexpr std::array kKeys = {
       "personal_values", "exact_copies",      "near_copy_risk", "closer_to_train", "membership_auc",
       "inference_risk",  "singling_out_risk", "shape",          "association_gap", "synthetic_auc",
-      "exact_values",    "copied_together",   "membership_tpr"};
+      "exact_values",    "copied_together",   "membership_tpr", "histories"};
   return kKeys.at(static_cast<size_t>(failure));
 }
 
@@ -244,6 +273,14 @@ std::vector<Finding> Findings(const AuditSummary& audit) {
   if (const std::vector<std::string> columns = GiveAways(audit); !columns.empty())
     findings.push_back(
         {"Least real", fmt::format("What gives the rows away most: {}.", QuoteList(columns))});
+  for (const std::string& giveaway : audit.giveaways) findings.push_back({"Giveaway", giveaway});
+  if (audit.histories) {
+    findings.push_back(
+        {"Histories", fmt::format("A classifier that sees one summary of each customer tells "
+                                  "synthetic from real with an AUC of {:.2f}, "
+                                  "where 0.5 is ideal.",
+                                  audit.histories->detector_auc)});
+  }
   if (audit.synthetic_auc && audit.real_auc) {
     findings.push_back(
         {"Usefulness",

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/findings.h"
+#include "report/words.h"
 
 // An audit in words, as plain text.
 namespace churnlab {
@@ -19,6 +20,10 @@ struct AuditFigure {
 
 std::vector<AuditFigure> FidelityFigures(const AuditSummary& audit);
 std::vector<AuditFigure> PrivacyFigures(const AuditSummary& audit);
+
+// Tables with a heading: real figures beside synthetic ones.
+TextRows RuleRows(const AuditSummary& audit);
+TextRows HistoryRows(const HistoryAudit& histories);
 
 // Its name in JSON.
 std::string_view KeyOf(AuditFailure failure);

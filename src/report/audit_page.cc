@@ -111,9 +111,31 @@ std::string ExamplesSection(const Table& examples) {
                  Wide(HtmlTable(rows, std::string(examples.rows() + 1, 'l'))));
 }
 
+std::string RulesSection(const AuditSummary& audit) {
+  constexpr size_t kMostRules = 200;
+  if (audit.rules.empty()) return "";
+  TextRows rows = RuleRows(audit);
+  rows.resize(std::min(rows.size(), kMostRules + 1));
+  return Section(
+      "Do the rows keep the real table's rules?",
+      fmt::format(
+          "Each figure is the share of rows that obey the rule, of those that it bears on.{}",
+          audit.rules.size() > kMostRules ? " The JSON has the rest." : ""),
+      HtmlTable(rows, "lrr"));
+}
+
+std::string HistoriesSection(const AuditSummary& audit) {
+  if (!audit.histories) return "";
+  return Section(
+      "Do the customers' histories run as real ones do?",
+      "Each customer's rows are taken in the order of time. The two columns should be alike.",
+      HtmlTable(HistoryRows(*audit.histories), "lrr"));
+}
+
 std::string LikenessSections(const AuditSummary& audit) {
-  return FidelitySections({&audit, 1}, /*named=*/false) +
-         DistributionsSection(audit.distributions) + ExamplesSection(audit.examples);
+  return FidelitySections({&audit, 1}, /*named=*/false) + RulesSection(audit) +
+         HistoriesSection(audit) + DistributionsSection(audit.distributions) +
+         ExamplesSection(audit.examples);
 }
 
 Page::Card OutcomeCard(const AuditSummary& audit) {

@@ -117,7 +117,8 @@ Json Describe(const GeneratorSummary& generator) {
   return {{"generator", generator.generator},
           {"steps", generator.steps},
           {"parameters", generator.parameters},
-          {"relations", generator.relations}};
+          {"relations", generator.relations},
+          {"histories", generator.draws_histories}};
 }
 
 Json Describe(const Fidelity& fidelity) {
@@ -148,7 +149,24 @@ Json Describe(const Privacy& privacy) {
           {"singling_out_risk", privacy.singling_out_risk}};
 }
 
+Json Describe(const HistoryAudit& histories) {
+  constexpr std::array kMeasures = {"mean_length", "single_rows", "changes", "autocorrelation"};
+  Json figures = Json::array();
+  for (const HistoryAudit::Figure& figure : histories.figures) {
+    figures.push_back({{"measure", kMeasures.at(static_cast<size_t>(figure.kind))},
+                       {"column", figure.column.empty() ? Json() : Json(figure.column)},
+                       {"real", figure.real},
+                       {"synthetic", figure.synthetic}});
+  }
+  return {{"detector_auc", histories.detector_auc},
+          {"closer_to_train", histories.closer_to_train},
+          {"figures", figures}};
+}
+
 Json Describe(const AuditSummary& audit) {
+  Json rules = Json::array();
+  for (const RuleShares& rule : audit.rules)
+    rules.push_back({{"rule", rule.rule}, {"real", rule.real}, {"synthetic", rule.synthetic}});
   Json failures = Json::array();
   for (const AuditFailure failure : audit.failures) failures.push_back(KeyOf(failure));
   Json columns = Json::array();
@@ -181,6 +199,9 @@ Json Describe(const AuditSummary& audit) {
             {"synthetic", audit.synthetic_rows},
             {"neighbour_sample", audit.neighbour_sample},
             {"detector_sample", audit.detector_sample}}},
+          {"rules", rules},
+          {"giveaways", audit.giveaways},
+          {"histories", audit.histories ? Describe(*audit.histories) : Json()},
           {"columns", columns}};
 }
 
@@ -397,7 +418,11 @@ Json Describe(const Evaluation& evaluation) {
   return WithLog(json, evaluation.log);
 }
 
-Json Describe(const SamplingSummary& sampling) { return {{"rows", sampling.rows}}; }
+Json Describe(const SamplingSummary& sampling) {
+  Json json = {{"rows", sampling.rows}};
+  if (sampling.customers > 0) json["customers"] = sampling.customers;
+  return json;
+}
 
 Json Describe(const Posterior& posterior) {
   Json json = {{"of", posterior.of}, {"given", Json::object()}, {"posterior", Json::object()}};

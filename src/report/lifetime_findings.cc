@@ -116,7 +116,9 @@ Finding HeldOut(const BuyingTest& test) {
                                    Amount(test.spend->actual))
                      : "",
           test.rmse, test.past_rate_rmse,
-          is_off ? " That is far off: the model knows no seasons and no trend, and trusts every amount." : ""),
+          is_off ? " That is far off: the model knows no seasons and no trend, and trusts every "
+                   "amount."
+                 : ""),
       is_off};
 }
 
@@ -148,7 +150,11 @@ Finding HowLongTheyStay(const SurvivalCurves& curves) {
               all.median ? fmt::format("Half are gone by {}.", Tenure(*all.median, curves.unit))
                          : fmt::format("Over half remain at {}, where the data end.",
                                        Tenure(all.points.back().time, curves.unit))) +
-              (curves.rounded_down ? fmt::format(" The tenure counts completed {0}s, so to stay past 1 is to complete 2.", curves.unit) : "")};
+              (curves.rounded_down
+                   ? fmt::format(
+                         " The tenure counts completed {0}s, so to stay past 1 is to complete 2.",
+                         curves.unit)
+                   : "")};
 }
 
 std::string DescribeStays(const SurvivalCurves& curves) {

@@ -58,7 +58,8 @@ Json ToJson(const SurvivalCurves& curves) {
                {"period", TextOrNull(curves.period)},
                {"as_of", TextOrNull(curves.as_of)},
                {"late_entries", curves.late_entries},
-               {"from", curves.from}, {"rounded_down", curves.rounded_down}};
+               {"from", curves.from},
+               {"rounded_down", curves.rounded_down}};
   json.update(CurveJson(curves.all));
   json.erase("name");
   for (const char* key : {"segments", "hazards", "incidence"}) json[key] = Json::array();

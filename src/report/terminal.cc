@@ -232,6 +232,10 @@ std::string TextOf(const GeneratorSummary& generator, size_t width) {
                        Counted(generator.steps, "step")),
            width);
   for (const std::string& relation : relations) text += Wrap(relation, width, "- ");
+  if (generator.draws_histories)
+    text += Wrap(Message("It learnt each customer's history too. `synth sample` draws those with "
+                         "[[customers]]."),
+                 width);
   return text;
 }
 
@@ -285,8 +289,9 @@ std::string TextOf(const SamplingSummary& sampling, size_t width) {
   if (sampling.from_network)
     return Wrap(fmt::format("Drew {} from the network.", Counted(sampling.rows, "row")), width);
   return Wrap(
-      fmt::format("Drew {}. They were learnt from real rows: do not treat them as anonymous.",
-                  Counted(sampling.rows, "synthetic row")),
+      fmt::format("Drew {}{}. They were learnt from real rows: do not treat them as anonymous.",
+                  Counted(sampling.rows, "synthetic row"),
+                  sampling.customers == 0 ? "" : " of " + Counted(sampling.customers, "customer")),
       width);
 }
 

@@ -138,12 +138,16 @@ TEST_F(PublicTables, CdnowsSampleGivesThePublishedParameters) {
 }
 
 TEST_F(PublicTables, HillstromsEmailsHaveTheirKnownEffectsOnVisits) {
-  const CampaignEffects effects = MeasureCampaign(Read("hillstrom.csv"), {.target = "visit", .treatment = {"treatment"}}, {}, context_);
+  const CampaignEffects effects = MeasureCampaign(
+      Read("hillstrom.csv"), {.target = "visit", .treatment = {"treatment"}}, {}, context_);
   EXPECT_TRUE(effects.checks.randomised);
   EXPECT_THAT(effects.checks.later_columns, ElementsAre("conversion", "spend"));
   std::vector<double> points;
-  for (const ArmEffect& arm : effects.arms) points.insert(points.end(), {100 * arm.effect.value, 100 * arm.effect.low, 100 * arm.effect.high});
-  EXPECT_THAT(points, testing::Pointwise(testing::DoubleNear(0.02), {7.659, 6.995, 8.323, 4.523, 3.889, 5.157}));
+  for (const ArmEffect& arm : effects.arms)
+    points.insert(points.end(),
+                  {100 * arm.effect.value, 100 * arm.effect.low, 100 * arm.effect.high});
+  EXPECT_THAT(points, testing::Pointwise(testing::DoubleNear(0.02),
+                                         {7.659, 6.995, 8.323, 4.523, 3.889, 5.157}));
 }
 
 TEST_F(PublicTables, EcommerceCopiesDoNotInflateTheAuc) {

@@ -226,6 +226,33 @@ inline void SamplesMatchTheReference(const Subject& subject, Recipe recipe) {
   Require(pair.actual->Sample({.labels = {}, .steps = 3}).codes.empty(), "no labels give no rows");
 }
 
+inline void GivenLevelsAndHintsMatchTheReference(const Subject& subject, Recipe recipe) {
+  if (recipe != Recipe::kDiffusion) return;
+  const Pair pair(subject, Network({.numbers = 2,
+                                    .levels = {3, 4, 2, 5},
+                                    .labels = 2,
+                                    .layers = {16},
+                                    .given = 1,
+                                    .hints = 1}));
+  TrainingRows rows = RandomRows(pair.network.spec, 50);
+  // Numbers that mean nothing.
+  std::fill_n(rows.lower.begin(), 30, 0.0F);
+  std::fill_n(rows.upper.begin(), 30, 1.0F);
+  pair.CompareLoss(rows, {.size = 200});
+  pair.CompareGradient(rows, {.size = 200});
+  const std::vector<int32_t> labels = AlternatingLabels(0, 70);
+  std::vector<int32_t> given;
+  for (int32_t row = 0; row < 70; ++row)
+    given.insert(given.end(), {row % 3, row % 5 - 1, kMasked, row % 6 - 1});
+  const SampleRequest request{.first_row = 100, .labels = labels, .steps = 6, .given = given};
+  pair.CompareSamples(request);
+  const std::vector<int32_t> codes = pair.actual->Sample(request).codes;
+  for (size_t i = 0; i < given.size(); ++i) {
+    Require(given[i] == kMasked && i % 4 != 3 ? codes[i] >= 0 : codes[i] == given[i],
+            "given levels stay, and all others but hints are drawn");
+  }
+}
+
 inline void RowsDoNotDependOnTheRequest(const Subject& subject, Recipe recipe) {
   const Pair pair(subject, SmallNetwork(recipe));
   // Across a boundary of any block size that is a power of two.
@@ -316,6 +343,7 @@ inline constexpr std::array kChecks = {
     Check{"OptimiserStepsMatchTheReference", OptimiserStepsMatchTheReference},
     Check{"ChangedRowsAreSeen", ChangedRowsAreSeen},
     Check{"SamplesMatchTheReference", SamplesMatchTheReference},
+    Check{"GivenLevelsAndHintsMatchTheReference", GivenLevelsAndHintsMatchTheReference},
     Check{"RowsDoNotDependOnTheRequest", RowsDoNotDependOnTheRequest},
     Check{"SamplingStopsWhenAsked", SamplingStopsWhenAsked},
     Check{"TrainingRepeatsToTheBit", TrainingRepeatsToTheBit},

@@ -14,13 +14,15 @@ TEST_F(CampaignSimulations, IntervalsCoverTheTruthAsOftenAsTheySay) {
   std::map<std::string, double> covered;
   for (int seed = 1; seed <= kRuns; ++seed) {
     const auto line = [](Person& one) { return one.Row(one.dice.Below(4) > 0, 0.08); };
-    const ArmEffect arm = Measured(People(800, seed, line), {.treatment = {"offer"}}, {{"fee"}}).arms.at(0);
+    const ArmEffect arm =
+        Measured(People(800, seed, line), {.treatment = {"offer"}}, {{"fee"}}).arms.at(0);
     covered["effect"] += Covers(arm.effect, 0.08) ? 1 : 0;
     covered["unadjusted"] += Covers(arm.unadjusted, 0.08) ? 1 : 0;
     covered["save rate"] += Covers(arm.save_rate.value(), 0.08 / mean_risk) ? 1 : 0;
     covered["profit"] += Covers(arm.profit.value(), 0.08 * 49.5 * arm.rows) ? 1 : 0;
   }
-  for (const auto& [name, runs] : covered) EXPECT_THAT(runs / kRuns, AllOf(testing::Ge(0.93), testing::Le(0.97))) << name;
+  for (const auto& [name, runs] : covered)
+    EXPECT_THAT(runs / kRuns, AllOf(testing::Ge(0.93), testing::Le(0.97))) << name;
 }
 
 TEST_F(CampaignSimulations, WithNoEffectLittleIsClaimed) {

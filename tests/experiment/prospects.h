@@ -14,12 +14,14 @@ struct Person {
 
   [[nodiscard]] double risk() const { return Sigmoid(-1.7 + 0.3 * calls + (plan == 0 ? 0.2 : 0)); }
   [[nodiscard]] std::string Columns() const {
-    return fmt::format("{},{},{},{},{}", id, std::array{"basic", "plus", "max"}.at(plan), calls, age, fee);
+    return fmt::format("{},{},{},{},{}", id, std::array{"basic", "plus", "max"}.at(plan), calls,
+                       age, fee);
   }
   // The same luck whatever the offer.
   [[nodiscard]] bool Leaves(double effect) const { return luck < risk() - effect; }
   [[nodiscard]] std::string Row(bool offered, double effect) const {
-    return fmt::format("{},{},{:d}", Columns(), offered ? "call" : "none", Leaves(offered ? effect : 0));
+    return fmt::format("{},{},{:d}", Columns(), offered ? "call" : "none",
+                       Leaves(offered ? effect : 0));
   }
 
   Dice dice;
@@ -37,7 +39,8 @@ inline constexpr const char* kPersonColumns = "customer_id,plan,calls,age,fee";
 class CampaignTest : public TableTest {
  protected:
   // `more` names the columns after a person's own. An empty line leaves its person out.
-  Table People(size_t count, uint64_t seed, const std::function<std::string(Person&)>& line, const std::string& more = ",offer,churned") {
+  Table People(size_t count, uint64_t seed, const std::function<std::string(Person&)>& line,
+               const std::string& more = ",offer,churned") {
     std::string text = kPersonColumns + more + '\n';
     for (size_t row = 0; row < count; ++row) {
       Person one(row, seed);
@@ -48,7 +51,8 @@ class CampaignTest : public TableTest {
   Table ByLot(size_t count, uint64_t seed, double effect) {
     return People(count, seed, [&](const Person& one) { return one.Row(one.heads, effect); });
   }
-  CampaignEffects Measured(Table table, const RoleOptions& roles = {.treatment = {"offer"}}, const MeasureOptions& options = {}) {
+  CampaignEffects Measured(Table table, const RoleOptions& roles = {.treatment = {"offer"}},
+                           const MeasureOptions& options = {}) {
     return MeasureCampaign(std::move(table), roles, options, context_);
   }
   Training Learnt(Table table, const RoleOptions& roles = {.treatment = {"offer"}}) {
@@ -56,6 +60,8 @@ class CampaignTest : public TableTest {
   }
 };
 
-inline bool Covers(const Estimate& estimate, double truth) { return estimate.low <= truth && truth <= estimate.high; }
+inline bool Covers(const Estimate& estimate, double truth) {
+  return estimate.low <= truth && truth <= estimate.high;
+}
 
 }  // namespace churnlab

@@ -17,6 +17,7 @@
 #include "data/table/number_parser.h"
 #include "models/bayes/formats/formats.h"
 #include "models/predict/churn_model.h"
+#include "models/synth/rules/declared.h"
 
 namespace churnlab::fuzz {
 namespace {
@@ -177,7 +178,9 @@ void Use(const LifetimeModel& model) {
 void Use(const Synthesizer& synthesizer) {
   Context context(0, 1);
   TableCollector rows;
-  synthesizer.Sample({.rows = 3, .sampling_steps = 2}, rows, context);
+  const bool whole = synthesizer.summary().draws_histories;
+  synthesizer.Sample({.rows = whole ? 0U : 3U, .sampling_steps = 2, .customers = whole ? 3U : 0U},
+                     rows, context);
   CheckCells(rows.table);
 }
 
@@ -189,6 +192,25 @@ void ReadModel(const std::string& bytes) {
   if (manifest.find("\"lifetime\"") != std::string::npos)
     return Use(LifetimeModel::Deserialize(bytes));
   Use(BayesianNetwork::Deserialize(bytes));
+}
+
+// One rule on each line.
+void ReadRules(const std::string& bytes) {
+  const std::vector<ColumnSpec> specs = {{"a"},
+                                         {"a b"},
+                                         {"2"},
+                                         {"start", ColumnType::kDate},
+                                         {"end", ColumnType::kDate},
+                                         {"plan", ColumnType::kCategory}};
+  std::istringstream lines(bytes);
+  for (std::string line; std::getline(lines, line);) {
+    const DeclaredRule rule = DeclaredRule::Parse(line, specs);
+    Check(!rule.operands.empty() && std::ranges::max(rule.operands) < specs.size(),
+          "a rule ties known columns");
+    Check(AllFinite(rule.formula.weights) && std::isfinite(rule.formula.offset),
+          "a rule's numbers are finite");
+    Check(!rule.formula.Describe(specs, rule.result).empty(), "a formula has words");
+  }
 }
 
 constexpr std::array kTargets = {
@@ -203,6 +225,7 @@ constexpr std::array kTargets = {
     Target{"bif", "fuzz/seeds/bif", ReadNetwork<ParseBif>},
     Target{"xmlbif", "fuzz/seeds/xmlbif", ReadNetwork<ParseXmlBif>},
     Target{"hugin", "fuzz/seeds/hugin", ReadNetwork<ParseHugin>},
+    Target{"rules", "fuzz/seeds/rules", ReadRules},
     Target{"model", "released/format-1/models", ReadModel},
     Target{"model2", "released/format-2/models", ReadModel},
 };

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/audit/attacks.h"
+#include "analysis/audit/customer_summaries.h"
 #include "analysis/audit/fidelity.h"
 #include "analysis/audit/nearness.h"
 #include "base/fail.h"
@@ -147,10 +148,28 @@ void CheckHoldout(const Compared& compared, const Nearness& nearness, Context& c
   context.Warn(finding);
 }
 
+// A customer can be copied though no one row is, so their summaries are attacked too.
+void AuditHistories(const ComparedHistories& histories, Context& context, AuditSummary& audit) {
+  const Compared& summaries = histories.summaries;
+  const PrivacyFindings found = MeasurePrivacy(summaries, Nearness(summaries, context),
+                                               summaries.synthetic, summaries.holdout, context);
+  for (const AuditFailure failure :
+       {AuditFailure::kCloserToTrain, AuditFailure::kMembership, AuditFailure::kNearCopies}) {
+    if (std::ranges::count(found.failures, failure) == 0) continue;
+    audit.failures.push_back(AuditFailure::kCopiedHistories);
+    break;
+  }
+  AuditSummary by_trees;
+  MeasureByTrees(summaries, context, by_trees);
+  audit.histories = {histories.figures, by_trees.fidelity.detector_auc,
+                     found.figures.closer_to_train};
+}
+
 }  // namespace
 
 AuditSummary RunAudit(const OwnedRows& train, const OwnedRows& holdout, const OwnedRows& synthetic,
-                      const std::string& positive, Context& context) {
+                      const std::string& positive, Context& context,
+                      const std::vector<std::string>& rules) {
   const Stage stage(context, "audit", "Auditing the synthetic rows");
   const Compared compared = Compared::Stack(train, holdout, synthetic, positive, context);
   AuditSummary audit{
@@ -176,6 +195,9 @@ AuditSummary RunAudit(const OwnedRows& train, const OwnedRows& holdout, const Ow
   audit.copied_together =
       Take(audit.columns, AttackCombinations(compared, found.exact_value_columns, context));
   if (!audit.copied_together.empty()) audit.failures.push_back(AuditFailure::kCopiedTogether);
+  audit.rules = CountRules(compared, rules, context);
+  if (const std::optional<ComparedHistories> histories = CompareHistories(compared, context))
+    AuditHistories(*histories, context, audit);
   const size_t fewest =
       std::min({audit.train_customers, audit.holdout_customers, compared.synthetic.customers});
   if (!audit.Leaks()) {
@@ -197,6 +219,7 @@ AuditSummary RunAudit(const OwnedRows& train, const OwnedRows& holdout, const Ow
   audit.holdout_fidelity = std::move(likeness.holdout);
   stage.Advance(0.3);
   MeasureByTrees(compared, context, audit);
+  if (!audit.Leaks()) audit.giveaways = FindGiveaways(compared, audit);
   if (LosesTheTarget(compared, audit)) audit.failures.push_back(AuditFailure::kChurnModel);
   return audit;
 }

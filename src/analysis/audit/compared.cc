@@ -93,6 +93,7 @@ Compared Compared::Stack(const OwnedRows& train, const OwnedRows& holdout,
   compared.train = AddPart(train.owners, context.seed(), order, compared);
   compared.holdout = AddPart(holdout.owners, context.seed(), order, compared);
   compared.synthetic = AddPart(synthetic.owners, context.seed(), order, compared);
+  compared.places = order;
   std::vector<std::string> absent;
   for (const Column& column : train.table.columns) {
     const ColumnSpec& spec = column.spec;

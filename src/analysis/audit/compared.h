@@ -49,6 +49,8 @@ struct Compared {
   std::vector<DistinctValues> values;
   // By row, a number for its customer. No two parts share a number.
   RowList owners;
+  // By row, its place in the three tables as they were given.
+  RowList places;
 };
 
 }  // namespace churnlab

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/parallel.h"
 #include "math/metrics/metrics.h"
@@ -26,10 +27,15 @@ Forest GrowTrees(const FeatureMatrix& features, const Labels& labels, const Cont
 // Tells training rows from others by every column.
 class Detector {
  public:
-  Detector(const Table& table, Part real, Part other) : labels_(real.count, 0) {
+  Detector(const Compared& compared, Part real, Part other) : labels_(real.count, 0) {
     RowList rows = real.Rows();
     for (const size_t row : other.Rows()) rows.push_back(row);
-    table_ = Take(table, rows);
+    table_ = Take(compared.table, rows);
+    // A customer's rows share a fold, or the trees would know them by their other rows.
+    std::unordered_map<size_t, size_t> folds;
+    for (const size_t row : rows)
+      folds_.push_back(
+          folds.try_emplace(compared.owners[row], folds.size() % kFolds).first->second);
     for (Column& column : table_.columns) column.spec.role = Role::kFeature;
     labels_.resize(rows.size(), 1);
     logits_.resize(rows.size());
@@ -40,7 +46,9 @@ class Detector {
     constexpr size_t kExplainedRows = 200;
     Split split;
     for (size_t row = 0; row < labels_.size(); ++row)
-      (row % kFolds == fold ? split.held_out : split.train).push_back(row);
+      (folds_[row] == fold ? split.held_out : split.train).push_back(row);
+    if (split.train.empty() || split.held_out.empty())
+      return std::vector<double>(table_.columns.size());
     // It sees every row, so that a blank or a level that only some folds have stays itself.
     const FeatureEncoder encoder(table_, AllRows(labels_.size()));
     const Forest forest =
@@ -66,6 +74,7 @@ class Detector {
  private:
   Table table_;
   Labels labels_;
+  RowList folds_;
   std::vector<double> logits_;
 };
 
@@ -95,8 +104,8 @@ void MeasureByTrees(const Compared& compared, const Context& context, AuditSumma
   const size_t most = std::clamp<size_t>(kMostCells / compared.table.columns.size(), 300, 30'000);
   audit.detector_sample = std::min(most, std::max(compared.train.count, compared.synthetic.count));
   const Part train = compared.train.AtMost(most);
-  std::array detectors = {Detector(compared.table, train, compared.synthetic.AtMost(most)),
-                          Detector(compared.table, train, compared.holdout.AtMost(most))};
+  std::array detectors = {Detector(compared, train, compared.synthetic.AtMost(most)),
+                          Detector(compared, train, compared.holdout.AtMost(most))};
   ParallelFor(context, 2 * kFolds + 2, [&](size_t task) {
     if (task == 0) {
       audit.detector_importance = detectors[0].ScoreFold(0, /*explains=*/true, context);

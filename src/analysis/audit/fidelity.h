@@ -27,6 +27,14 @@ void MeasureByTrees(const Compared& compared, const Context& context, AuditSumma
 // pooled and the outer ranges are open, so that no one customer's value shows.
 std::vector<Distribution> CompareDistributions(const Compared& compared);
 
+// The rules that `synth fit` would find in the training rows, after the `declared` ones.
+std::vector<RuleShares> CountRules(const Compared& compared,
+                                   const std::vector<std::string>& declared, Context& context);
+
+// From the audit's rules and its detector: the rules that synthetic rows break, and the kinds of
+// row of which they have far too many or too few.
+std::vector<std::string> FindGiveaways(const Compared& compared, const AuditSummary& audit);
+
 // A few synthetic rows, as text. A cell is hidden if it happens to be a real customer's rare value.
 Table ExamplesOf(const Compared& compared);
 

@@ -134,7 +134,7 @@ SurvivalCurves DrawCurves(const Table& table, const CustomerStays& found, std::v
                         .late_entries = static_cast<size_t>(std::ranges::count_if(
                             found.stays, [](const Stay& stay) { return stay.entry >= 0; })),
                         .from = found.from,
-      .rounded_down = found.rounded_down,
+                        .rounded_down = found.rounded_down,
                         .at = {at.begin(), at.end()}};
   const auto times = [&](size_t most) { return RoundTimes(last, most, clock.unit, found.stays); };
   curves.all = CurveAt("All", found.stays, Joined(times(kMostPoints), curves.at));
@@ -144,7 +144,8 @@ SurvivalCurves DrawCurves(const Table& table, const CustomerStays& found, std::v
   // Those who complete no period leave in the first.
   std::vector<Stay> begun = found.stays;
   for (Stay& stay : begun) {
-    if (found.rounded_down) stay = {stay.time + 1, stay.ending, stay.entry < 0 ? stay.entry : stay.entry + 1};
+    if (found.rounded_down)
+      stay = {stay.time + 1, stay.ending, stay.entry < 0 ? stay.entry : stay.entry + 1};
   }
   curves.hazards = FindHazards(begun, times(kChartPoints));
   for (const double time : clock.ending.empty() ? std::vector<double>() : charted) {

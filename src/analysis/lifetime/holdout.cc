@@ -8,11 +8,13 @@ namespace churnlab {
 namespace {
 
 // A blank amount counts as `usual`.
-double SpentBetween(const History& history, size_t source, size_t customer, Day after, Day until, double usual) {
+double SpentBetween(const History& history, size_t source, size_t customer, Day after, Day until,
+                    double usual) {
   const EventLog& log = history.sources[source].log;
   double spent = 0;
   for (auto [i, end] = history.Events(source, customer); i < end; ++i) {
-    if (log.days[i] > after && log.days[i] <= until) spent += std::isnan(log.values[0][i]) ? usual : log.values[0][i];
+    if (log.days[i] > after && log.days[i] <= until)
+      spent += std::isnan(log.values[0][i]) ? usual : log.values[0][i];
   }
   return spent;
 }

@@ -16,7 +16,8 @@ std::string GuessPayment(const Table& table) {
   std::vector<std::string> names;
   for (const Column& column : table.columns) {
     const ColumnName name(column.spec.name);
-    if (column.spec.type == ColumnType::kNumber && column.spec.role != Role::kDropped && column.spec.role != Role::kPersonal && !name.Mentions(Term::kTotal) &&
+    if (column.spec.type == ColumnType::kNumber && column.spec.role != Role::kDropped &&
+        column.spec.role != Role::kPersonal && !name.Mentions(Term::kTotal) &&
         (name.Mentions(Term::kMonthly) || name.Mentions(Term::kYearly)) &&
         (name.Mentions(Term::kAmount) || name.Mentions(Term::kPrice) ||
          name.HasWord({"charges", "fees", "bill", "premium", "mrr", "arr", "arpu"})))
@@ -147,7 +148,8 @@ std::optional<double> NewCustomerValue(const LifetimeModel::Parts& model, const 
   const std::string& value = std::get<SubscriptionModel>(model.kind).value;
   const Column* payments = FindColumn(dataset.table, value);
   // One that gives the answer away, as by falling to 0, no longer says what the leavers paid.
-  if (rows.empty() || value.empty() || (payments != nullptr && payments->spec.role == Role::kLeak)) return std::nullopt;
+  if (rows.empty() || value.empty() || (payments != nullptr && payments->spec.role == Role::kLeak))
+    return std::nullopt;
   Forecaster forecaster(model, {});
   Subtask silent(context, context.threads(), [](double /*fraction*/) {});
   forecaster.Add(dataset.table, rows, std::vector(rows.size(), Stay::kFromStart),
@@ -186,8 +188,12 @@ Lifetimes<LifetimeSummary> FitLifetimes(Table table, const RoleOptions& roles,
   const auto [dataset, found] = ScreenStays(std::move(table), roles, options.stays, context);
   SubscriptionModel model{.level_labels = dataset.outcome.level_labels,
                           .exit_dates = dataset.outcome.exit_dates,
-                          .clock = found.clock, .weight = dataset.NameOf(dataset.weights.column)};
-  if (!model.weight.empty()) context.Warn("The intervals take a row of weight 20 for 20 customers. For a weighted sample they are too narrow.");
+                          .clock = found.clock,
+                          .weight = dataset.NameOf(dataset.weights.column)};
+  if (!model.weight.empty())
+    context.Warn(
+        "The intervals take a row of weight 20 for 20 customers. For a weighted sample they are "
+        "too narrow.");
   ChoosePayment(dataset.table, found, options.value, model, context);
   model.schema = SchemaToScore(dataset, model);
   const std::string& horizon = options.forecast.horizon;
@@ -204,7 +210,8 @@ Lifetimes<LifetimeSummary> FitLifetimes(Table table, const RoleOptions& roles,
   }
   {
     const Stage stage(context, "hazards", "Boosting the hazards");
-    model.hazards = LearnHazards(dataset, TimesStayed(found, model.tenure_offset), cox.effects, /*refits=*/true, context);
+    model.hazards = LearnHazards(dataset, TimesStayed(found, model.tenure_offset), cox.effects,
+                                 /*refits=*/true, context);
   }
   summary.cox = HazardRatios(cox);
   summary.log_likelihood = cox.log_likelihood;

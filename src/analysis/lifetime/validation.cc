@@ -124,13 +124,14 @@ SurvivalMetrics ValidateHazards(const Dataset& dataset, const StaySample& all,
   const std::vector<double> pooled_risks = RisksIn(shares.pooled, times.size());
   // Otherwise it differs only by fold, and is lowest in the fold that has the most leavers.
   for (size_t i = 0; i < risks.size() && !enter_late; ++i) risks[i] -= pooled_risks[i];
-  const auto concordance = [&](const std::vector<double>& some) { return Concordance(seen, some, groups, context); };
-  SurvivalMetrics metrics{
-      seen.size(),
-      {concordance(risks), enter_late ? concordance(pooled_risks).value : 0.5},
-      {IntegratedBrier(seen, times, shares.model, groups, context),
-       IntegratedBrier(seen, times, shares.pooled, groups, context).value},
-      times.back()};
+  const auto concordance = [&](const std::vector<double>& some) {
+    return Concordance(seen, some, groups, context);
+  };
+  SurvivalMetrics metrics{seen.size(),
+                          {concordance(risks), enter_late ? concordance(pooled_risks).value : 0.5},
+                          {IntegratedBrier(seen, times, shares.model, groups, context),
+                           IntegratedBrier(seen, times, shares.pooled, groups, context).value},
+                          times.back()};
   AddCalibration(seen, times, shares.model, at.back(), metrics);
   return metrics;
 }

@@ -67,8 +67,9 @@ std::string KeyOf(const TrainingFold& fold, const RowList& tested, uint64_t seed
 }
 
 std::string KeyOf(const GeneratorOptions& options) {
-  return fmt::format("|{} {} {} {} {}", options.generator, options.steps, options.batch,
-                     fmt::join(options.layers, ","), options.device);
+  return fmt::format("|{} {} {} {} {} +{} -{}", options.generator, options.steps, options.batch,
+                     fmt::join(options.layers, ","), options.device, fmt::join(options.rules, "+"),
+                     fmt::join(options.no_rules, "-"));
 }
 
 std::string KeyOf(const NetworkOptions& options) {

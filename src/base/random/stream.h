@@ -41,6 +41,8 @@ enum class Purpose : uint32_t {
   kControlGroup,
   kStandIns,
   kLargeTableSample,
+  kConditions,
+  kReferee,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

@@ -22,6 +22,9 @@ inline constexpr float kLargestClean = 5.2F;
 // Sampled numbers are held within this, so that an ill-trained network cannot overflow.
 inline constexpr float kLargestNumber = 30;
 
+// A hint's chances are wanted only at the start of sampling, so they are learnt only near there.
+inline constexpr float kMostKeptForHints = 0.15F;
+
 // The training row at `position` in a batch.
 CHURNLAB_HOST_DEVICE size_t BatchRow(const Batch& batch, size_t position, size_t rows) {
   if (batch.in_order) return position % rows;
@@ -55,9 +58,14 @@ inline double BatchTime(const Batch& batch, size_t position) {
 struct DrawIndex {
   size_t numbers;
   size_t categories;
+  size_t given;
+  size_t hints;
 
   explicit DrawIndex(const NetworkSpec& spec)
-      : numbers(spec.numbers), categories(spec.levels.size()) {}
+      : numbers(spec.numbers),
+        categories(spec.levels.size()),
+        given(spec.given),
+        hints(spec.hints) {}
 
   [[nodiscard]] CHURNLAB_HOST_DEVICE static uint32_t NumberNoise(size_t number) { return number; }
   [[nodiscard]] CHURNLAB_HOST_DEVICE uint32_t CategoryNoise(size_t category) const {
@@ -66,12 +74,21 @@ struct DrawIndex {
   [[nodiscard]] CHURNLAB_HOST_DEVICE uint32_t Tie(size_t number) const {
     return numbers + categories + number;
   }
+  [[nodiscard]] CHURNLAB_HOST_DEVICE bool IsHint(size_t category) const {
+    return category + hints >= categories;
+  }
+  // The chance that training shows a category, if that is the same at all times; else negative.
+  [[nodiscard]] CHURNLAB_HOST_DEVICE float FixedShownShare(size_t category) const {
+    return category < given ? 2 : IsHint(category) ? 1 / static_cast<float>(2 * hints + 2) : -1;
+  }
+  // A masked category's weight in a row's loss. A hint counts only under kMostKeptForHints.
+  [[nodiscard]] CHURNLAB_HOST_DEVICE float LossShare(size_t category) const {
+    if (category < given) return 0;
+    return 1 / static_cast<float>(IsHint(category) ? 2 * hints : categories - given - hints);
+  }
   [[nodiscard]] size_t TrainingCount() const { return 2 * numbers + categories; }
   [[nodiscard]] size_t SamplingCount() const { return numbers + categories; }
 };
-
-// A masked category has no level set in its one-hot: Austin et al. (2021).
-inline constexpr int kMasked = -1;
 
 // A category is drawn once the unmasked share passes its turn: this, plus the row's first category
 // uniform of step 0, modulo 1. Golden-ratio spacing keeps two columns from being drawn in one step,

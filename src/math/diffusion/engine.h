@@ -9,9 +9,13 @@
 
 namespace churnlab::diffusion {
 
+// A masked category has no level set in its one-hot: Austin et al. (2021).
+inline constexpr int kMasked = -1;
+
 // Rows to learn from, row-major: `lower` and `upper` are rows x numbers, `codes` rows x categories.
 // A number is an interval of its column's CDF: each batch draws u from the interval, and learns the
-// normal quantile of u.
+// normal quantile of u. The whole interval, from 0 to 1, is a number that means nothing, as a
+// blank's does. It is trained towards its mean velocity, 0, so that it adds no noise to the loss.
 struct TrainingRows {
   std::vector<float> lower;
   std::vector<float> upper;
@@ -43,13 +47,15 @@ struct Update {
 
 struct SampleRequest {
   uint64_t seed = 0;
-  // A row depends on the seed, its number and its label, and on nothing else in the request.
+  // A row depends on the seed, its number, its label and its given levels, and on nothing else.
   uint64_t first_row = 0;
   // One for each row wanted.
   std::span<const int32_t> labels;
   int steps = 0;
   // If given, called between steps from any thread. Returning true abandons the request.
   std::function<bool()> stop{};
+  // Empty, or rows x categories: the level that each must have, or kMasked. Only for kDiffusion.
+  std::span<const int32_t> given{};
 };
 
 // Rows x numbers, as standard normal quantiles, and rows x categories. Both are row-major.

@@ -26,6 +26,11 @@ struct NetworkSpec {
   size_t labels = 1;
   // Widths of the hidden layers.
   std::vector<int> layers{};
+  // So many leading categories are never masked, and so never learnt. Only for kDiffusion.
+  size_t given = 0;
+  // So many last categories are hints. Training seldom shows one, and sampling never draws one, so
+  // they steer the rows that are given them and leave the others alone. Only for kDiffusion.
+  size_t hints = 0;
 };
 
 // The denoiser. Its input and output hold the numbers, then each column's levels. With each layer

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.h"
+#include "data/table/cell_format.h"
+
 namespace churnlab {
 
 std::vector<double> ValuesOf(const Column& column, std::span<const size_t> rows) {
@@ -34,6 +37,13 @@ void AppendValue(double value, Column& column) {
   } else {
     column.codes.push_back(std::isnan(value) ? kMissingCode : static_cast<int32_t>(value));
   }
+}
+
+std::string DescribeLevel(const ColumnSpec& spec, double value) {
+  if (std::isnan(value)) return "is blank";
+  return "is " + (spec.type == ColumnType::kCategory
+                      ? Quote(spec.levels[static_cast<size_t>(value)])
+                      : FormatValue(spec, value));
 }
 
 bool FitsColumn(std::span<const double> values, const ColumnSpec& spec) {

@@ -25,6 +25,9 @@ std::vector<double> LearnableValues(const Column& column, std::span<const size_t
 bool EnoughCustomersHaveAValue(std::span<const double> values, Owners owners);
 void AppendValue(double value, Column& column);
 
+// Such as `is "basic"`, `is 3` or `is blank`.
+std::string DescribeLevel(const ColumnSpec& spec, double value);
+
 // Whether each value could be a cell of such a column.
 bool FitsColumn(std::span<const double> values, const ColumnSpec& spec);
 

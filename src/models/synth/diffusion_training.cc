@@ -41,6 +41,8 @@ Plan MakePlan(Recipe recipe, size_t rows, const GeneratorOptions& options) {
 // Copies of a row teach no more than the row, and hasten its memorising. A few are not worth
 // allowing for, and a group may be far wider than one customer.
 size_t EffectiveRows(const GeneratorTask& task) {
+  // A customer's periods are no copies of each other.
+  if (task.given > 0) return task.rows.size();
   std::unordered_set<size_t> groups;
   for (const size_t row : task.rows) groups.insert(task.dataset.customers.groups[row]);
   return std::clamp(groups.size() * 5 / 4, task.rows.size() / 4, task.rows.size());
@@ -148,7 +150,13 @@ int TabDdpmSteps(const GeneratorOptions& options, size_t rows) {
 
 int TrainDiffusion(diffusion::Engine& engine, const diffusion::NetworkSpec& spec,
                    const TrainingRows& rows, const GeneratorTask& task) {
-  const Plan plan = MakePlan(spec.recipe, EffectiveRows(task), task.options);
+  Plan plan = MakePlan(spec.recipe, EffectiveRows(task), task.options);
+  // A few columns are soon learnt, however many rows they have.
+  constexpr size_t kStepsForEachPart = 1500;
+  if (plan.stops_early && task.options.steps == 0)
+    plan.steps = static_cast<int>(std::min<size_t>(
+        plan.steps,
+        kStepsForEachPart * (spec.numbers + spec.levels.size() - spec.given - spec.hints)));
   Trainer trainer(engine, plan, task.context);
   int last_step = plan.steps;
   if (plan.stops_early) {

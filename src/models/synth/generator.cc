@@ -47,6 +47,12 @@ std::vector<const Column*> GeneratedColumns(const Table& table) {
   return columns;
 }
 
+std::vector<ColumnSpec> GeneratedSpecs(const Schema& schema) {
+  std::vector<ColumnSpec> specs = schema.columns;
+  std::erase_if(specs, std::not_fn(IsGenerated));
+  return specs;
+}
+
 bool AreUsableLayers(const std::vector<int>& layers) {
   return layers.size() <= kMostLayers &&
          std::ranges::all_of(layers, [](int width) { return width >= 1 && width <= kWidestLayer; });
@@ -104,6 +110,8 @@ void CheckGeneratorOptions(const GeneratorOptions& options) {
     Fail("[[layers]] takes at most {} widths, each from 1 to {}.", kMostLayers,
          Grouped(kWidestLayer));
   }
+  if (options.generator != "diffusion" && !(options.rules.empty() && options.no_rules.empty()))
+    Fail("[[rule]] and [[no-rule]] are for diffusion. {} keeps no rules.", options.generator);
   PlannedSteps(options, /*rows=*/1);
 }
 

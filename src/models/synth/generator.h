@@ -12,6 +12,7 @@
 #include "churnlab/results.h"
 #include "data/dataset/dataset.h"
 #include "data/dataset/owners.h"
+#include "models/synth/conditions.h"
 
 namespace churnlab {
 
@@ -19,6 +20,7 @@ namespace churnlab {
 // one, as its label. Identifiers, personal columns and free text are not its concern.
 bool IsGenerated(const ColumnSpec& spec);
 std::vector<const Column*> GeneratedColumns(const Table& table);
+std::vector<ColumnSpec> GeneratedSpecs(const Schema& schema);
 
 inline constexpr int kLargestBatch = 1 << 20;
 inline constexpr int kMostSamplingSteps = 1000;
@@ -39,6 +41,8 @@ struct RowRange {
   size_t count = 0;
   // The code of the target that all these rows have. Unset, it follows the training frequencies.
   std::optional<int32_t> label{};
+  // A generator that can aim at these does, and may then give fewer rows. Any row may still miss.
+  std::span<const RowCondition> conditions{};
 };
 
 struct GeneratorTask;
@@ -53,6 +57,7 @@ class Generator {
                              const Context& context) const;
   void Save(ModelWriter out) const;
   [[nodiscard]] GeneratorSummary summary() const;
+  [[nodiscard]] uint64_t salt() const { return salt_; }
 
  private:
   friend std::unique_ptr<Generator> FitGenerator(const GeneratorTask& task);
@@ -78,6 +83,8 @@ struct GeneratorTask {
   std::span<const size_t> rows;
   const GeneratorOptions& options;
   Context& context;
+  // So many leading columns are not to be drawn: see CellGrid::given. Only for DiffusionModel.
+  size_t given = 0;
 };
 
 std::vector<std::string> GeneratorNames();

@@ -96,8 +96,27 @@ std::vector<double> LevelCodec::Substitute(std::span<const double> values,
   return kept;
 }
 
+int32_t LevelCodec::NearestSlot(double value) const {
+  const auto distance = [&](double kept) {
+    if (SameValue(kept, value)) return 0.0;
+    return numeric_ && !std::isnan(kept - value) ? std::abs(kept - value) : HUGE_VAL;
+  };
+  return SlotAt(std::ranges::min_element(values_, {}, distance) - values_.begin());
+}
+
 double LevelCodec::Decode(int32_t slot, double uniform) const {
   return values_[slot + 1 < slots_ ? slot : Draw(slot, uniform)];
+}
+
+double LevelCodec::ShareOfRows(size_t place) const {
+  return (running_counts_[place] - (place == 0 ? 0 : running_counts_[place - 1])) /
+         running_counts_.back();
+}
+
+double LevelCodec::ShareOfSlot(size_t place) const {
+  if (SlotAt(place) + 1 < slots_) return 1;
+  return ShareOfRows(place) /
+         (1 - (slots_ == 1 ? 0 : running_counts_[slots_ - 2] / running_counts_.back()));
 }
 
 int32_t LevelCodec::DrawSlot(double uniform) const {

@@ -24,6 +24,13 @@ class LevelCodec {
 
   [[nodiscard]] int slots() const { return slots_; }
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  // Of the value at that place in values(): its slot, and its share of that slot's rows.
+  [[nodiscard]] int32_t SlotAt(size_t place) const {
+    return std::min(static_cast<int32_t>(place), slots_ - 1);
+  }
+  [[nodiscard]] double ShareOfSlot(size_t place) const;
+  // The same value's share of all rows.
+  [[nodiscard]] double ShareOfRows(size_t place) const;
   // Whether several values share the last slot.
   [[nodiscard]] bool pools() const { return std::ssize(values_) > slots_; }
   // By value, its slot. A hidden value has kMissingCode, or from Encode the slot of its substitute.
@@ -34,6 +41,8 @@ class LevelCodec {
   // frequency.
   [[nodiscard]] std::vector<double> Substitute(std::span<const double> values,
                                                const RandomStream& stream) const;
+  // For a hidden value, that of the nearest number, or else the commonest.
+  [[nodiscard]] int32_t NearestSlot(double value) const;
   [[nodiscard]] double Decode(int32_t slot, double uniform) const;
   [[nodiscard]] int32_t DrawSlot(double uniform) const;
 

@@ -1,168 +1,116 @@
 #include "models/synth/row_codec.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
 
-#include "data/table/cell_format.h"
-#include "models/synth/column_values.h"
+#include "base/parallel.h"
+#include "models/synth/aiming.h"
 
 namespace churnlab {
 namespace {
-
-// By a quantity's state.
-constexpr std::array kNumberKeys = {"plain", "relative"};
-
-// Columns to rows.
-template <typename T, typename Source, typename Pick>
-std::vector<T> Interleave(const std::vector<std::vector<Source>>& columns, size_t rows,
-                          const Pick& pick) {
-  std::vector<T> values;
-  values.reserve(rows * columns.size());
-  for (size_t row = 0; row < rows; ++row) {
-    for (const std::vector<Source>& column : columns)
-      values.push_back(std::invoke(pick, column[row]));
-  }
-  return values;
-}
 
 size_t FindLabel(const std::vector<ColumnSpec>& specs) {
   return std::ranges::find(specs, Role::kTarget, &ColumnSpec::role) - specs.begin();
 }
 
-std::vector<ColumnSpec> GeneratedSpecs(const Schema& schema) {
-  std::vector<ColumnSpec> specs = schema.columns;
-  std::erase_if(specs, std::not_fn(IsGenerated));
-  return specs;
+// Bins widen the network, so a table of very many numbers has fewer, and then none.
+size_t BinsForEach(const RuleBook& book) {
+  constexpr size_t kMost = 10;
+  constexpr size_t kFewest = 4;
+  constexpr size_t kInAll = 320;
+  size_t numbers = 0;
+  for (size_t c = 0; c < book.specs().size(); ++c) numbers += book.form(c) ? 1 : 0;
+  return numbers * kFewest > kInAll ? 0 : std::min(kMost, kInAll / std::max<size_t>(numbers, 1));
 }
 
 }  // namespace
 
-Cells CellsOf(const GeneratorTask& task, diffusion::Recipe recipe) {
-  const size_t most_levels =
-      recipe == diffusion::Recipe::kDiffusion ? kMostMaskedLevels : kMostNumberLevels;
-  Cells cells;
-  cells.owners = Take(task.dataset.customers.owners, task.rows);
-  for (const Column* column : GeneratedColumns(task.dataset.table)) {
-    cells.specs.push_back(column->spec);
-    cells.values.push_back(LearnableValues(*column, task.rows, cells.owners));
-    cells.continuous.push_back(
-        IsContinuous(*column, cells.values.back(), cells.owners, most_levels));
-  }
+CellGrid CellsOf(const GeneratorTask& task, diffusion::Recipe recipe) {
+  CellGrid cells =
+      CellGrid::Of(GeneratedColumns(task.dataset.table), task.rows,
+                   Take(task.dataset.customers.owners, task.rows),
+                   recipe == diffusion::Recipe::kDiffusion ? kMostMaskedLevels : kMostNumberLevels);
+  cells.given = task.given;
   return cells;
 }
 
-RowCodec::RowCodec(const Cells& cells, diffusion::Recipe recipe, const Context& context,
-                   diffusion::TrainingRows& encoded)
-    : relations_(cells, recipe == diffusion::Recipe::kDiffusion, context),
-      label_(FindLabel(cells.specs)),
-      described_(relations_.Describe()) {
-  std::vector<std::vector<NumberCodec::Interval>> numbers;
-  std::vector<std::vector<int32_t>> categories;
-  std::vector<std::vector<int32_t>> known_slots;
-  encoded.labels.assign(cells.rows(), 0);
-  for (uint32_t c = 0; c < cells.width(); ++c) {
-    context.ThrowIfCancelled();
-    const std::vector<Quantity::Cell> parts = relations_.Split(cells, c);
-    std::vector<double> states;
-    for (const Quantity::Cell& part : parts) states.push_back(part.state);
-    const ColumnCodec& codec =
-        columns_.emplace_back(ColumnCodec{LevelCodec(cells.specs[c], states, cells.owners)});
-    std::vector<NumberCodec::Interval> intervals = FitNumbers(c, parts, cells.owners, recipe);
-    if (codec.has_number()) numbers.push_back(std::move(intervals));
-    const RandomStream stream{context.seed(), Purpose::kLoneLevels, c};
-    if (c == label_) encoded.labels = codec.states.Encode(states, stream);
-    if (HasCategory(c)) categories.push_back(codec.states.Encode(states, stream));
-    known_slots.push_back(codec.states.KnownSlots(states));
-  }
-  if (recipe == diffusion::Recipe::kDiffusion) FindExclusions(known_slots, context);
-  encoded.lower = Interleave<float>(numbers, cells.rows(), &NumberCodec::Interval::lower);
-  encoded.upper = Interleave<float>(numbers, cells.rows(), &NumberCodec::Interval::upper);
-  encoded.codes = Interleave<int32_t>(categories, cells.rows(), std::identity());
-}
+RowCodec::RowCodec(const CellGrid& cells, diffusion::Recipe recipe, const GeneratorOptions& options,
+                   Context& context, diffusion::TrainingRows& encoded)
+    : book_(RuleBook::Find(cells, recipe == diffusion::Recipe::kDiffusion ? &options : nullptr,
+                           context)),
+      given_(cells.given),
+      label_(FindLabel(cells.specs)) {
+  // They are all that the network sees of a given number.
+  constexpr size_t kGivenBins = 24;
+  const bool paper = recipe != diffusion::Recipe::kDiffusion;
+  const size_t bins = paper ? 0 : BinsForEach(book_);
+  std::vector<ColumnCodec::Encoded> parts(cells.width());
+  std::vector<std::optional<ColumnCodec>> fitted(cells.width());
+  ParallelFor(context, cells.width(), [&](size_t c) {
+    fitted[c] = ColumnCodec::Fit(cells, book_, c, recipe, c < given_ ? kGivenBins : bins,
+                                 context.seed(), parts[c]);
+  });
+  for (std::optional<ColumnCodec>& codec : fitted) columns_.push_back(std::move(codec.value()));
+  LayOut();
 
-const ColumnSpec& RowCodec::NumberSpec(size_t column, size_t state) const {
-  // A rest is rounded only when it has joined its base.
-  static const ColumnSpec kUnrounded{.decimals = kMostRoundedDecimals + 1};
-  return state == Quantity::kPlain ? specs()[column] : kUnrounded;
-}
-
-std::vector<NumberCodec::Interval> RowCodec::FitNumbers(size_t column,
-                                                        std::span<const Quantity::Cell> parts,
-                                                        Owners owners, diffusion::Recipe recipe) {
-  std::vector<NumberCodec::Interval> merged;
-  for (const size_t state : {Quantity::kPlain, Quantity::kRelative}) {
-    std::vector<double> values;
-    for (const Quantity::Cell& part : parts)
-      values.push_back(part.state == static_cast<double>(state) ? part.number : kBlank);
-    if (!EnoughCustomersHaveAValue(values, owners)) continue;
-    std::vector<NumberCodec::Interval> intervals;
-    columns_[column].numbers.at(state).emplace(NumberSpec(column, state), values, owners, recipe,
-                                               intervals);
-    if (merged.empty()) merged = intervals;
-    for (size_t row = 0; row < values.size(); ++row) {
-      if (!std::isnan(values[row])) merged[row] = intervals[row];
+  const size_t categories = shape_.levels.size();
+  encoded.labels =
+      label_ < cells.width() ? parts[label_].slots : std::vector<int32_t>(cells.rows());
+  encoded.codes.resize(cells.rows() * categories);
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    for (size_t c = 0; c < cells.width(); ++c) {
+      if (StateCategory(c) != kNoCategory)
+        encoded.codes[row * categories + StateCategory(c)] = parts[c].slots[row];
+      if (BinCategory(c) != kNoCategory)
+        encoded.codes[row * categories + BinCategory(c)] = parts[c].bins[row];
+      if (parts[c].numbers.empty()) continue;
+      encoded.lower.push_back(parts[c].numbers[row].lower);
+      encoded.upper.push_back(parts[c].numbers[row].upper);
     }
   }
-  return merged;
+  std::vector<std::vector<int32_t>> known_slots;
+  for (ColumnCodec::Encoded& part : parts) known_slots.push_back(std::move(part.known_slots));
+  if (!paper) FindExclusions(known_slots, context);
 }
 
-void RowCodec::FindExclusions(const std::vector<std::vector<int32_t>>& known_slots,
-                              const Context& context) {
-  std::vector<SlotExclusions::Implication> implications;
-  exclusions_ = SlotExclusions(known_slots, SlotCounts(), context, implications);
-  const auto describe = [&](size_t column, int32_t slot) {
-    const LevelCodec& states = columns_[column].states;
-    return states.pools() && slot + 1 == states.slots()
-               ? ""
-               : relations_.DescribeState(column, states.values()[slot]);
-  };
-  std::map<std::pair<size_t, int32_t>, std::vector<std::string>> consequences;
-  for (const auto& [column, slot, then_column, then_slot] : implications) {
-    if (const std::string then = describe(then_column, then_slot);
-        !then.empty() && !describe(column, slot).empty() &&
-        !relations_.AreRecoded(column, then_column))
-      consequences[{column, slot}].push_back(then);
-  }
-  // A state that implies, and is implied by, an earlier one would only repeat its line.
-  std::set<std::set<std::string>> told;
-  for (const auto& [state, thens] : consequences) {
-    const std::string where = describe(state.first, state.second);
-    std::set<std::string> facts(thens.begin(), thens.end());
-    facts.insert(where);
-    if (told.insert(facts).second)
-      described_.push_back(fmt::format("Where {}, {}.", where, fmt::join(thens, " and ")));
-  }
-}
-
-RowCodec::RowCodec(const ModelReader& in, const Schema& schema)
-    : relations_(in.Child("relations"), GeneratedSpecs(schema)),
+RowCodec::RowCodec(const ModelReader& in, const Schema& schema, size_t given)
+    : book_(RuleBook::Load(in.Child("relations"), GeneratedSpecs(schema), given)),
+      given_(given),
       label_(FindLabel(specs())),
       described_(in.Get<std::vector<std::string>>("described")) {
-  for (const auto& [spec, item] : SavedColumns(in, schema)) {
-    ColumnCodec& codec = columns_.emplace_back(ColumnCodec{LevelCodec(item.Child("states"), spec)});
-    for (size_t state = 0; state < kNumberKeys.size(); ++state) {
-      if (item.Has(kNumberKeys.at(state)))
-        codec.numbers.at(state).emplace(item.Child(kNumberKeys.at(state)));
-    }
-  }
+  for (const auto& [spec, item] : SavedColumns(in, schema))
+    columns_.push_back(ColumnCodec::Load(item, spec));
+  LayOut();
   exclusions_ = SlotExclusions(in, SlotCounts());
 }
 
 void RowCodec::Save(ModelWriter out) const {
-  relations_.Save(out.Child("relations"));
+  book_.Save(out.Child("relations"));
   exclusions_.Save(out);
   out.Put("described", described_);
-  for (const ColumnCodec& codec : columns_) {
-    ModelWriter item = out.Append("columns");
-    codec.states.Save(item.Child("states"));
-    for (size_t state = 0; state < kNumberKeys.size(); ++state) {
-      if (const auto& number = codec.numbers.at(state))
-        number->Save(item.Child(kNumberKeys.at(state)));
-    }
+  for (const ColumnCodec& codec : columns_) codec.Save(out.Append("columns"));
+}
+
+void RowCodec::LayOut() {
+  const auto add = [&](int slots) {
+    shape_.levels.push_back(slots);
+    return shape_.levels.size() - 1;
+  };
+  for (size_t c = 0; c < columns_.size(); ++c) {
+    const ColumnCodec& codec = columns_[c];
+    if (!codec.numbers.empty()) ++shape_.numbers;
+    if (c == label_) shape_.labels = codec.states.slots();
+    // One slot leaves nothing to learn.
+    state_categories_.push_back(codec.states.slots() > 1 && c != label_ ? add(codec.states.slots())
+                                                                        : kNoCategory);
+    bin_categories_.push_back(codec.bins && c < given_ ? add(codec.bins->slots()) : kNoCategory);
+    if (c < given_) shape_.given = shape_.levels.size();
+  }
+  // A model with given columns takes no conditions.
+  for (size_t c = 0; c < columns_.size() && given_ == 0; ++c) {
+    if (!columns_[c].bins) continue;
+    bin_categories_[c] = add(columns_[c].bins->slots());
+    ++shape_.hints;
   }
 }
 
@@ -172,51 +120,61 @@ std::vector<int> RowCodec::SlotCounts() const {
   return counts;
 }
 
-diffusion::NetworkSpec RowCodec::Shape() const {
-  diffusion::NetworkSpec spec;
-  for (size_t c = 0; c < columns_.size(); ++c) {
-    if (columns_[c].has_number()) ++spec.numbers;
-    if (HasCategory(c)) spec.levels.push_back(columns_[c].states.slots());
-    if (c == label_) spec.labels = columns_[c].states.slots();
-  }
-  return spec;
+std::vector<RowWish> RowCodec::FreeWishes(RowRange rows, uint64_t seed) const {
+  std::vector<RowWish> wishes;
+  for (const int32_t slot :
+       DrawLabelSlots(label_ < columns_.size() ? &columns_[label_].states : nullptr, rows, seed))
+    wishes.push_back({slot});
+  return wishes;
 }
 
-std::vector<int32_t> RowCodec::DrawLabels(RowRange rows, uint64_t seed) const {
-  return DrawLabelSlots(label_ < columns_.size() ? &columns_[label_].states : nullptr, rows, seed);
+RowWish RowCodec::WishGiven(std::vector<double> given) const {
+  RowWish wish{0, std::vector<int32_t>(shape_.levels.size(), diffusion::kMasked), std::move(given)};
+  for (size_t c = 0; c < given_; ++c) {
+    if (const std::optional<CoarseBins>& bins = columns_[c].bins)
+      wish.codes[BinCategory(c)] = bins->SlotOf(wish.given[c]);
+    if (StateCategory(c) != kNoCategory)
+      wish.codes[StateCategory(c)] = columns_[c].states.NearestSlot(wish.given[c]);
+  }
+  return wish;
 }
 
 std::vector<RowCodec::Decoded> RowCodec::Decode(const diffusion::Samples& samples,
-                                                std::span<const int32_t> labels, RowRange rows,
+                                                std::span<const RowWish> wishes, uint64_t first,
                                                 uint64_t seed) const {
   const std::vector<int> counts = SlotCounts();
   const auto width = static_cast<uint32_t>(columns_.size());
-  auto next_code = samples.codes.begin();
   auto next_number = samples.numbers.begin();
   std::vector<int32_t> slots(width);
-  std::vector<Quantity::Cell> parts(width);
+  RowDraft draft = book_.Draft();
   std::vector<Decoded> decoded;
-  for (size_t i = 0; i < rows.count; ++i) {
+  for (size_t i = 0; i < wishes.size(); ++i) {
+    const RowWish& wish = wishes[i];
     const auto uniform = [&](uint32_t column) {
-      return RandomStream{seed, Purpose::kPooledLevels, column}.Uniform(rows.first + i);
+      return RandomStream{seed, Purpose::kPooledLevels, column}.Uniform(first + i);
     };
-    for (size_t c = 0; c < width; ++c)
-      slots[c] = HasCategory(c) ? *next_code++ : c == label_ ? labels[i] : 0;
+    for (size_t c = 0; c < width; ++c) {
+      slots[c] = StateCategory(c) != kNoCategory
+                     ? samples.codes[i * shape_.levels.size() + StateCategory(c)]
+                 : c == label_ ? wish.label
+                               : 0;
+    }
     const bool allowed = exclusions_.Mend(slots, counts, label_);
     for (uint32_t c = 0; c < width; ++c) {
       const ColumnCodec& codec = columns_[c];
-      parts[c] = {codec.states.Decode(slots[c], uniform(c)), kBlank};
-      const float score = codec.has_number() ? *next_number++ : 0;
-      for (size_t state = 0; state < codec.numbers.size(); ++state) {
-        if (const auto& number = codec.numbers.at(state);
-            number && parts[c].state == static_cast<double>(state))
-          parts[c].number = number->Decode(NumberSpec(c, state), score);
-      }
+      const double state = codec.states.Decode(slots[c], codec.states.pools() ? uniform(c) : 0);
+      draft.parts[c] = {
+          state, codec.numbers.empty() ? kBlank : codec.RestOf(book_, c, state, *next_number++)};
     }
-    std::vector<double> values(width);
-    const bool joined = relations_.Join(parts, uniform(width), values);
-    if (!joined) relations_.Mend(parts, uniform(width), values);
-    decoded.push_back({std::move(values), allowed && joined});
+    std::ranges::copy(wish.given, draft.values.begin());
+    draft.uniform = uniform(width);
+    draft.luck = uniform(width + 1);
+    const bool joined =
+        wish.aims.empty()
+            ? book_.Join(draft)
+            : JoinAiming(*this, wish.aims, {seed, Purpose::kConditions, 1}, first + i, draft);
+    if (!joined) book_.Mend(draft);
+    decoded.push_back({draft.values, allowed && joined});
   }
   return decoded;
 }

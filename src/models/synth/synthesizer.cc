@@ -8,10 +8,11 @@
 #include "base/output_file.h"
 #include "base/stage.h"
 #include "base/text.h"
+#include "data/dataset/as_of.h"
 #include "data/table/schema_store.h"
 #include "models/synth/engines.h"
+#include "models/synth/histories/history_generator.h"
 #include "models/synth/level_codec.h"
-#include "models/synth/row_filter.h"
 #include "models/synth/stand_in.h"
 
 namespace churnlab {
@@ -48,7 +49,41 @@ Table LearntColumns(const Dataset& dataset, const RowList& rows, bool trains, Co
   return table;
 }
 
-// For --where, which keeps the rows that match.
+// The target's code, if one is asked for. Every generator can be told it.
+std::optional<int32_t> LabelIn(std::span<const RowCondition> conditions, const Schema& schema) {
+  const std::vector<ColumnSpec> specs = GeneratedSpecs(schema);
+  for (const RowCondition& condition : conditions) {
+    const ColumnSpec& spec = specs[condition.column];
+    if (spec.role == Role::kTarget && spec.type == ColumnType::kCategory &&
+        !std::isnan(condition.low))
+      return static_cast<int32_t>(condition.low);
+  }
+  return std::nullopt;
+}
+
+std::optional<Histories> FindHistories(const Dataset& dataset, const Table& learnt,
+                                       const RowList& rows, Context& context) {
+  // Without an identifier, a copy could not say whose rows are whose.
+  if (!dataset.customers.id) return std::nullopt;
+  GroupBuilder owners(dataset.table.rows());
+  owners.JoinEqual(FindDistinct(dataset.table.columns[*dataset.customers.id]));
+  std::optional<Histories> histories = Histories::Find(learnt, rows, owners.Build());
+  if (histories) {
+    context.Note(
+        Message("Each customer's rows are learnt as a history, in the order of {}. [[time]] "
+                "overrules this.",
+                Quote(learnt.columns[histories->time].spec.name)));
+  } else if (dataset.as_of.periods &&
+             !IsInTimeOrder(dataset.table.columns[*dataset.as_of.periods])) {
+    context.Warn(
+        fmt::format("No histories are learnt, because nothing shows the order of the periods in "
+                    "{}. Write them as dates or numbers.",
+                    Quote(dataset.NameOf(dataset.as_of.periods))));
+  }
+  return histories;
+}
+
+// For --where, with a generator that cannot aim: only the rows that happen to match are kept.
 void RefuseIfHopeless(size_t drawn, size_t kept, size_t wanted,
                       std::chrono::duration<double> spent) {
   constexpr double kPatience = 20;
@@ -75,28 +110,39 @@ struct Synthesizer::Parts {
 
   // The columns that are written.
   Schema schema;
+  // Of separate rows. Null only where histories alone were wanted.
   std::unique_ptr<Generator> generator;
-  // For the columns that need one, in order.
+  std::optional<HistoryGenerator> histories;
+  // For the columns that need one, in order; and whether a history has one value of each.
   std::vector<StandIn> stand_ins;
+  std::vector<int> per_customer;
   // False if it was saved in format 1.
   bool hides_rare_values = true;
 
-  // Adds the columns that are not learnt, for the rows of the output with those numbers.
-  [[nodiscard]] Table Complete(Table generated, RowRange rows, uint64_t seed) const {
+  // Adds the columns that are not learnt, for the rows of the output with those numbers. For
+  // histories, `owners` gives each row's place among the `customers`.
+  [[nodiscard]] Table Complete(Table generated, RowRange rows, uint64_t seed,
+                               RowRange customers = {}, const RowList& owners = {}) const {
     auto next_generated = generated.columns.begin();
-    auto next_stand_in = stand_ins.begin();
+    size_t made = 0;
     Table table{.name = "synthetic"};
     for (const ColumnSpec& spec : schema.columns) {
       if (IsGenerated(spec)) {
         table.columns.push_back(std::move(*next_generated++));
       } else if (NeedsStandIn(spec)) {
-        table.columns.push_back((next_stand_in++)->Make(spec, rows, seed));
+        table.columns.push_back(!owners.empty() && per_customer[made] != 0
+                                    ? Take(stand_ins[made].Make(spec, customers, seed), owners)
+                                    : stand_ins[made].Make(spec, rows, seed));
+        ++made;
       } else {
         table.columns.push_back({.spec = spec, .texts = std::vector<std::string>(rows.count)});
       }
     }
     return table;
   }
+
+  void SampleRows(const SampleOptions& options, TableSink& sink, Context& context) const;
+  size_t SampleHistories(const SampleOptions& options, TableSink& sink, Context& context) const;
 };
 
 void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context) {
@@ -107,7 +153,8 @@ void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context) {
 }
 
 Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
-                                  const GeneratorOptions& options, Context& context) {
+                                  const GeneratorOptions& options, SynthesizerUse use,
+                                  Context& context) {
   if (const size_t customers = CountCustomers(Take(dataset.customers.owners, rows));
       customers < kFewestCustomers) {
     Fail("{} has {}, and a synthetic copy needs at least {}. Check [[id]].", dataset.table.name,
@@ -121,18 +168,32 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
     Fail("{} has no column left to generate. `inspect` shows why; [[keep]] restores one.",
          dataset.table.name);
   }
+  const std::optional<Histories> histories =
+      options.generator == "diffusion" ? FindHistories(dataset, learnt.table, rows, context)
+                                       : std::nullopt;
   auto parts = std::make_shared<Synthesizer::Parts>();
   auto next_learnt = learnt.table.columns.begin();
   for (const Column& column : dataset.table.columns) {
     if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
     parts->schema.columns.push_back(IsGenerated(column.spec) ? next_learnt++->spec : column.spec);
-    if (NeedsStandIn(column.spec)) parts->stand_ins.emplace_back(column, dataset.customers.owners);
+    if (!NeedsStandIn(column.spec)) continue;
+    parts->stand_ins.emplace_back(column, dataset.customers.owners);
+    parts->per_customer.push_back(
+        histories && (column.spec.role == Role::kPersonal || histories->IsConstant(column)) ? 1
+                                                                                            : 0);
   }
-  parts->generator = FitGenerator({learnt, weighted, options, context});
+  if (!histories || use == SynthesizerUse::kAny)
+    parts->generator = FitGenerator({learnt, weighted, options, context});
+  if (histories) parts->histories = HistoryGenerator::Fit(learnt, *histories, options, context);
   return Synthesizer::Parts::Wrap(parts);
 }
 
-GeneratorSummary Synthesizer::summary() const { return parts_->generator->summary(); }
+GeneratorSummary Synthesizer::summary() const {
+  GeneratorSummary summary =
+      parts_->generator ? parts_->generator->summary() : parts_->histories.value().summary();
+  summary.draws_histories = parts_->histories.has_value();
+  return summary;
+}
 
 std::vector<std::string> Synthesizer::columns() const {
   std::vector<std::string> names;
@@ -140,24 +201,15 @@ std::vector<std::string> Synthesizer::columns() const {
   return names;
 }
 
-void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context& context) const {
-  if (options.rows == 0) Fail("[[rows]] must be at least 1.");
+void Synthesizer::Parts::SampleRows(const SampleOptions& options, TableSink& sink,
+                                    Context& context) const {
   if (options.first_row > 0 && !options.where.empty())
     Fail("[[where]] discards rows, so a table drawn with it cannot start at a later row.");
-  if (options.sampling_steps < 0 || options.sampling_steps > kMostSamplingSteps)
-    Fail("[[sampling-steps]] must be from 1 to {}.", kMostSamplingSteps);
-  ChooseDevice(options.device);
-  const RowFilter filter(options.where, parts_->schema);
-  WarnIfItHoldsRows(summary(), context);
-  if (!parts_->hides_rare_values) {
-    context.Warn(
-        "This generator is of model format 1. Its file and its rows can hold one customer's exact "
-        "values. Fit it again before you share either.");
-  }
+  const std::vector<RowCondition> conditions = ReadConditions(options.where, schema);
   const Stage stage(context, "sample", "Drawing synthetic rows");
   const auto start = std::chrono::steady_clock::now();
   const size_t blocks = std::clamp<size_t>(
-      kBatchCells / parts_->schema.columns.size() / kBlockRows / context.threads(), 1, 2);
+      kBatchCells / schema.columns.size() / kBlockRows / context.threads(), 1, 2);
   const size_t batch = kBlockRows * blocks * context.threads();
   size_t written = 0;
   for (size_t drawn = 0; written < options.rows;) {
@@ -166,17 +218,63 @@ void Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context&
     const RowRange range{
         options.first_row + drawn,
         drawn == written ? std::min(batch, options.rows - written) : batch - drawn % kBlockRows,
-        filter.label()};
-    const Table generated = parts_->generator->Sample(range, options, context);
-    RowList kept = filter.Matches(generated);
+        LabelIn(conditions, schema), conditions};
+    const Table generated = generator->Sample(range, options, context);
+    RowList kept = RowsMeeting(conditions, generated);
     kept.resize(std::min(kept.size(), options.rows - written));
     if (!kept.empty())
-      sink.Write(parts_->Complete(Take(generated, kept), {options.first_row + written, kept.size()},
-                                  context.seed()));
+      sink.Write(Complete(Take(generated, kept), {options.first_row + written, kept.size()},
+                          context.seed()));
     drawn += range.count;
     written += kept.size();
     RefuseIfHopeless(drawn, written, options.rows, std::chrono::steady_clock::now() - start);
   }
+}
+
+size_t Synthesizer::Parts::SampleHistories(const SampleOptions& options, TableSink& sink,
+                                           Context& context) const {
+  if (!histories) {
+    Fail(
+        "[[customers]] needs a diffusion generator that was fitted on a panel or a log, with an "
+        "identifier and a "
+        "time. Pass [[rows]], or fit again with [[id]] and [[time]].");
+  }
+  if (!options.where.empty() || options.first_row > 0)
+    Fail("[[where]] is for [[rows]], and not for [[customers]].");
+  const Stage stage(context, "sample", "Drawing synthetic customers");
+  size_t written = 0;
+  for (size_t first = 0; first < options.customers; first += histories->block()) {
+    stage.Advance(static_cast<double>(first) / static_cast<double>(options.customers));
+    const RowRange customers{first, std::min(histories->block(), options.customers - first)};
+    HistoryGenerator::Customers drawn = histories->Sample(customers, options, context);
+    sink.Write(Complete(std::move(drawn.table), {written, drawn.owners.size()}, context.seed(),
+                        customers, drawn.owners));
+    written += drawn.owners.size();
+  }
+  return written;
+}
+
+size_t Synthesizer::Sample(const SampleOptions& options, TableSink& sink, Context& context) const {
+  if (options.rows > 0 && options.customers > 0)
+    Fail("Pass [[rows]] or [[customers]], and not both.");
+  if (options.rows == 0 && options.customers == 0)
+    Fail("Pass [[rows]], which must be at least 1{}.",
+         parts_->histories ? ", or [[customers]]" : "");
+  if (options.sampling_steps < 0 || options.sampling_steps > kMostSamplingSteps)
+    Fail("[[sampling-steps]] must be from 1 to {}.", kMostSamplingSteps);
+  ChooseDevice(options.device);
+  WarnIfItHoldsRows(summary(), context);
+  if (!parts_->hides_rare_values) {
+    context.Warn(
+        "This generator is of model format 1. Its file and its rows can hold one customer's exact "
+        "values. Fit it again before you share either.");
+  }
+  if (options.customers > 0) return parts_->SampleHistories(options, sink, context);
+  if (parts_->histories)
+    context.Note(
+        Message("Each of these rows is a separate customer. [[customers]] draws whole histories."));
+  parts_->SampleRows(options, sink, context);
+  return options.rows;
 }
 
 std::string Synthesizer::Serialize() const {
@@ -186,6 +284,9 @@ std::string Synthesizer::Serialize() const {
     out.Put("hides_rare_values", parts_->hides_rare_values);
     parts_->generator->Save(out.Child("generator"));
     for (const StandIn& stand_in : parts_->stand_ins) stand_in.Save(out.Append("stand_ins"));
+    if (!parts_->histories) return;
+    parts_->histories->Save(out.Child("histories"));
+    out.Put("per_customer", parts_->per_customer);
   });
 }
 
@@ -203,6 +304,11 @@ Synthesizer ReadSynthesizer(const ModelReader& in) {
   const std::vector<ColumnSpec>& columns = parts->schema.columns;
   in.Require(std::ssize(parts->stand_ins) == std::ranges::count_if(columns, NeedsStandIn),
              "stand_ins");
+  if (in.Has("histories")) {
+    parts->histories = HistoryGenerator::Load(in.Child("histories"), parts->schema);
+    parts->per_customer = in.Get<std::vector<int>>("per_customer");
+    in.Require(parts->per_customer.size() == parts->stand_ins.size(), "per_customer");
+  }
   for (const ColumnSpec& spec : columns)
     in.Require(IsGenerated(spec) || spec.type == ColumnType::kText, "type");
   return Synthesizer::Parts::Wrap(parts);

@@ -5,9 +5,16 @@
 
 namespace churnlab {
 
+enum class SynthesizerUse {
+  kAny,
+  // If it can draw histories, it will draw nothing else, and is never saved.
+  kOneCopy,
+};
+
 // Fits a generator on those rows alone, and stand-ins for the identifiers and personal columns.
 Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
-                                  const GeneratorOptions& options, Context& context);
+                                  const GeneratorOptions& options, SynthesizerUse use,
+                                  Context& context);
 
 void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context);
 

@@ -185,13 +185,17 @@ void ChooseUnit(const Dataset& dataset, const Column* start, const StayOptions& 
                              Quote(clock.tenure), UnitName(clock.unit), evidence));
 }
 
-void ChooseOtherEndings(const Dataset& dataset, const StayOptions& options, Clock& clock, Context& context) {
+void ChooseOtherEndings(const Dataset& dataset, const StayOptions& options, Clock& clock,
+                        Context& context) {
   const Table& table = dataset.table;
   std::vector<std::string> words = options.other_endings;
   for (const std::string& level : table.Get(dataset.NameOf(dataset.outcome.column)).spec.levels) {
-    if (!options.other_endings.empty() || level == dataset.summary.positive || !ColumnName(level).Mentions(Term::kOtherEnding)) continue;
+    if (!options.other_endings.empty() || level == dataset.summary.positive ||
+        !ColumnName(level).Mentions(Term::kOtherEnding))
+      continue;
     words.push_back(level);
-    context.Note(Message("{} is an ending, and not churn. [[other-ending]] overrules this.", Quote(level)));
+    context.Note(
+        Message("{} is an ending, and not churn. [[other-ending]] overrules this.", Quote(level)));
   }
   for (const std::string& word : words) {
     const size_t equals = word.find('=');

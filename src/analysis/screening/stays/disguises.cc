@@ -30,7 +30,8 @@ Witnesses ChooseWitnesses(const CustomerStays& found, bool prefers_staying) {
   const std::vector<double> tenures = Take(found.tenures, staying);
   const std::vector<double> sorted = SortedNumbers({.numbers = tenures}, AllRows(tenures.size()));
   // In one cohort, those still here have all stayed about equally long.
-  if (prefers_staying && sorted.size() >= kFewest && sorted[sorted.size() * 9 / 10] > 1.5 * sorted[sorted.size() / 10])
+  if (prefers_staying && sorted.size() >= kFewest &&
+      sorted[sorted.size() * 9 / 10] > 1.5 * sorted[sorted.size() / 10])
     return {staying, tenures, 0.6};
   return {all, Take(found.tenures, all), 0.8};
 }
@@ -121,7 +122,8 @@ void FindDisguises(const Table& table, CustomerStays& found, const Context& cont
                  : spec.name == clock.ending                                ? "it names the ending"
                  : spec.type == ColumnType::kDate ? "a date can tell how long a customer stayed"
                                                   : FindGrowth(table.columns[i], witnesses);
-    if (reasons[i].empty() && IsBandOfTenure(table.columns[i], all)) reasons[i] = "it sorts customers by their tenure";
+    if (reasons[i].empty() && IsBandOfTenure(table.columns[i], all))
+      reasons[i] = "it sorts customers by their tenure";
   });
   for (const auto& [i, reason] : found.telling) reasons[i] = reason;
   found.telling.clear();

@@ -216,8 +216,15 @@ class CpuEngine final : public Engine {
     const uint64_t begin = std::max(first, request.first_row);
     const uint64_t end = std::min(first + kTileRows, request.first_row + request.labels.size());
     std::fill(tile.labels.begin(), tile.labels.end(), 0.0F);
+    std::fill(tile.codes.begin(), tile.codes.end(), kMasked);
+    const size_t numbers = network_.spec.numbers;
+    const size_t categories = network_.spec.levels.size();
     for (uint64_t row = begin; row < end; ++row) {
-      tile.labels[request.labels[row - request.first_row] * kTileRows + row - first] = 1;
+      const size_t index = row - request.first_row;
+      tile.labels[request.labels[index] * kTileRows + row - first] = 1;
+      for (size_t c = 0; c < categories && !request.given.empty(); ++c)
+        tile.codes[c * kTileRows + row - first] =
+            static_cast<float>(request.given[index * categories + c]);
     }
     worker.denoiser.EmbedLabels(tile);
     StartSampling(SamplingNoise(request, 0), first, tile);
@@ -226,8 +233,6 @@ class CpuEngine final : public Engine {
       worker.denoiser.Forward(tile, &times[step * tile_network().time_out.outputs]);
       StepBack(SamplingNoise(request, step + 1), first, levels[step], tile);
     }
-    const size_t numbers = network_.spec.numbers;
-    const size_t categories = network_.spec.levels.size();
     for (uint64_t row = begin; row < end; ++row) {
       const size_t index = row - request.first_row;
       for (size_t n = 0; n < numbers; ++n) {

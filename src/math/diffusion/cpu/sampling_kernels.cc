@@ -27,7 +27,7 @@ void StartSamplingKernel(const RandomStream& stream, uint64_t first_row, Tile& t
                             ? DrawNoised(Splat(0), MakeMixer(Splat(0), Splat(1), levels),
                                          Get(uniforms + index.CategoryNoise(c) * kTileRows), levels,
                                          &tile.noisy[at])
-                            : Splat(kMasked);
+                            : Get(&tile.codes[c * kTileRows + row]);
       PutOneHot(codes, levels, &tile.noisy[at]);
       Put(codes, &tile.codes[c * kTileRows + row]);
       at += levels * kTileRows;
@@ -75,7 +75,7 @@ void StepBackKernel(const RandomStream& stream, uint64_t first_row, const NoiseL
       }
       Put(Clamp(x, -kLargestNumber, kLargestNumber), &tile.noisy[at]);
     }
-    for (size_t c = 0; c < index.categories; ++c) {
+    for (size_t c = 0; c + index.hints < index.categories; ++c) {
       const size_t levels = tile.spec.levels[c];
       const Vec uniform = Get(uniforms + index.CategoryNoise(c) * kTileRows);
       float* const clean = &tile.output[at];

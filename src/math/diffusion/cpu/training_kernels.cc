@@ -14,8 +14,10 @@ HWY_INLINE Vec AtRow(const TileLevels::Field& field, size_t row) {
 }
 
 // Whether training leaves a category unmasked.
-HWY_INLINE auto IsShown(const Tile& tile, uint32_t draw, size_t row) {
-  return Get(&tile.uniforms[draw * kTileRows + row]) < AtRow(tile.levels.now_keep, row);
+HWY_INLINE auto IsShown(const Tile& tile, const DrawIndex& index, size_t category, size_t row) {
+  const float fixed = index.FixedShownShare(category);
+  return Get(&tile.uniforms[index.CategoryNoise(category) * kTileRows + row]) <
+         (fixed >= 0 ? Splat(fixed) : AtRow(tile.levels.now_keep, row));
 }
 
 void EmbedTimesKernel(const TileLevels& levels, nn::OperandView sinusoids) {
@@ -41,12 +43,13 @@ void AddNoiseKernel(const RandomStream& stream, uint64_t first_row, Tile& tile) 
     size_t at = row;
     for (size_t n = 0; n < index.numbers; ++n, at += kTileRows) {
       const Vec lower = Get(&tile.lower[at]);
-      const Vec u =
-          hn::MulAdd(Get(&tile.upper[at]) - lower, Get(uniforms + index.Tie(n) * kTileRows), lower);
+      const Vec width = Get(&tile.upper[at]) - lower;
+      const Vec u = hn::MulAdd(width, Get(uniforms + index.Tie(n) * kTileRows), lower);
       const Vec clean = NormalQuantile(Clamp(u, kProbabilityMargin, 1 - kProbabilityMargin));
       const Vec eps = NormalQuantile(Get(uniforms + DrawIndex::NumberNoise(n) * kTileRows));
       Put(signal * clean + noise * eps, &tile.noisy[at]);
-      Put(paper ? eps : signal * eps - noise * clean, &tile.targets[at]);
+      Put(paper ? eps : hn::IfThenElseZero(width < Splat(1), signal * eps - noise * clean),
+          &tile.targets[at]);
     }
     for (size_t c = 0; c < index.categories; ++c) {
       const size_t levels = tile.spec.levels[c];
@@ -57,8 +60,8 @@ void AddNoiseKernel(const RandomStream& stream, uint64_t first_row, Tile& tile) 
             MakeMixer(AtRow(tile.levels.now_keep, row), AtRow(tile.levels.now_lose, row), levels),
             Get(uniforms + index.CategoryNoise(c) * kTileRows), levels, &tile.noisy[at]);
       } else {
-        PutOneHot(hn::IfThenElse(IsShown(tile, index.CategoryNoise(c), row), clean, Splat(kMasked)),
-                  levels, &tile.noisy[at]);
+        PutOneHot(hn::IfThenElse(IsShown(tile, index, c, row), clean, Splat(kMasked)), levels,
+                  &tile.noisy[at]);
       }
       at += levels * kTileRows;
     }
@@ -124,8 +127,10 @@ double TakeLossKernel(Tile& tile) {
     }
     for (size_t c = 0; c < index.categories; ++c) {
       const float scale = paper ? kPaperTimeSteps : 1;
-      Vec weight = share * Splat(scale / static_cast<float>(index.categories));
-      if (!paper) weight = hn::IfThenZeroElse(IsShown(tile, index.CategoryNoise(c), row), weight);
+      Vec weight = share * Splat(scale * index.LossShare(c));
+      if (index.IsHint(c))
+        weight = hn::IfThenElseZero(AtRow(times.now_keep, row) < Splat(kMostKeptForHints), weight);
+      if (!paper) weight = hn::IfThenZeroElse(IsShown(tile, index, c, row), weight);
       const size_t levels = tile.spec.levels[c];
       const Vec clean = Get(&tile.codes[c * kTileRows + row]);
       SoftmaxInPlace(levels, &tile.output[at]);

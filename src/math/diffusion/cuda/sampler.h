@@ -43,6 +43,12 @@ class Sampler {
       std::vector<int32_t> labels(kRows);
       std::copy_n(&request.labels[done], taken, &labels[place]);
       labels_.Write(labels);
+      const size_t categories = layout_.categories();
+      std::vector<int32_t> codes(kRows * categories, kMasked);
+      if (!request.given.empty())
+        std::copy_n(&request.given[done * categories], taken * categories,
+                    &codes[place * categories]);
+      if (categories > 0) codes_.Write(codes);
       if (!SampleBlock(request, levels, request.first_row + done - place)) break;
       const auto read = [&](const auto& block, auto& all, size_t width) {
         block.Read(place * width, std::span(all).subspan(done * width, taken * width));

@@ -38,7 +38,8 @@ struct SampledRows {
   }
 };
 
-// Over rows x (columns + 1), the last being the label. Draws the pure noise.
+// Over rows x (columns + 1), the last being the label. Draws the pure noise. Where levels are
+// masked, the rows' codes must hold the given ones.
 struct StartSampling {
   SampledRows rows;
   RandomStream stream;
@@ -56,7 +57,9 @@ struct StartSampling {
       const size_t category = column - layout.numbers();
       const int levels = layout.Levels(category);
       const float draw = stream.Uniform(first_row + row, layout.index.CategoryNoise(category));
-      rows.SetCode(row, category, layout.paper ? DrawLevel(Even{levels}, levels, draw) : kMasked);
+      rows.SetCode(row, category,
+                   layout.paper ? DrawLevel(Even{levels}, levels, draw)
+                                : rows.codes[row * layout.categories() + category]);
     } else {
       WriteOneHot(label_codes[row], labels, label_one_hots + row * labels);
     }
@@ -112,7 +115,9 @@ struct StepBack {
   CHURNLAB_HOST_DEVICE void StepCategory(size_t row, size_t category) const {
     const RowLayout& layout = rows.layout;
     const int noisy = rows.codes[row * layout.categories() + category];
-    if (!layout.paper && (noisy != kMasked || !TurnHasCome(row, category))) return;
+    if (!layout.paper &&
+        (noisy != kMasked || layout.index.IsHint(category) || !TurnHasCome(row, category)))
+      return;
     const int levels = layout.Levels(category);
     const Softmax clean(outputs + layout.FirstLevel(row, category), levels);
     const float draw =

@@ -58,7 +58,9 @@ struct AddNoise {
         FloatNormalQuantile(stream.Uniform(position, DrawIndex::NumberNoise(number)));
     inputs[position * layout.width + number] = level.signal * clean + level.noise * noise;
     noised.targets[position * layout.numbers() + number] =
-        layout.paper ? noise : level.signal * noise - level.noise * clean;
+        layout.paper                            ? noise
+        : static_cast<float>(upper - lower) < 1 ? level.signal * noise - level.noise * clean
+                                                : 0;
   }
 
   CHURNLAB_HOST_DEVICE void NoiseCategory(size_t position, size_t row, size_t category) const {
@@ -71,7 +73,8 @@ struct AddNoise {
     int noisy = kMasked;
     if (layout.paper) {
       noisy = DrawLevel(Noised<OneHot>{{clean}, now, levels}, levels, draw);
-    } else if (draw < now.keep) {
+    } else if (const float fixed = layout.index.FixedShownShare(category);
+               draw < (fixed >= 0 ? fixed : now.keep)) {
       noisy = clean;
     }
     noised.clean_codes[position * layout.categories() + category] = clean;
@@ -108,10 +111,14 @@ struct TakeLoss {
     const int noisy = noised.noisy_codes[position * layout.categories() + category];
     // A level that is shown leaves nothing to learn.
     const float scale = layout.paper ? kPaperTimeSteps : noisy == kMasked ? 1 : 0;
+    const bool counts = !layout.index.IsHint(category) ||
+                        noised.levels[TimeSlot(position)].now.keep < kMostKeptForHints;
     const size_t at = layout.FirstLevel(position, category);
-    const Prediction column{
-        outputs + at, layout.Levels(category),
-        scale / static_cast<float>(noised.step->batch.size * layout.categories()), by_output + at};
+    const Prediction column{outputs + at, layout.Levels(category),
+                            counts ? scale * layout.index.LossShare(category) /
+                                         static_cast<float>(noised.step->batch.size)
+                                   : 0,
+                            by_output + at};
     return layout.paper
                ? PosteriorDivergence(column, clean, noisy, noised.levels[TimeSlot(position)])
                : CrossEntropy(column, clean);

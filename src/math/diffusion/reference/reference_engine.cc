@@ -70,6 +70,9 @@ class ReferenceEngine final : public Engine {
     for (size_t i = 0; i < request.labels.size(); ++i) {
       const uint64_t number = request.first_row + i;
       Row row = PureNoise(SamplingNoise(request, 0), number);
+      if (!request.given.empty())
+        std::ranges::copy(request.given.subspan(i * row.codes.size(), row.codes.size()),
+                          row.codes.begin());
       for (size_t step = 0; step < levels.size(); ++step) {
         if (request.stop && request.stop()) return samples;
         StepBack(levels[step], request.labels[i], SamplingNoise(request, step + 1), number, row);
@@ -108,12 +111,15 @@ class ReferenceEngine final : public Engine {
     Vector targets;
     for (size_t n = 0; n < numbers; ++n) {
       const double lower = rows.lower[row * numbers + n];
+      const float width = rows.upper[row * numbers + n] - rows.lower[row * numbers + n];
       const double u = lower + (rows.upper[row * numbers + n] - lower) * uniform(index.Tie(n));
       const double clean =
           NormalQuantile(std::clamp<double>(u, kProbabilityMargin, 1 - kProbabilityMargin));
       const double noise = NormalQuantile(uniform(DrawIndex::NumberNoise(n)));
       noisy.numbers.push_back(level.signal * clean + level.noise * noise);
-      targets.push_back(paper() ? noise : level.signal * noise - level.noise * clean);
+      targets.push_back(paper()     ? noise
+                        : width < 1 ? level.signal * noise - level.noise * clean
+                                    : 0);
     }
     const int32_t* codes = rows.codes.data() + row * categories;
     for (size_t c = 0; c < categories; ++c) {
@@ -122,7 +128,8 @@ class ReferenceEngine final : public Engine {
         noisy.codes.push_back(
             DrawLevel(Noised(OneHot(codes[c], spec().levels[c]), level.now), draw));
       } else {
-        noisy.codes.push_back(draw < level.now.keep ? codes[c] : kMasked);
+        const float fixed = index.FixedShownShare(c);
+        noisy.codes.push_back(draw < (fixed >= 0 ? fixed : level.now.keep) ? codes[c] : kMasked);
       }
     }
 
@@ -138,7 +145,9 @@ class ReferenceEngine final : public Engine {
     for (size_t c = 0; c < categories; ++c) {
       // A level that is shown leaves nothing to learn.
       const double scale = paper() ? kPaperTimeSteps : noisy.codes[c] == kMasked ? 1 : 0;
-      const double weight = scale / static_cast<double>(batch.size * categories);
+      const bool counts = !index.IsHint(c) || level.now.keep < kMostKeptForHints;
+      const double weight =
+          counts ? scale * index.LossShare(c) / static_cast<double>(batch.size) : 0;
       const auto logits = std::span(pass.output()).subspan(by_output.size(), spec().levels[c]);
       const ColumnLoss column = paper()
                                     ? PosteriorDivergence(logits, codes[c], noisy.codes[c], level)
@@ -186,7 +195,7 @@ class ReferenceEngine final : public Engine {
       row.past_output[n] = output;
     }
     size_t offset = spec().numbers;
-    for (size_t c = 0; c < row.codes.size(); ++c) {
+    for (size_t c = 0; c + index.hints < row.codes.size(); ++c) {
       const double draw = stream.Uniform(number, index.CategoryNoise(c));
       const Vector clean = Softmax(std::span(pass.output()).subspan(offset, spec().levels[c]));
       offset += clean.size();

@@ -39,7 +39,8 @@ class TimedRows {
     const Day today = given ? DayAt(*given) : std::max(model.clock.today, readings.Today());
     readings.Settle(today);
     if (!given && !model.clock.end.empty() && today != kAlways)
-      context.Note(Message("Tenures are counted up to {}. [[as-of]] overrules this.", FormatDay(today)));
+      context.Note(
+          Message("Tenures are counted up to {}. [[as-of]] overrules this.", FormatDay(today)));
     if (model.clock.tenure.empty() && model.clock.start.empty() &&
         std::ranges::none_of(readings.tenures, [](double tenure) { return tenure > 1; })) {
       Fail(
