@@ -15,6 +15,8 @@ layer(math/nn USES base/random LIBRARIES ext::dnnl ext::hwy OpenMP::OpenMP_CXX)
 layer(math/diffusion USES math/nn)
 layer(math/metrics USES base/random LIBRARIES Boost::headers)
 layer(math/survival USES math/metrics LIBRARIES Eigen3::Eigen)
+layer(math/graphical USES base/random)
+layer(math/noise LIBRARIES Boost::headers)
 
 layer(models/encode USES data/dataset)
 layer(models/encode/similarity USES models/encode math/nn)
@@ -25,7 +27,10 @@ layer(models/predict USES models/bayes math/metrics LIBRARIES ext::hwy OpenMP::O
 layer(models/predict/lifetime USES models/predict)
 layer(models/learn USES models/predict models/bayes/learning LIBRARIES ext::xgboost Eigen3::Eigen)
 layer(models/learn/lifetime USES models/learn models/predict/lifetime math/survival)
-layer(models/synth USES models/encode/similarity models/learn math/diffusion LIBRARIES Boost::headers)
+layer(models/ledger USES data/io math/graphical math/noise)
+layer(models/privacy COLD USES models/ledger)
+layer(models/synth USES models/encode/similarity models/learn models/privacy math/diffusion
+  LIBRARIES Boost::headers)
 
 layer(analysis/screening USES models/encode/similarity math/metrics)
 layer(analysis/screening/stays COLD USES analysis/screening math/survival)

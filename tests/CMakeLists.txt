@@ -9,12 +9,15 @@ file(CONFIGURE OUTPUT ${tangled}/src/data/table/upward.h CONTENT "#include \"dat
 foreach(header first second)
   file(CONFIGURE OUTPUT ${tangled}/src/base/${header}.h CONTENT "struct Twin {\n};\n")
 endforeach()
-foreach(fault AnUpwardInclude ATypeDefinedTwice)
+file(CONFIGURE OUTPUT ${tangled}/src/models/privacy/peek.h CONTENT "void Peek(const Table& real);\n")
+foreach(fault AnUpwardInclude ATypeDefinedTwice APeekPastTheLedger)
   add_test(NAME Layers.CheckCatches${fault}
     COMMAND ${CMAKE_COMMAND} -DROOT=${tangled} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 endforeach()
 set_tests_properties(Layers.CheckCatchesATypeDefinedTwice PROPERTIES
   PASS_REGULAR_EXPRESSION "both define Twin")
+set_tests_properties(Layers.CheckCatchesAPeekPastTheLedger PROPERTIES
+  PASS_REGULAR_EXPRESSION "peek.h may reach the rows only")
 set_tests_properties(Layers.CheckCatchesAnUpwardInclude PROPERTIES
   PASS_REGULAR_EXPRESSION "src/data/table/upward.h may not")
 

@@ -39,6 +39,9 @@ struct ReadOptions {
   // As a log may. A first row with a date above another date is then data, and the columns are
   // called column_1, column_2 and so on.
   bool may_lack_header = false;
+  // For ReadTable: every column is a category unless `type` names it, so no row affects how
+  // another is read.
+  bool as_written = false;
 };
 
 // A location is a file (delimited or aligned text, JSON or ARFF, any of them compressed; .xlsx,

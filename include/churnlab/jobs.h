@@ -33,6 +33,11 @@ Training Train(Table table, const RoleOptions& roles, const TrainOptions& option
 Synthesizer FitSynthesizer(Table table, const RoleOptions& roles, const GeneratorOptions& options,
                            Context& context);
 
+// Differentially private. Read the table with ReadOptions::as_written, or the guarantee starts from
+// the cells as they were typed. No screening is done, since it looks at the rows.
+Synthesizer FitPrivateSynthesizer(Table table, const RoleOptions& roles, PrivacyOptions options,
+                                  Context& context);
+
 // Judges any tool's synthetic table. It was learnt from `train`; `holdout` has other real
 // customers.
 AuditSummary Audit(Table train, const Table& holdout, const Table& synthetic,

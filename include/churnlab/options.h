@@ -113,6 +113,33 @@ struct GeneratorOptions {
   bool operator==(const GeneratorOptions&) const = default;
 };
 
+// What everyone may know of a column. A private fit pays for whatever else it needs.
+struct PublicColumn {
+  // Levels imply a category, and the other three a number unless this says a date.
+  std::optional<ColumnType> type{};
+  std::vector<std::string> levels{};
+  // The least and the greatest value; or the rising edges of bins, each from one edge to just under
+  // the next, and the last with both ends. Dates are seconds since 1970.
+  std::vector<double> range{};
+  std::vector<double> edges{};
+  std::optional<int> decimals{};
+};
+
+// For a generator that is (epsilon, delta)-differentially private for each customer.
+struct PrivacyOptions {
+  double epsilon = 0;
+  double delta = 1e-9;
+  // The rest are public, and save budget. Only so many of a customer's rows count.
+  std::optional<size_t> rows_per_customer{};
+  std::map<std::string, PublicColumn> columns{};
+  // As in ReadOptions.
+  std::optional<char> decimal{};
+  std::optional<DateOrder> date_order{};
+  // For tests: 64 random bits a call, in place of the operating system's. Whoever can predict
+  // them can take the noise off.
+  std::function<uint64_t()> noise{};
+};
+
 struct TrainOptions {
   std::string classifier = "stack";
   std::string strategy = "real";

@@ -308,6 +308,24 @@ struct Evaluation {
   std::optional<Untreated> untreated{};
 };
 
+// What a differentially private fit promises. All of it may be published.
+struct PrivacyGuarantee {
+  struct Use {
+    std::string purpose;
+    double share = 0;
+  };
+  double epsilon = 0;
+  double delta = 0;
+  // The same budget in zero-concentrated differential privacy.
+  double rho = 0;
+  // Rows with one value in this column are hidden together. If it is empty, each row is alone.
+  std::string customer_column{};
+  size_t rows_per_customer = 1;
+  // An estimate of the rows that counted.
+  size_t noisy_rows = 0;
+  std::vector<Use> budget{};
+};
+
 struct GeneratorSummary {
   std::string generator{};
   size_t steps = 0;
@@ -318,6 +336,7 @@ struct GeneratorSummary {
   bool holds_rows = false;
   // Whether it was fitted on a panel or a log, and can draw whole customers.
   bool draws_histories = false;
+  std::optional<PrivacyGuarantee> privacy{};
 };
 
 // One column's shares of real and of synthetic rows, by level or by range.

@@ -12,7 +12,10 @@ from ._tables import Layout, Path, Source, Table
 
 
 class Synthesizer:
-    """Learns a table, and draws rows like its own. Only an explicit `target` is a label."""
+    """Learns a table, and draws rows like its own. Only an explicit `target` is a label.
+
+    With `epsilon`, it is differentially private, and its rows keep none of the table's dtypes.
+    """
 
     @takes_options("synth fit")
     def __init__(self, **options: Any) -> None:
@@ -25,7 +28,8 @@ class Synthesizer:
         source = Source(table)
         output = run("synth fit", source.training_options(self.options))
         self._model, self.summary = output.model, Result(output)
-        self._layout = source.layout_for_copies()
+        private = self.options.get("epsilon") is not None
+        self._layout = source.bare_layout() if private else source.layout_for_copies()
         return self
 
     @takes_options("synth sample")

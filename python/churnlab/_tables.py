@@ -125,6 +125,13 @@ class Source:
             return replace(layout, empty=_pandas.without_rare_levels(layout.empty, self.whole))
         return layout
 
+    def bare_layout(self) -> Layout:
+        """Only the kind of table. Dtypes and spellings come from the rows, and would leak."""
+        empty = self.layout.empty
+        if is_frame(empty, "polars"):
+            return Layout(empty.select([]))
+        return Layout(empty if isinstance(empty, pa.Table) else None)
+
     def layout_with_spellings(self, most: int = sys.maxsize) -> Layout:
         if self.whole is None:
             return self.layout

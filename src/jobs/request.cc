@@ -24,8 +24,8 @@ std::vector<std::string> Request::Inputs() const {
                                  : option.name == "save-rate" && word.ends_with(".json"))
         inputs.push_back(word);
     }
-    if (option.type != OptionType::kTable && option.type != OptionType::kTables &&
-        option.type != OptionType::kModel)
+    if (option.name != "schema" && option.type != OptionType::kTable &&
+        option.type != OptionType::kTables && option.type != OptionType::kModel)
       continue;
     for (const std::string& word : option.given)
       inputs.insert(option.positional ? inputs.begin() : inputs.end(), SplitPart(word).first);

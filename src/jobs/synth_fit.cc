@@ -1,5 +1,6 @@
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
+#include "jobs/private_fit.h"
 #include "jobs/shared_options.h"
 #include "models/synth/generator.h"
 #include "models/synth/synthesizer.h"
@@ -32,10 +33,18 @@ JobRunner SynthFitJob(OptionList options) {
   const TableInput& table = AddScreenedTable(options);
   AddGenerator(options, generator);
   AddRules(options.Under("Generator"), generator);
+  const PrivacyInput& privacy = AddPrivacy(options);
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("model", workspace.settings().output);
+    if (privacy.IsWanted() && generator != GeneratorOptions{}) {
+      Fail(
+          "[[epsilon]] has a generator of its own, and takes none of [[generator]], [[steps]], "
+          "[[batch]], [[layers]], [[device]], [[rule]] and [[no-rule]].");
+    }
     const Synthesizer model =
-        FitSynthesizer(table.Read(workspace), table.roles, generator, workspace.context());
+        privacy.IsWanted()
+            ? privacy.Fit(table, workspace)
+            : FitSynthesizer(table.Read(workspace), table.roles, generator, workspace.context());
     return {model.summary(), model};
   };
 }

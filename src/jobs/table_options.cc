@@ -23,14 +23,14 @@ char ParseDelimiter(const std::string& word) {
 
 }  // namespace
 
-Table TableInput::Read(Workspace& workspace) const {
+ReadOptions TableInput::Options() const {
   ReadOptions options = read;
   // An identifier must come back exactly as written.
   if (!roles.id.empty()) options.type[roles.id] = ColumnType::kText;
   options.wanted_column = [target = Fold(roles.target)](std::string_view heading) {
     return target.empty() ? NamesChurn(heading) : Fold(heading) == target;
   };
-  return workspace.Read(location, options);
+  return options;
 }
 
 ReadOptions OptionsLike(const Table& first, const std::string& location, ReadOptions options) {

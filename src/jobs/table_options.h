@@ -6,8 +6,12 @@
 namespace churnlab {
 
 struct TableInput {
+  // `read`, with what the roles add to it.
+  [[nodiscard]] ReadOptions Options() const;
   // Reads it whole.
-  [[nodiscard]] Table Read(Workspace& workspace) const;
+  [[nodiscard]] Table Read(Workspace& workspace) const {
+    return workspace.Read(location, Options());
+  }
   [[nodiscard]] std::unique_ptr<TableSource> Open(Workspace& workspace) const {
     return workspace.Open(location, read);
   }

@@ -5,6 +5,7 @@
 #include "report/audit_findings.h"
 #include "report/campaign_findings.h"
 #include "report/experiment_findings.h"
+#include "report/guarantee.h"
 #include "report/json_parts.h"
 #include "report/lifetime_findings.h"
 #include "report/log_findings.h"
@@ -113,12 +114,30 @@ Json Describe(const TrainingSummary& training) {
   return WithLog(json, training.table.log);
 }
 
+Json Describe(const PrivacyGuarantee& guarantee) {
+  Json budget = Json::array();
+  for (const PrivacyGuarantee::Use& use : guarantee.budget)
+    budget.push_back({{"purpose", use.purpose}, {"share", use.share}});
+  const bool by_customer = !guarantee.customer_column.empty();
+  return {{"epsilon", guarantee.epsilon},
+          {"delta", guarantee.delta},
+          {"rho", guarantee.rho},
+          {"unit", by_customer ? "customer" : "row"},
+          {"customer_column", by_customer ? Json(guarantee.customer_column) : Json()},
+          {"rows_per_customer", guarantee.rows_per_customer},
+          {"noisy_rows", guarantee.noisy_rows},
+          {"budget", budget},
+          {"meaning", GuaranteeSentences(guarantee)}};
+}
+
 Json Describe(const GeneratorSummary& generator) {
-  return {{"generator", generator.generator},
-          {"steps", generator.steps},
-          {"parameters", generator.parameters},
-          {"relations", generator.relations},
-          {"histories", generator.draws_histories}};
+  Json json = {{"generator", generator.generator},
+               {"steps", generator.steps},
+               {"parameters", generator.parameters},
+               {"relations", generator.relations},
+               {"histories", generator.draws_histories}};
+  if (generator.privacy) json["privacy"] = Describe(*generator.privacy);
+  return json;
 }
 
 Json Describe(const Fidelity& fidelity) {

@@ -1,3 +1,4 @@
+#include "report/guarantee.h"
 #include "report/render.h"
 
 #include <fmt/format.h>
@@ -211,6 +212,7 @@ std::string TextOf(const CampaignEffects& effects, size_t width) {
 }
 
 std::string TextOf(const GeneratorSummary& generator, size_t width) {
+  if (generator.privacy) return GuaranteeText(*generator.privacy, width);
   if (generator.holds_rows) {
     return Wrap(
         fmt::format(

@@ -43,6 +43,9 @@ enum class Purpose : uint32_t {
   kLargeTableSample,
   kConditions,
   kReferee,
+  kFieldRows,
+  kBinValues,
+  kCandidates,
 };
 
 // Random numbers addressed by (seed, purpose, step, row, index). Nothing is carried from one draw

@@ -92,6 +92,7 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
 
   const size_t count = raw.names().size();
   std::vector<std::optional<ColumnType>> types(count);
+  if (options.as_written) types.assign(count, ColumnType::kCategory);
   for (const auto& [name, type] : options.type)
     types[RequireName(raw.names(), name, raw.origin().name, "")] = type;
   std::vector<std::optional<ColumnReader>> readers(count);

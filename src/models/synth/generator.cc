@@ -8,6 +8,7 @@
 #include "models/synth/column_values.h"
 #include "models/synth/engines.h"
 #include "models/synth/generators.h"
+#include "models/synth/private_generator.h"
 
 namespace churnlab {
 namespace {
@@ -125,6 +126,7 @@ std::unique_ptr<Generator> FitGenerator(const GeneratorTask& task) {
 
 std::unique_ptr<Generator> LoadGenerator(const std::string& name, const ModelReader& in,
                                          const Schema& schema) {
+  if (name == kPrivateGenerator) return LoadPrivateGenerator(in, schema);
   if (FindNamed(kKinds, name) == nullptr) in.FailUnknown("generator", name);
   std::unique_ptr<Generator> generator = FindNamed(kKinds, name)->load(in, schema);
   generator->name_ = name;

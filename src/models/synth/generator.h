@@ -32,7 +32,7 @@ bool AreUsableLayers(const std::vector<int>& layers);
 // Throws if training has left a weight that is not finite.
 void RequireConvergence(const std::vector<float>& weights);
 
-// A generator may work out whole blocks of so many rows, so requests are cheapest in multiples.
+// The usual Generator::block_rows.
 inline constexpr size_t kBlockRows = 1024;
 
 // Which synthetic rows to draw, by their numbers.
@@ -58,6 +58,12 @@ class Generator {
   void Save(ModelWriter out) const;
   [[nodiscard]] GeneratorSummary summary() const;
   [[nodiscard]] uint64_t salt() const { return salt_; }
+  // It works out whole blocks of so many rows, so requests are cheapest in multiples.
+  [[nodiscard]] virtual size_t block_rows() const { return kBlockRows; }
+
+ protected:
+  // FitGenerator and LoadGenerator name those that they make.
+  explicit Generator(std::string name = "") : name_(std::move(name)) {}
 
  private:
   friend std::unique_ptr<Generator> FitGenerator(const GeneratorTask& task);

@@ -11,6 +11,8 @@ namespace churnlab {
 // since no real value has their form. Of the real values it keeps only their usual shape.
 class StandIn {
  public:
+  // Knows nothing of the real values.
+  StandIn() : prefix_("SYN-") {}
   // `column` is text, and `owners` is by its rows.
   StandIn(const Column& column, Owners owners);
   explicit StandIn(const ModelReader& in);

@@ -13,6 +13,7 @@
 #include "models/synth/engines.h"
 #include "models/synth/histories/history_generator.h"
 #include "models/synth/level_codec.h"
+#include "models/synth/private_generator.h"
 #include "models/synth/stand_in.h"
 
 namespace churnlab {
@@ -188,6 +189,19 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
   return Synthesizer::Parts::Wrap(parts);
 }
 
+Synthesizer WrapPrivateModel(Schema schema, PrivateModel model) {
+  auto parts = std::make_shared<Synthesizer::Parts>();
+  for (ColumnSpec& spec : schema.columns) {
+    if (NeedsStandIn(spec)) parts->stand_ins.emplace_back();
+    for (const BinnedColumn& column : model.columns) {
+      if (column.spec.name == spec.name) spec = column.spec;
+    }
+  }
+  parts->schema = std::move(schema);
+  parts->generator = MakePrivateGenerator(std::move(model));
+  return Synthesizer::Parts::Wrap(parts);
+}
+
 GeneratorSummary Synthesizer::summary() const {
   GeneratorSummary summary =
       parts_->generator ? parts_->generator->summary() : parts_->histories.value().summary();
@@ -210,14 +224,15 @@ void Synthesizer::Parts::SampleRows(const SampleOptions& options, TableSink& sin
   const auto start = std::chrono::steady_clock::now();
   const size_t blocks = std::clamp<size_t>(
       kBatchCells / schema.columns.size() / kBlockRows / context.threads(), 1, 2);
-  const size_t batch = kBlockRows * blocks * context.threads();
+  const size_t block = generator->block_rows();
+  const size_t batch = std::max<size_t>(1, kBlockRows * blocks * context.threads() / block) * block;
   size_t written = 0;
   for (size_t drawn = 0; written < options.rows;) {
     stage.Advance(static_cast<double>(written) / static_cast<double>(options.rows));
     // Until a row is refused, there is no call to draw more than are wanted.
     const RowRange range{
         options.first_row + drawn,
-        drawn == written ? std::min(batch, options.rows - written) : batch - drawn % kBlockRows,
+        drawn == written ? std::min(batch, options.rows - written) : batch - drawn % block,
         LabelIn(conditions, schema), conditions};
     const Table generated = generator->Sample(range, options, context);
     RowList kept = RowsMeeting(conditions, generated);

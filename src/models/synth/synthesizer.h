@@ -16,6 +16,11 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
                                   const GeneratorOptions& options, SynthesizerUse use,
                                   Context& context);
 
+struct PrivateModel;
+
+// `schema` has the columns to write, all as text. Those that the model has learnt take its specs.
+Synthesizer WrapPrivateModel(Schema schema, PrivateModel model);
+
 void WarnIfItHoldsRows(const GeneratorSummary& generator, Context& context);
 
 }  // namespace churnlab
