@@ -102,6 +102,7 @@ TEST_F(ReleasedCommands, KeepTheirJsonKeys) {
       {"study",
        "t.csv --generators smote --strategies auto --classifiers xgboost --scales 1 --repeats 1"},
       {"synth fit", "t.csv -o g --generator smote"},
+      {"synth fit", "t.csv -o p --epsilon 30"},
       {"synth sample", "g --rows 5 -o s.csv"},
       {"synth audit", "--train t.csv --holdout new.csv --synthetic more.csv"},
       {"network learn", "t.csv --target churned --bootstrap 2 -o n"},

@@ -21,4 +21,9 @@ double TrainAndScore(const char* past, const char* today) {
   return training.summary.metrics.auc.value;
 }
 
+Synthesizer FitPrivately(const char* table, Context& context) {
+  return FitPrivateSynthesizer(ReadTable(table, {.as_written = true}, context), {}, {.epsilon = 1},
+                               context);
+}
+
 }  // namespace churnlab::released
