@@ -39,8 +39,8 @@ struct ReadOptions {
   // As a log may. A first row with a date above another date is then data, and the columns are
   // called column_1, column_2 and so on.
   bool may_lack_header = false;
-  // For ReadTable: every column is a category unless `type` names it, so no row affects how
-  // another is read.
+  // For a private fit: no row affects how another is read, or which columns there are. Every
+  // column is a category unless `type` names it, and one without a name is left out.
   bool as_written = false;
 };
 

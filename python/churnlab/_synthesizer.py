@@ -26,9 +26,11 @@ class Synthesizer:
 
     def fit(self, table: Table) -> Self:
         source = Source(table)
-        output = run("synth fit", source.training_options(self.options))
-        self._model, self.summary = output.model, Result(output)
+        # A private fit pays for its types, and takes none from the dtypes.
         private = self.options.get("epsilon") is not None
+        given = self.options | {"table": source}
+        output = run("synth fit", given if private else source.training_options(self.options))
+        self._model, self.summary = output.model, Result(output)
         self._layout = source.bare_layout() if private else source.layout_for_copies()
         return self
 

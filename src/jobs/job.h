@@ -17,6 +17,8 @@ struct SamplingSummary {
   bool from_network = false;
   // If the rows are whole histories.
   size_t customers = 0;
+  // If the generator is differentially private.
+  std::optional<PrivacyGuarantee> privacy{};
 };
 
 // What a job can find. report/ has a ToText and a ToJson for each, and for some a ToHtml.

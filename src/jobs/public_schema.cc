@@ -43,8 +43,12 @@ PublicColumn PublicColumnOf(const nlohmann::json& object, const std::string& nam
   PublicColumn column;
   for (const auto& [key, value] : object.get<nlohmann::json::object_t>()) {
     if (key == "levels") {
-      for (const nlohmann::json& level : value.get<std::vector<nlohmann::json>>())
-        column.levels.push_back(level.is_number() ? level.dump() : level.get<std::string>());
+      for (const nlohmann::json& level : value.get<std::vector<nlohmann::json>>()) {
+        if (!level.is_string() && !level.is_number_integer())
+          Fail("In the schema, put the levels of {} in quotes, as the table spells them.",
+               Quote(name));
+        column.levels.push_back(level.is_string() ? level.get<std::string>() : level.dump());
+      }
     } else if (key == "range" || key == "edges") {
       (key == "range" ? column.range : column.edges) = PublicValues(value, name, column);
     } else if (key == "decimals") {

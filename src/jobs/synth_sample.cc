@@ -21,7 +21,8 @@ JobRunner SynthSampleJob(OptionList options) {
     sample.where = SplitGiven("where", where, model.columns());
     sample.first_row = workspace.held().first_row;
     return {SamplingSummary{.rows = model.Sample(sample, rows, workspace.context()),
-                            .customers = sample.customers}};
+                            .customers = sample.customers,
+                            .privacy = model.summary().privacy}};
   };
 }
 

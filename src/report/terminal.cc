@@ -290,6 +290,15 @@ std::string TextOf(const IndependenceTest& test, size_t width) {
 std::string TextOf(const SamplingSummary& sampling, size_t width) {
   if (sampling.from_network)
     return Wrap(fmt::format("Drew {} from the network.", Counted(sampling.rows, "row")), width);
+  if (const auto& privacy = sampling.privacy) {
+    return Wrap(
+        fmt::format(
+            "Drew {}. They are differentially private for each {}, with epsilon {} and delta {:g}.",
+            Counted(sampling.rows, "synthetic row"),
+            privacy->customer_column.empty() ? "real row" : "customer", privacy->epsilon,
+            privacy->delta),
+        width);
+  }
   return Wrap(
       fmt::format("Drew {}{}. They were learnt from real rows: do not treat them as anonymous.",
                   Counted(sampling.rows, "synthetic row"),

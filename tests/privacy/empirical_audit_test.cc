@@ -115,13 +115,13 @@ TEST_F(PrivacySimulations, LevelsTakenFromTheRowsAreCaught) {
             kAuditedEpsilon);
 }
 
-TEST_F(PrivacySimulations, ARangeTakenFromTheRowsIsCaught) {
+TEST_F(PrivacySimulations, BinEdgesTakenFromTheRowsAreCaught) {
   EXPECT_GT(Audit(huge_value_,
                   [](const Table& table, RoleOptions& /*roles*/, PrivacyOptions& options) {
                     double most = 0;
                     for (const std::string& fee : table.Get("fee").spec.levels)
                       most = std::max(most, std::stod(fee));
-                    options.columns["fee"].range = {0, most};
+                    options.columns["fee"].edges = {0, most / 2, most};
                   }),
             kAuditedEpsilon);
 }

@@ -82,6 +82,45 @@ TEST_F(PrivateFit, OneWildRowChangesNoTypeAndRaisesNoMessage) {
   EXPECT_EQ(copy.Get("refunds").spec.decimals, 0);
 }
 
+TEST_F(PrivateFit, CodesCommonValuesAndARareTargetComeBack) {
+  const std::string csv = MakeCsv("zip,ends,age,churned,lapsed", 8000, [](size_t row, Dice& dice) {
+    const Texts zips = {"02134", "10001", "30301", "60601", "73301", "94105"};
+    const std::string ends =
+        row % 2 == 0 ? "9999-12-31" : FormatIsoDate(DayNumber(dice.Below(300)));
+    return fmt::format("{},{},{},{},{}", zips[row / 2 % 6], ends, 18 + dice.Below(60),
+                       row % 101 == 0 ? "yes" : "no", row % 401 == 0 ? 1 : 0);
+  });
+  const Table copy =
+      Draw(FitPrivately(csv, {.epsilon = 1, .columns = {{"age", {.range = {0, 1e6}}}}},
+                        {.target = "churned"}),
+           {.rows = 8000});
+  EXPECT_THAT(copy.Get("zip").spec.levels, AllOf(Contains("02134"), testing::SizeIs(6)));
+  EXPECT_THAT(Cells(copy.Get("ends")),
+              Contains("9999-12-31").Times(AllOf(testing::Gt(3700), testing::Lt(4300))));
+  EXPECT_THAT(copy.Get("age").numbers, Each(testing::Lt(100)));
+  EXPECT_THAT(Cells(copy.Get("churned")),
+              Contains("SYN-1").Times(AllOf(testing::Gt(20), testing::Lt(160))));
+  EXPECT_THAT(Cells(Draw(FitPrivately(csv, {.epsilon = 3}, {.target = "lapsed"}), {.rows = 8000})
+                        .Get("lapsed")),
+              Contains("1"));
+}
+
+TEST_F(PrivateFit, NoRowDecidesTheColumnsOrHowAnotherIsRead) {
+  const auto read = [&](const std::string& text) {
+    return Lines(ReadText(text, {.as_written = true}));
+  };
+  EXPECT_THAT(read("a,b,\nx,1,\ny,2,a note\n"), ElementsAre("a|b", "x|1", "y|2"));
+  const std::string rows = "grade,n,m\nGood,1,\nAverage,2,\nGood,3,\n";
+  EXPECT_EQ(read(rows + "Average,5,6\nAverage,2,\nGood,1,1\n").size(),
+            read(rows + "Average,2,\nGood,1,1\n").size() + 1);
+  for (const std::string total : {"Total,3,3\n", "North total,99,\n", "Source: the CRM\n"})
+    EXPECT_THAT(read("a,n,m\nx,1,1\ny,2,2\n" + total), ElementsAre("a|n|m", "x|1|1", "y|2|2"));
+  EXPECT_THAT(read(R"([["a", "rate"], ["x", 1.234]])"), ElementsAre("a|rate", "x|1.2340"));
+  EXPECT_THAT(Refusal([&] { read("K1,basic,44\nK2,max,50\n"); }), HasSubstr("would be published"));
+  EXPECT_THAT(Refusal([&] { read(R"([{"a": 1, "bo@example.com": 2}])"); }),
+              HasSubstr("keys of its own"));
+}
+
 TEST_F(PrivateFit, TheSeedNeverReachesTheNoise) {
   EXPECT_EQ(FitPrivately(csv_).Serialize(), FitPrivately(csv_).Serialize());
   const auto fit = [&] {
@@ -98,6 +137,8 @@ TEST_F(PrivateFit, CountsAsManyRowsAsMostCustomersHave) {
   EXPECT_EQ(fitted.summary().privacy.value().rows_per_customer, 6);
   EXPECT_NEAR(fitted.summary().privacy.value().noisy_rows, 12'006, 150);
   EXPECT_THAT(Cells(Draw(fitted).Get("plan")), Each("max"));
+  const std::string unknown = MakeCsv("id,plan", 1000, [](size_t, Dice&) { return "NA,max"; });
+  EXPECT_NEAR(FitPrivately(unknown).summary().privacy.value().noisy_rows, 1000, 30);
   const Synthesizer declared = FitPrivately(panel, {.epsilon = 3, .rows_per_customer = 2});
   EXPECT_NEAR(declared.summary().privacy.value().noisy_rows, 4002, 60);
 }

@@ -85,7 +85,7 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
     read({location, options, silent.context(), counter});
   });
   // ReadRows has filtered a file already, but a data frame may end with its totals too.
-  SumsFilter rows(raw, context, /*only_last=*/true);
+  SumsFilter rows(raw, options, context, /*only_last=*/true);
   read({location, options, context, rows});
   rows.Finish();
   raw.RequireRows();
@@ -114,7 +114,8 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
   for (size_t i = 0; i < count; ++i) {
     ReportReading(*readers[i], columns[i], context);
     // Margins of a sheet, and delimiters at the ends of lines.
-    if (raw.was_unnamed(i) && FindDistinct(columns[i]).size() == 0) continue;
+    if (raw.was_unnamed(i) && (options.as_written || FindDistinct(columns[i]).size() == 0))
+      continue;
     table.columns.push_back(std::move(columns[i]));
   }
   table.weight = raw.weight();

@@ -165,7 +165,7 @@ void ReadAnyFormat(const ReadJob& job) {
 
 void ReadRows(const ReadJob& job) {
   if (job.is_list) return ReadAnyFormat(job);
-  SumsFilter rows(job.handler, job.context, /*only_last=*/false);
+  SumsFilter rows(job.handler, job.options, job.context, /*only_last=*/false);
   ReadAnyFormat({job.location, job.options, job.context, rows, job.is_list, job.needed});
   rows.Finish();
 }

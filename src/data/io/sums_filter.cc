@@ -56,6 +56,10 @@ void SumsFilter::OnRow(std::span<const Cell> cells, size_t position) {
   size_t words = 0;
   for (size_t i = 0; i < cells.size() && words <= 2; ++i) words += IsWords(cells[i]) ? 1 : 0;
   const bool has_blank = CountFilled(cells) < cells.size();
+  if (by_label_) {
+    const bool total = has_blank && words <= 2 && std::ranges::any_of(cells, says_total);
+    return total ? WarnSkipped(position) : next_.OnRow(cells, position);
+  }
   // In a full row, "Total Care" may be a plan, and a small number equal a short sum by luck.
   const size_t fewest_terms = has_blank ? 2 : 4;
   if (words <= 2 && std::ranges::any_of(cells, says_total) &&

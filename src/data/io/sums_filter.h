@@ -15,8 +15,9 @@ inline constexpr size_t kMostSummedRows = 50'000;
 class SumsFilter final : public RowHandler {
  public:
   // With `only_last`, only a final row can be dropped, so that the others keep their positions.
-  SumsFilter(RowHandler& next, Context& context, bool only_last)
-      : next_(next), context_(context), only_last_(only_last) {}
+  // With ReadOptions::as_written nothing is summed: a label and a blank are the evidence.
+  SumsFilter(RowHandler& next, const ReadOptions& options, Context& context, bool only_last)
+      : next_(next), context_(context), only_last_(only_last), by_label_(options.as_written) {}
 
   void OnHeader(Header header) override;
   void OnRow(std::span<const Cell> cells, size_t position) override;
@@ -40,6 +41,7 @@ class SumsFilter final : public RowHandler {
   RowHandler& next_;
   Context& context_;
   bool only_last_;
+  bool by_label_;
   Origin origin_;
   size_t rows_ = 0;
   // By column: from the top, and since the last subtotal.

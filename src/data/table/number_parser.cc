@@ -151,6 +151,11 @@ std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark
   return number;
 }
 
+std::string WithOneReading(std::string number) {
+  if (HasPart(number, '.') && ParseNumber(number, ',')) number += '0';
+  return number;
+}
+
 bool IsCode(std::string_view text) {
   constexpr size_t kExactDigits = 15;
   constexpr size_t kShortestPhoneNumber = 9;

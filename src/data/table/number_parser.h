@@ -17,6 +17,9 @@ struct ParsedNumber {
 // sign, which makes it a fraction.
 std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark);
 
+// For a number with a decimal point: 1.2340 for 1.234, where that point could mark thousands.
+std::string WithOneReading(std::string number);
+
 // Digits that would change if read as a number: 007, +4420794600, or more than a double holds.
 bool IsCode(std::string_view text);
 

@@ -49,7 +49,7 @@ CellKind KindOfCell(std::string_view cell) {
                            ResolveDate(*date, DateOrder::kMonthFirst)))
       return *kind;
   }
-  if (IsCode(cell)) return CellKind::kText;
+  if (IsCode(cell)) return CellKind::kCode;
   const auto with = [&](char mark) {
     const std::optional<ParsedNumber> number = ParseNumber(cell, mark);
     return number ? std::optional(number->value) : std::nullopt;
@@ -82,6 +82,14 @@ double FromTicks(const ColumnSpec& spec, double ticks) {
                                         : ticks / std::pow(10, spec.decimals) + 0.0;
 }
 
+std::optional<double> TicksOfCell(std::string_view cell, const ColumnSpec& spec) {
+  // Keeps a huge value finite, and -0 from standing for 0.
+  constexpr double kMostTicks = 1e300;
+  const std::optional<double> value = ValueIn(cell, spec);
+  if (!value) return std::nullopt;
+  return std::clamp(ToTicks(spec, *value), -kMostTicks, kMostTicks) + 0.0;
+}
+
 size_t BinRule::size() const { return size_t{1} + std::max(blank, std::ranges::max(bins)); }
 
 uint16_t BinRule::BinOf(std::string_view cell) const {
@@ -91,9 +99,9 @@ uint16_t BinRule::BinOf(std::string_view cell) const {
     const bool known = level != spec.levels.end() && *level == cell;
     return known ? bins[level - spec.levels.begin()] : bins.back();
   }
-  const std::optional<double> value = ValueIn(cell, spec);
-  if (!value) return blank;
-  return bins[std::ranges::upper_bound(starts, ToTicks(spec, *value)) - starts.begin()];
+  const std::optional<double> ticks = TicksOfCell(cell, spec);
+  if (!ticks || std::ranges::binary_search(left_out, *ticks)) return blank;
+  return bins[std::ranges::upper_bound(starts, *ticks) - starts.begin()];
 }
 
 }  // namespace churnlab

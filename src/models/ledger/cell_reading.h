@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ namespace churnlab {
 enum class CellKind {
   kNoValue,
   kText,
+  // Digits that a number would change, such as 02134.
+  kCode,
   kPlainNumber,
   kPointNumber,
   kCommaNumber,
@@ -24,7 +27,7 @@ enum class CellKind {
   kMonthFirstDate,
   kDoubtfulDate,
 };
-inline constexpr size_t kCellKinds = 10;
+inline constexpr size_t kCellKinds = 11;
 inline constexpr int kMostBinnedDecimals = 12;
 
 CellKind KindOfCell(std::string_view cell);
@@ -36,6 +39,8 @@ std::string PatternOfCell(std::string_view cell, const ColumnSpec& spec);
 // Numbers and dates are binned in whole ticks: of the last decimal place, or days, or seconds.
 double ToTicks(const ColumnSpec& spec, double value);
 double FromTicks(const ColumnSpec& spec, double ticks);
+// Nothing if it is not of the type.
+std::optional<double> TicksOfCell(std::string_view cell, const ColumnSpec& spec);
 
 struct BinRule {
   [[nodiscard]] size_t size() const;
@@ -49,6 +54,8 @@ struct BinRule {
   std::vector<uint16_t> bins{};
   // For a blank, and for a cell that is not of the type.
   uint16_t blank = 0;
+  // Rising ticks that go with the blanks.
+  std::vector<double> left_out{};
 };
 
 }  // namespace churnlab

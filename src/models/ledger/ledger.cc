@@ -7,6 +7,8 @@
 #include "base/limits.h"
 #include "data/table/cell_format.h"
 #include "data/table/columns.h"
+#include "data/table/levels.h"
+#include "data/table/number_parser.h"
 #include "math/noise/accounting.h"
 
 namespace churnlab {
@@ -21,7 +23,8 @@ double VarianceFor(size_t most, double rho) {
 std::string OwnText(const Column& column, size_t row) {
   if (!column.IsNumeric()) return column.Text(row);
   const double value = column.numbers[row];
-  return column.spec.type == ColumnType::kDate ? FormatIsoDate(value) : FormatNumber(value);
+  return column.spec.type == ColumnType::kDate ? FormatIsoDate(value)
+                                               : WithOneReading(FormatNumber(value));
 }
 
 }  // namespace
@@ -40,11 +43,13 @@ Ledger::Ledger(Table table, std::optional<size_t> customer, Budget budget, Rando
   for (Column& column : table.columns) columns_.push_back(CellsOf(std::exchange(column, {})));
   if (customer) customers_.resize(columns_[*customer].texts.size() - 1);
   for (uint32_t row = 0; row < rows; ++row) {
-    const uint32_t key = customer ? columns_[*customer].rows[row] : 0;
+    uint32_t key = customer ? columns_[*customer].rows[row] : 0;
+    if (customer && IsPlaceholder(columns_[*customer].texts[key])) key = 0;
     std::vector<uint32_t>& own = key == 0 ? customers_.emplace_back() : customers_[key - 1];
     own.push_back(row);
     if (own.size() > 1) std::swap(own.back(), own[noise_.Below(own.size())]);
   }
+  std::erase_if(customers_, [](const std::vector<uint32_t>& own) { return own.empty(); });
   BoundRows(1);
 }
 
@@ -93,7 +98,9 @@ NoisyCounts Ledger::CountDecimals(size_t column, const ColumnSpec& spec, Charge 
 
 std::map<std::string, double> Ledger::FindLevels(size_t column, Charge charge) {
   std::map<std::string, double> counts;
-  ForEachText(column, [&](const std::string& text, double rows) { counts[text] += rows; });
+  ForEachText(column, [&](const std::string& text, double rows) {
+    if (!text.empty()) counts[text] += rows;
+  });
   return Publish(counts, charge);
 }
 
@@ -101,7 +108,16 @@ std::map<std::string, double> Ledger::FindDatePatterns(size_t column, const Colu
                                                        Charge charge) {
   std::map<std::string, double> counts;
   ForEachText(column, [&](const std::string& text, double rows) {
-    counts[PatternOfCell(text, spec)] += rows;
+    if (const std::string pattern = PatternOfCell(text, spec); !pattern.empty())
+      counts[pattern] += rows;
+  });
+  return Publish(counts, charge);
+}
+
+std::map<double, double> Ledger::FindValues(size_t column, const ColumnSpec& spec, Charge charge) {
+  std::map<double, double> counts;
+  ForEachText(column, [&](const std::string& text, double rows) {
+    if (const std::optional<double> ticks = TicksOfCell(text, spec)) counts[*ticks] += rows;
   });
   return Publish(counts, charge);
 }
@@ -151,8 +167,8 @@ NoisyCounts Ledger::Blur(std::vector<double> counts, size_t most, Charge charge)
 
 // A text that a neighbouring table lacks is one customer's, who has at most `most_rows_` of them.
 // The threshold hides those, and any text of up to four customers.
-std::map<std::string, double> Ledger::Publish(const std::map<std::string, double>& counts,
-                                              Charge charge) {
+template <typename Key>
+std::map<Key, double> Ledger::Publish(const std::map<Key, double>& counts, Charge charge) {
   const double chance = budget_.SpendThreshold() / static_cast<double>(most_rows_);
   std::vector<double> rows;
   rows.reserve(counts.size());
@@ -160,10 +176,10 @@ std::map<std::string, double> Ledger::Publish(const std::map<std::string, double
   const NoisyCounts noisy = Blur(std::move(rows), most_rows_, charge);
   const double threshold = static_cast<double>((kFewestCustomers - 1) * most_rows_) +
                            NoiseCeiling(noisy.sigma * noisy.sigma, chance);
-  std::map<std::string, double> published;
+  std::map<Key, double> published;
   auto count = noisy.counts.begin();
   for (const auto& entry : counts) {
-    if (*count >= threshold && !entry.first.empty()) published[entry.first] = *count;
+    if (*count >= threshold) published[entry.first] = *count;
     ++count;
   }
   return published;

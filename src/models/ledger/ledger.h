@@ -23,7 +23,7 @@ struct CountGuess {
 // noise to hide any one customer. Queries are data and never callbacks, which could keep a cell.
 class Ledger {
  public:
-  // Rows with one value in column `customer` are one customer's. A blank is a customer of its own.
+  // Rows with one value in column `customer` are one customer's. A blank or NA is one of its own.
   Ledger(Table table, std::optional<size_t> customer, Budget budget, RandomBits bits);
 
   // By bound, the customers with up to so many rows and more than the bound before. The last takes
@@ -40,6 +40,8 @@ class Ledger {
   std::map<std::string, double> FindLevels(size_t column, Charge charge);
   std::map<std::string, double> FindDatePatterns(size_t column, const ColumnSpec& spec,
                                                  Charge charge);
+  // The same for numbers or dates, in ticks.
+  std::map<double, double> FindValues(size_t column, const ColumnSpec& spec, Charge charge);
 
   // Free. The queries below count the rows by these bins.
   void SetBins(size_t column, const BinRule& rule);
@@ -64,7 +66,8 @@ class Ledger {
   void ForEachText(size_t column, const auto& add) const;
   // One customer adds at most `most` to all the counts together.
   NoisyCounts Blur(std::vector<double> counts, size_t most, Charge charge);
-  std::map<std::string, double> Publish(const std::map<std::string, double>& counts, Charge charge);
+  template <typename Key>
+  std::map<Key, double> Publish(const std::map<Key, double>& counts, Charge charge);
   const std::vector<double>& TrueCounts(const Scope& columns);
 
   Budget budget_;

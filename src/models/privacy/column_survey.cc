@@ -13,7 +13,7 @@ namespace {
 
 // Of a column's share: for its type, and for its decimals or its way of writing dates.
 constexpr double kTypePart = 0.15;
-constexpr double kDecimalsPart = 0.15;
+constexpr double kDecimalsPart = 0.1;
 constexpr double kPatternPart = 0.25;
 // A count within so many deviations of zero may be noise alone.
 constexpr double kClearOfNoise = 3;
@@ -54,9 +54,12 @@ class ColumnSurvey {
     };
     const double numbers = rows(kPlainNumber, kPointNumber, kCommaNumber, kDoubtfulNumber);
     const double dates = rows(kPlainDate, kDayFirstDate, kMonthFirstDate, kDoubtfulDate);
-    spec_.type = type.value_or(std::max(numbers, dates) <= 4 * rows(kText) ? ColumnType::kCategory
-                               : numbers > dates                           ? ColumnType::kNumber
-                                                                           : ColumnType::kDate);
+    // One postcode in ten may start with a zero, but no amount with decimals does.
+    const bool has_codes = rows(kCode) > 0 && numbers == rows(kPlainNumber) && numbers >= dates;
+    const bool is_text = has_codes || std::max(numbers, dates) <= 4 * rows(kText);
+    spec_.type = type.value_or(is_text           ? ColumnType::kCategory
+                               : numbers > dates ? ColumnType::kNumber
+                                                 : ColumnType::kDate);
     const bool comma = rows(kCommaNumber) > rows(kPointNumber);
     spec_.decimal_comma = options.decimal.value_or(comma ? ',' : '.') == ',';
     spec_.date_order = options.date_order.value_or(rows(kMonthFirstDate) > rows(kDayFirstDate)
@@ -118,6 +121,7 @@ class ColumnSurvey {
     const std::vector<double>& edges = plan_.known.edges;
     if (edges.empty()) {
       pieces_ = FindPieces(ledger_, plan_, spec_, left_);
+      AddOtherFlag();
       return GroupPieces(pieces_, kDeviationsInBin * ledger_.SigmaAt(shares_.counting));
     }
     for (size_t i = 1; i < edges.size(); ++i) {
@@ -125,6 +129,16 @@ class ColumnSurvey {
       const double high = ToTicks(spec_, edges[i]) - (i + 1 < edges.size() ? 1 : 0);
       if (low <= high) pieces_.push_back({low, high, 1, static_cast<uint16_t>(pieces_.size())});
     }
+  }
+
+  // A target that is nearly all 0 or all 1 has the other value too.
+  void AddOtherFlag() {
+    const auto is_all = [&](double flag) {
+      return pieces_[0].low == flag && pieces_[0].high == flag;
+    };
+    if (plan_.is_target && spec_.type == ColumnType::kNumber && spec_.decimals == 0 &&
+        pieces_.size() == 1 && (is_all(0) || is_all(1)))
+      pieces_ = {{0, 0}, {1, 1}};
   }
 
   // Gives it a bin of its own, and returns that.
@@ -146,7 +160,9 @@ class ColumnSurvey {
     const auto fullest =
         static_cast<uint16_t>(std::ranges::max_element(kept.counts) - kept.counts.begin());
     const auto settle = [&](uint16_t& bin, double value) {
-      const bool shows = all.counts[bin] > (kClearOfNoise + 0.5) * all.sigma;
+      // A target is known to have a second value.
+      const bool expected = plan_.is_target && kept.counts.size() == 1 && !std::isnan(value);
+      const bool shows = all.counts[bin] > (expected ? 0 : kClearOfNoise + 0.5) * all.sigma;
       if (shows) kept.counts.push_back(all.counts[bin]);
       bin = shows ? AddValue(value) : fullest;
       return shows;
@@ -155,6 +171,12 @@ class ColumnSurvey {
       NameOtherLevels(kept.counts.back() / std::reduce(all.counts.begin(), all.counts.end()));
     settle(rule.blank, NAN);
     ledger_.SetBins(plan_.index, rule);
+    if (plan_.is_target && kept.counts.size() == 1) {
+      context_.Warn(
+          Message("Only one value of the target {} shows through the noise. Raise "
+                  "[[epsilon]], or declare its levels with [[schema]].",
+                  Quote(plan_.name)));
+    }
     return {{spec_, pieces_}, kept};
   }
 
@@ -182,8 +204,10 @@ class ColumnSurvey {
 
 }  // namespace
 
-bool MayPublishTexts(const ColumnPlan& plan) {
-  return plan.known.levels.empty() && plan.known.type != ColumnType::kNumber;
+size_t ThresholdsFor(const ColumnPlan& plan) {
+  if (!plan.known.levels.empty()) return 0;
+  const bool may_be_date = plan.known.type.value_or(ColumnType::kDate) == ColumnType::kDate;
+  return (plan.known.edges.empty() ? 1 : 0) + (may_be_date ? 1 : 0);
 }
 
 std::optional<SurveyedColumn> SurveyColumn(Ledger& ledger, const ColumnPlan& plan,

@@ -22,8 +22,8 @@ struct SurveyShares {
   double counting;
 };
 
-// Whether SurveyColumn may need one of the budget's thresholds.
-bool MayPublishTexts(const ColumnPlan& plan);
+// The most of the budget's thresholds that SurveyColumn may need.
+size_t ThresholdsFor(const ColumnPlan& plan);
 
 // Pays for what is not declared about a column, sets its bins in the ledger, and counts them.
 // Gives nothing if noise hides all its values.

@@ -53,8 +53,9 @@ void ReportHidden(const std::vector<std::string>& hidden, bool all, const std::s
 }  // namespace
 
 Budget BudgetFor(std::span<const ColumnPlan> plans, const PrivacyOptions& options) {
-  return {options.epsilon, options.delta,
-          static_cast<size_t>(std::ranges::count_if(plans, MayPublishTexts))};
+  size_t thresholds = 0;
+  for (const ColumnPlan& plan : plans) thresholds += ThresholdsFor(plan);
+  return {options.epsilon, options.delta, thresholds};
 }
 
 PrivateModel FitPrivateModel(Ledger& ledger, std::span<const ColumnPlan> plans,

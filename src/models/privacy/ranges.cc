@@ -33,12 +33,20 @@ Pieces FixedPieces(const ColumnSpec& spec) {
 
 class RangeFinder {
  public:
-  RangeFinder(Ledger& ledger, size_t column, const ColumnSpec& spec)
-      : ledger_(ledger), column_(column), spec_(spec) {}
+  RangeFinder(Ledger& ledger, size_t column, const ColumnSpec& spec, const Pieces& spikes)
+      : ledger_(ledger), column_(column), spec_(spec) {
+    for (const BinPiece& spike : spikes) spikes_.push_back(spike.low);
+  }
 
   // Most of the fixed pieces are empty, so one that stands alone needs more evidence.
-  Pieces Locate(double share) {
-    const Pieces all = Weigh(FixedPieces(spec_), share);
+  Pieces Locate(const BinPiece& within, double share) {
+    Pieces all;
+    for (const BinPiece& fixed : FixedPieces(spec_)) {
+      const BinPiece part{std::max(fixed.low, within.low), std::min(fixed.high, within.high)};
+      if (part.low <= part.high) all.push_back(part);
+    }
+    if (all.empty()) all = {within};
+    all = Weigh(std::move(all), share);
     std::vector<bool> kept(all.size());
     for (size_t i = 0; i < all.size(); ++i)
       kept[i] = StandsOut(all[i].weight, i > 0 && kept[i - 1] ? 3 : 4.5);
@@ -93,7 +101,7 @@ class RangeFinder {
   // Values outside every piece are not counted, lest a wild one lend its weight to the nearest.
   Pieces Weigh(Pieces pieces, double share) {
     const auto outside = static_cast<uint16_t>(pieces.size());
-    BinRule rule{spec_, {}, {outside}, outside};
+    BinRule rule{spec_, {}, {outside}, outside, spikes_};
     for (size_t i = 0; i < pieces.size(); ++i) {
       const double next = i + 1 < pieces.size() ? pieces[i + 1].low : HUGE_VAL;
       rule.starts.insert(rule.starts.end(), {pieces[i].low, std::min(next, pieces[i].high + 1)});
@@ -130,25 +138,68 @@ class RangeFinder {
   Ledger& ledger_;
   size_t column_;
   const ColumnSpec& spec_;
+  // Values that are already known, and so not counted.
+  std::vector<double> spikes_;
   // Of the latest count.
   double sigma_ = 0;
 };
+
+// Single values that very many customers have, such as zero or a price.
+Pieces FindSpikes(Ledger& ledger, size_t column, const ColumnSpec& spec, const BinPiece& within,
+                  double share) {
+  constexpr size_t kMostSpikes = 500;
+  Pieces spikes;
+  for (const auto& [ticks, rows] : ledger.FindValues(column, spec, {Expense::kRanges, share})) {
+    if (ticks >= within.low && ticks <= within.high) spikes.push_back({ticks, ticks, rows});
+  }
+  std::ranges::stable_sort(spikes, std::greater(), &BinPiece::weight);
+  spikes.resize(std::min(spikes.size(), kMostSpikes));
+  std::ranges::sort(spikes, {}, &BinPiece::low);
+  return spikes;
+}
+
+// Both kinds in one order. A piece that has spikes in it is cut around them.
+Pieces WithSpikes(const Pieces& pieces, const Pieces& spikes) {
+  Pieces all = spikes;
+  for (const BinPiece& piece : pieces) {
+    const size_t first = all.size();
+    double low = piece.low;
+    double width = 0;
+    const auto add_up_to = [&](double high) {
+      if (low > high) return;
+      all.push_back({low, high, piece.weight * (high - low + 1)});
+      width += high - low + 1;
+    };
+    for (const BinPiece& spike : spikes) {
+      if (spike.low < low || spike.low > piece.high) continue;
+      add_up_to(spike.low - 1);
+      low = spike.low + 1;
+    }
+    add_up_to(piece.high);
+    for (BinPiece& part : std::span(all).subspan(first)) part.weight /= width;
+  }
+  std::ranges::stable_sort(all, {}, &BinPiece::low);
+  return all;
+}
 
 }  // namespace
 
 std::vector<BinPiece> FindPieces(Ledger& ledger, const ColumnPlan& plan, const ColumnSpec& spec,
                                  double share) {
-  // A declared range is taken to have rows enough for any cut.
-  constexpr double kManyRows = 1e15;
+  constexpr double kSpikesPart = 0.25;
+  constexpr double kLocatingPart = 0.35;
   const std::vector<double>& range = plan.known.range;
-  const int cuts = spec.type == ColumnType::kDate || !range.empty() ? 3 : 2;
-  const double to_locate = range.empty() ? 0.4 * share : 0;
-  RangeFinder finder(ledger, plan.index, spec);
-  Pieces pieces = range.empty()
-                      ? finder.Locate(to_locate)
-                      : Pieces{{ToTicks(spec, range[0]), ToTicks(spec, range[1]), kManyRows}};
-  for (int cut = 0; cut < cuts; ++cut) pieces = finder.Refine(pieces, (share - to_locate) / cuts);
-  return pieces;
+  const BinPiece within = range.empty()
+                              ? BinPiece{-HUGE_VAL, HUGE_VAL}
+                              : BinPiece{ToTicks(spec, range[0]), ToTicks(spec, range[1])};
+  const Pieces spikes = FindSpikes(ledger, plan.index, spec, within, kSpikesPart * share);
+  RangeFinder finder(ledger, plan.index, spec, spikes);
+  Pieces pieces = finder.Locate(within, kLocatingPart * share);
+  if (pieces.empty() && spikes.empty() && !range.empty()) pieces = {within};
+  const int cuts = spec.type == ColumnType::kDate ? 3 : 2;
+  for (int cut = 0; cut < cuts; ++cut)
+    pieces = finder.Refine(pieces, (1 - kSpikesPart - kLocatingPart) * share / cuts);
+  return WithSpikes(pieces, spikes);
 }
 
 void GroupPieces(std::vector<BinPiece>& pieces, double least) {

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "data/io/formats/furniture.h"
+#include "data/table/column_name.h"
 
 namespace churnlab {
 namespace {
@@ -67,6 +68,12 @@ void TableCutter::StartTable() {
         fmt::format("above the column names on {} {}{}", origin_.unit, opening_[top].position,
                     job_.is_list ? "" : Message(" ([[header-row]] overrules this)")));
   }
+  if (!row && job_.options.as_written && HasValue(header)) {
+    Fail(
+        "{} holds numbers or dates, and would be published as the column names. Add a header, or "
+        "pass [[header-row]] if it is one.",
+        origin_.At(header.position));
+  }
   if (!row && !job_.is_list && 2 * CountValues(header) > header.texts.size()) {
     job_.context.Warn(
         Message("{} is taken as the column names, but looks like data. Add a header, or pass "
@@ -119,6 +126,11 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
     ++repeated_headers_;
     return;
   }
+  if (job_.options.as_written) {
+    if (!IsPlainlyNoRow(cells)) return Emit(cells, position);
+    return job_.context.Warn(fmt::format("{} looks like a totals row or a note, and was skipped.",
+                                         origin_.At(position)));
+  }
   const bool set_apart = blank_run_ > 0 || !held_.empty();
   const bool note = names_.size() > 2 && filled == 1 && (set_apart || IsNote(cells));
 
@@ -133,6 +145,13 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
 
 bool TableCutter::IsTotals(std::span<const Cell> cells) const {
   return names_.size() > 1 && IsTotalsRow(cells) && !level_labels_.contains(FirstText(cells));
+}
+
+bool TableCutter::IsPlainlyNoRow(std::span<const Cell> cells) const {
+  const size_t filled = CountFilled(cells);
+  if (names_.size() > 2 && filled == 1) return true;
+  return names_.size() > 1 && IsTotalsRow(cells) &&
+         (filled < names_.size() || ColumnName(FirstText(cells)).Mentions(Term::kTotal));
 }
 
 // A label is a level if it leads a row inside the table that no subtotal would resemble.

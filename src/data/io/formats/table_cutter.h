@@ -26,6 +26,8 @@ class TableCutter {
   void StartTable();
   void AddBelowHeader(std::span<const Cell> cells, size_t position);
   [[nodiscard]] bool IsTotals(std::span<const Cell> cells) const;
+  // Totals or a note, judged with no regard to any other record.
+  [[nodiscard]] bool IsPlainlyNoRow(std::span<const Cell> cells) const;
   void LearnLabel(std::span<const Cell> cells);
   void ReleaseHeld();
   void Emit(std::span<const Cell> cells, size_t position);

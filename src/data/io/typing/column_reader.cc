@@ -161,7 +161,7 @@ Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const Fil
     ChooseDateOrder(options, file.orders, saved, column.spec);
     ReadDates(saved, column);
   } else if (type == ColumnType::kCategory) {
-    ReadCategory(column);
+    ReadCategory(options, column);
   } else {
     column.texts.reserve(raw().codes().size());
     for (const int32_t code : raw().codes())
@@ -269,17 +269,22 @@ void ColumnReader::ReadDates(const ColumnSpec* saved, Column& column) {
 }
 
 // Levels are sorted, so that their codes depend on neither the rows' order nor the file's format.
-void ColumnReader::ReadCategory(Column& column) const {
+void ColumnReader::ReadCategory(const ReadOptions& options, Column& column) const {
+  // Such cells are typed later, when it is no longer known which were stored as numbers.
+  const auto level_of = [&](const Entry& entry) {
+    std::string level(Labelled(entry));
+    return options.as_written && entry.stored_number ? WithOneReading(std::move(level)) : level;
+  };
   column.spec.value_labels = table_.labels(index_);
   std::vector<std::string>& levels = column.spec.levels;
   for (const Entry& entry : entries_) {
-    if (!entry.text.empty()) levels.emplace_back(Labelled(entry));
+    if (!entry.text.empty()) levels.push_back(level_of(entry));
   }
   std::sort(levels.begin(), levels.end());
   levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
   std::vector<int32_t> codes;
   for (const Entry& entry : entries_) {
-    const auto level = std::lower_bound(levels.begin(), levels.end(), Labelled(entry));
+    const auto level = std::lower_bound(levels.begin(), levels.end(), level_of(entry));
     codes.push_back(entry.text.empty() ? kMissingCode
                                        : static_cast<int32_t>(level - levels.begin()));
   }

@@ -69,7 +69,7 @@ class ColumnReader {
   DateOrder GuessDateOrder(const Evidence& file, const ColumnSpec* saved);
   void ReadNumbers(char mark, bool strict, const ColumnSpec* saved, Column& column);
   void ReadDates(const ColumnSpec* saved, Column& column);
-  void ReadCategory(Column& column) const;
+  void ReadCategory(const ReadOptions& options, Column& column) const;
 
   RawTable& table_;
   size_t index_;

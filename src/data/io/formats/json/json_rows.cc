@@ -12,6 +12,12 @@ void JsonRows::Add(const JsonValue& row) {
   if (row.is_object() ? cutter_.has_value() : spool_ != nullptr)
     Fail("{}: some rows are objects and some are not. Write them all alike.", origin_.At(rows_));
   if (!row.is_object()) return AddList(row);
+  if (job_.options.as_written) {
+    Fail(
+        "In {} each customer's row has keys of its own, and a private fit publishes the column "
+        "names. Save the columns that you want as CSV.",
+        origin_.name);
+  }
   if (!spool_) spool_ = OpenTemporaryFile();
   Flatten(row, "");
 }
