@@ -23,7 +23,8 @@ class PublicRoles {
     for (size_t i = 0; i < names_.size(); ++i) {
       const ColumnName name(names_[i]);
       if (name.NamesCustomerKey()) keys.push_back(i);
-      if (name.Is({"id", "uid", "uuid", "guid", "customer", "client", "account", "user"})) plain_ids.push_back(i);
+      if (name.Is({"id", "uid", "uuid", "guid", "customer", "client", "account", "user"}))
+        plain_ids.push_back(i);
     }
     for (const std::string& kept : options.keep) {
       std::erase(keys, Find(kept, "keep"));

@@ -144,6 +144,19 @@ TEST_F(RuleKinds, ExceptionsAndRoundSumsComeAtTheirRealRates) {
               0.05);
 }
 
+TEST_F(RuleKinds, APriceWithAnOutcomeOfItsOwnKeepsIt) {
+  const auto line = [](size_t /*row*/, Dice& dice) {
+    const int fee = 20 + dice.Below(60);
+    return fmt::format("{},{},{}", fee, dice.Below(1000),
+                       dice.Uniform() < (fee == 49 ? 0.9 : 0.1) ? 1 : 0);
+  };
+  const Table drawn =
+      Draw(Fit(MakeCsv("fee,usage,left", 3000, line), 1500, {.target = "left"}), {.rows = 6000});
+  const auto at_49 = [&](size_t row) { return drawn.Get("fee").numbers[row] == 49; };
+  const auto left = [&](size_t row) { return at_49(row) && drawn.Get("left").Text(row) == "1"; };
+  EXPECT_GT(ShareWhere(drawn, left) / ShareWhere(drawn, at_49), 0.65);
+}
+
 TEST_F(RuleKinds, ARateOfAFewCustomersIsNotPublished) {
   for (const size_t holders : {4, 8}) {
     const Synthesizer fitted =
