@@ -84,20 +84,13 @@ TEST_F(Ledgers, PickWithTheOddsThatThePriceBuys) {
 
 TEST(BinRules, SendEveryCellToAFixedBin) {
   const BinRule numbers{{.decimals = 1}, {100, 200}, {0, 1, 2}, 3};
-  for (const auto& [cell, bin] : std::vector<std::pair<std::string, int>>{{"9.9", 0},
-                                                                          {"-1e300", 0},
-                                                                          {"10", 1},
-                                                                          {"12,5", 1},
-                                                                          {"1.7e308", 2},
-                                                                          {"1e999", 3},
-                                                                          {"NaN", 3},
-                                                                          {"ask Bo", 3},
-                                                                          {"", 3}})
-    EXPECT_EQ(numbers.BinOf(cell), bin) << cell;
+  EXPECT_THAT(
+      numbers.BinsOf({"9.9", "-1e300", "10", "12,5", "1.7e308", "1e999", "NaN", "ask Bo", ""}),
+      ElementsAre(0, 0, 1, 1, 2, 3, 3, 3, 3));
   const BinRule dates{{.type = ColumnType::kDate}, {18'262}, {0, 1}, 2};
-  EXPECT_EQ(dates.BinOf("31/12/2019 23:59"), 0);
-  EXPECT_EQ(dates.BinOf("9999-12-31"), 1);
-  EXPECT_EQ(dates.BinOf("31/02/2020"), 2);
+  EXPECT_THAT(dates.BinsOf({"31/12/2019 23:59", "9999-12-31", "31/02/2020"}), ElementsAre(0, 1, 2));
+  const BinRule levels{{.type = ColumnType::kCategory, .levels = {"no", "yes"}}, {}, {0, 1, 2}, 3};
+  EXPECT_THAT(levels.BinsOf({"no", "YES", "maybe", ""}), ElementsAre(0, 1, 2, 3));
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ Estimate Experiment::Total(int arm, const std::vector<double>& values) const {
 }
 
 double Experiment::Score(int arm, size_t place, bool among_all) const {
-  const int own = arms[place];
+  const int8_t own = arms[place];
   const double predicted = risks_[0][place] - risks_[arm][place];
   if (own != 0 && own != arm) return predicted;
   const double among = among_all ? 1 : shares_[0][place] + shares_[arm][place];

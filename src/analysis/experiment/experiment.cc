@@ -71,7 +71,7 @@ double RiskBalance(const Experiment& experiment, const std::vector<double>& pred
   for (int arm = 1; arm < experiment.arm_count(); ++arm) {
     std::vector<double> deviations(experiment.size());
     for (size_t i = 0; i < experiment.size(); ++i) {
-      const int own = experiment.arms[i];
+      const int8_t own = experiment.arms[i];
       if (own == 0 || own == arm)
         deviations[i] = (own == 0 ? 1 : -1) * (predicted[i] - sums[own].rate()) / sums[own].rows;
     }

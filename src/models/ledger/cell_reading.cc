@@ -92,16 +92,20 @@ std::optional<double> TicksOfCell(std::string_view cell, const ColumnSpec& spec)
 
 size_t BinRule::size() const { return size_t{1} + std::max(blank, std::ranges::max(bins)); }
 
-uint16_t BinRule::BinOf(std::string_view cell) const {
-  if (cell.empty()) return blank;
-  if (spec.type == ColumnType::kCategory) {
-    const auto level = std::lower_bound(spec.levels.begin(), spec.levels.end(), cell);
-    const bool known = level != spec.levels.end() && *level == cell;
-    return known ? bins[level - spec.levels.begin()] : bins.back();
-  }
-  const std::optional<double> ticks = TicksOfCell(cell, spec);
-  if (!ticks || std::ranges::binary_search(left_out, *ticks)) return blank;
-  return bins[std::ranges::upper_bound(starts, *ticks) - starts.begin()];
+std::vector<uint16_t> BinRule::BinsOf(const std::vector<std::string>& cells) const {
+  const LevelIndex levels(spec);
+  std::vector<uint16_t> found(cells.size());
+  std::ranges::transform(cells, found.begin(), [&](const std::string& cell) {
+    if (cell.empty()) return blank;
+    if (spec.type == ColumnType::kCategory) {
+      const std::optional<int32_t> code = levels.Find(cell);
+      return code ? bins[*code] : bins.back();
+    }
+    const std::optional<double> ticks = TicksOfCell(cell, spec);
+    if (!ticks || std::ranges::binary_search(left_out, *ticks)) return blank;
+    return bins[std::ranges::upper_bound(starts, *ticks) - starts.begin()];
+  });
+  return found;
 }
 
 }  // namespace churnlab

@@ -44,9 +44,10 @@ std::optional<double> TicksOfCell(std::string_view cell, const ColumnSpec& spec)
 
 struct BinRule {
   [[nodiscard]] size_t size() const;
-  [[nodiscard]] uint16_t BinOf(std::string_view cell) const;
+  // Another spelling of a level, such as YES for yes, goes with that level.
+  [[nodiscard]] std::vector<uint16_t> BinsOf(const std::vector<std::string>& cells) const;
 
-  // The type and the notation. Levels are sorted.
+  // The type and the notation.
   ColumnSpec spec{};
   // For numbers and dates, the first tick of each range but the first. The outer ranges never end.
   std::vector<double> starts{};

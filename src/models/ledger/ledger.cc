@@ -124,9 +124,7 @@ std::map<double, double> Ledger::FindValues(size_t column, const ColumnSpec& spe
 
 void Ledger::SetBins(size_t column, const BinRule& rule) {
   const Cells& cells = columns_[column];
-  std::vector<uint16_t> by_text(cells.texts.size());
-  std::ranges::transform(cells.texts, by_text.begin(),
-                         [&](const std::string& text) { return rule.BinOf(text); });
+  const std::vector<uint16_t> by_text = rule.BinsOf(cells.texts);
   std::ranges::transform(counted_rows_, bins_[column].begin(),
                          [&](uint32_t row) { return by_text[cells.rows[row]]; });
   sizes_[column] = rule.size();

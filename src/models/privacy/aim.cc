@@ -92,7 +92,7 @@ class Aim {
       return scope.size() > 1 && NoiseIn(CellsIn(scope, sizes()), sigma) > most_missed;
     });
     Shuffle(scopes, {context_.seed(), Purpose::kCandidates, static_cast<uint32_t>(round)});
-    std::ranges::stable_partition(scopes, [&](const Scope& scope) {
+    std::stable_partition(scopes.begin(), scopes.end(), [&](const Scope& scope) {
       return scope.size() == 1 || (scope.size() == 2 && HasTarget(scope));
     });
     scopes.resize(std::min(scopes.size(), kMostContenders));

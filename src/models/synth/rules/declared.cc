@@ -64,7 +64,7 @@ class RuleReader {
     Formula sum;
     const double unit = NaturalUnit(specs_[result]);
     for (double sign = Take("-") ? -1 : 1; sign != 0; sign = Take("+") ? 1 : Take("-") ? -1 : 0) {
-      const Formula term = TakeTerm(sign);
+      Formula term = TakeTerm(sign);
       if (term.kind != Formula::Kind::kSum) {
         if (!sum.operands.empty() || sum.offset != 0 || !Trim(rest_).empty())
           Refuse("a product or a ratio of two columns must stand alone");
