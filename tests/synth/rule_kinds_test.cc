@@ -157,6 +157,20 @@ TEST_F(RuleKinds, APriceWithAnOutcomeOfItsOwnKeepsIt) {
   EXPECT_GT(ShareWhere(drawn, left) / ShareWhere(drawn, at_49), 0.65);
 }
 
+TEST_F(RuleKinds, TimesOfDayAreLearntAndKeepTheirOrder) {
+  const Synthesizer fitted = Fit(MakeCsv("plan,rang,hung_up", 600, [](size_t row, Dice& dice) {
+    const double rang = 9 * 3600 + dice.Below(8 * 3600);
+    return fmt::format("{},{},{}", row % 2 == 0 ? "basic" : "max", FormatDate(rang, "%H:%M:%S"),
+                       FormatDate(rang + 5 + dice.Below(900), "%H:%M:%S"));
+  }));
+  EXPECT_THAT(fitted.summary().relations, Each(Not(HasSubstr("day"))));
+  const Table drawn = Draw(fitted);
+  const Texts& rang = drawn.Get("rang").texts;
+  EXPECT_THAT(rang, Each(AllOf(testing::Ge("09:00:00"), testing::Lt("17:00:00"))));
+  EXPECT_EQ(Count(drawn, [&](size_t row) { return rang.at(row) < drawn.Get("hung_up").Text(row); }),
+            drawn.rows());
+}
+
 TEST_F(RuleKinds, ARateOfAFewCustomersIsNotPublished) {
   for (const size_t holders : {4, 8}) {
     const Synthesizer fitted =

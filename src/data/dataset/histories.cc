@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/text.h"
 #include "data/dataset/as_of.h"
 
 namespace churnlab {
@@ -36,7 +37,8 @@ std::optional<Histories> Histories::Find(const Table& table, std::span<const siz
   size_t best_values = 0;
   for (size_t c = 0; c < table.columns.size(); ++c) {
     const Column& column = table.columns[c];
-    if (column.spec.type == ColumnType::kText ||
+    const bool time_of_day = !HasPart(Fold(column.spec.date_pattern), "%y");
+    if (column.spec.type == ColumnType::kText || time_of_day ||
         (named && is_time(column) && !IsInTimeOrder(column)) ||
         (named ? !is_time(column)
                : column.spec.type != ColumnType::kDate || column.spec.role != Role::kFeature))

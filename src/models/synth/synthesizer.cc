@@ -15,6 +15,7 @@
 #include "models/synth/level_codec.h"
 #include "models/synth/private_generator.h"
 #include "models/synth/stand_in.h"
+#include "models/synth/times_of_day.h"
 
 namespace churnlab {
 namespace {
@@ -29,8 +30,11 @@ bool NeedsStandIn(const ColumnSpec& spec) {
 // The columns that a generator learns, with no rare level's name left in them.
 Table LearntColumns(const Dataset& dataset, const RowList& rows, bool trains, Context& context) {
   Table table{.name = dataset.table.name};
-  for (const Column* source : GeneratedColumns(dataset.table)) {
-    Column& column = table.columns.emplace_back(*source);
+  for (const Column& source : dataset.table.columns) {
+    if (std::optional<Column> times = AsTimesOfDay(source))
+      table.columns.push_back(std::move(*times));
+    if (!IsGenerated(source.spec)) continue;
+    Column& column = table.columns.emplace_back(source);
     column.spec.usual.reset();
     if (column.spec.type != ColumnType::kCategory) continue;
     const size_t rare = RenameRareLevels(column, rows, dataset.customers.owners, context.seed());
@@ -129,7 +133,7 @@ struct Synthesizer::Parts {
     Table table{.name = "synthetic"};
     for (const ColumnSpec& spec : schema.columns) {
       if (IsGenerated(spec)) {
-        table.columns.push_back(std::move(*next_generated++));
+        table.columns.push_back(WithTimesAsText(std::move(*next_generated++)));
       } else if (NeedsStandIn(spec)) {
         table.columns.push_back(!owners.empty() && per_customer[made] != 0
                                     ? Take(stand_ins[made].Make(spec, customers, seed), owners)
@@ -176,7 +180,9 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
   auto next_learnt = learnt.table.columns.begin();
   for (const Column& column : dataset.table.columns) {
     if (column.spec.role == Role::kLeak || column.spec.role == Role::kDropped) continue;
-    parts->schema.columns.push_back(IsGenerated(column.spec) ? next_learnt++->spec : column.spec);
+    const bool is_learnt =
+        next_learnt != learnt.table.columns.end() && next_learnt->spec.name == column.spec.name;
+    parts->schema.columns.push_back(is_learnt ? next_learnt++->spec : column.spec);
     if (!NeedsStandIn(column.spec)) continue;
     parts->stand_ins.emplace_back(column, dataset.customers.owners);
     parts->per_customer.push_back(
