@@ -1,4 +1,5 @@
 #include "data/table/collector.h"
+#include "data/table/columns.h"
 #include "lifetime/subscribers.h"
 
 namespace churnlab {

@@ -6,6 +6,7 @@
 #include <boost/math/special_functions/beta.hpp>
 #include <cstdlib>
 
+#include "churnlab/error.h"
 #include "privacy/seeded_bits.h"
 #include "synth/drawing.h"
 
@@ -70,7 +71,15 @@ class PrivacySimulations : public DrawingTest {
       PrivacyOptions options{.epsilon = kAuditedEpsilon, .noise = SeededBits(++fits_)};
       if (bug) bug(table, roles, options);
       Context context(0, 1);
-      const Synthesizer fitted = FitPrivateSynthesizer(table, roles, options, context);
+      std::optional<Synthesizer> made;
+      try {
+        made = FitPrivateSynthesizer(table, roles, options, context);
+      } catch (const InputError&) {
+        // A refusal can be seen too, as all zeros.
+        ++refusals_;
+        continue;
+      }
+      const Synthesizer& fitted = *made;
       TableCollector rows;
       fitted.Sample({.rows = 1000}, rows, context);
       const Column& plan = rows.table.Get("plan");
@@ -80,7 +89,7 @@ class PrivacySimulations : public DrawingTest {
                static_cast<double>(guarantee.rows_per_customer),
                static_cast<double>(plan.spec.levels.size()),
                static_cast<double>(context.warnings().size()),
-               fees.back(),
+               fees.empty() ? 0 : fees.back(),
                ShareWhere(rows.table, [&](size_t row) { return plan.Text(row) == "max"; })};
     }
     return seen;
@@ -90,6 +99,7 @@ class PrivacySimulations : public DrawingTest {
     const Sightings without = Watch("", bug);
     const double bound = LowerBoundOfEpsilon(without, Watch(customer, bug));
     fmt::print("Epsilon is at least {:.2f}.\n", bound);
+    EXPECT_LT(100 * refusals_, fits_);
     return bound;
   }
 
@@ -100,6 +110,7 @@ class PrivacySimulations : public DrawingTest {
   const std::string huge_value_ = "new,max,1000000000\n";
   const std::string many_rows_ = fmt::format("{}\n", fmt::join(Texts(500, "new,max,63"), "\n"));
   uint64_t fits_ = 0;
+  uint64_t refusals_ = 0;
 };
 
 TEST_F(PrivacySimulations, NoNeighbourShowsMoreThanEpsilon) {

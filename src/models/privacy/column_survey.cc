@@ -17,6 +17,8 @@ constexpr double kDecimalsPart = 0.1;
 constexpr double kPatternPart = 0.25;
 // A count within so many deviations of zero may be noise alone.
 constexpr double kClearOfNoise = 3;
+// For a count that would change how the whole column is read.
+constexpr double kBeyondDoubt = 4.5;
 
 class ColumnSurvey {
  public:
@@ -55,7 +57,8 @@ class ColumnSurvey {
     const double numbers = rows(kPlainNumber, kPointNumber, kCommaNumber, kDoubtfulNumber);
     const double dates = rows(kPlainDate, kDayFirstDate, kMonthFirstDate, kDoubtfulDate);
     // One postcode in ten may start with a zero, but no amount with decimals does.
-    const bool has_codes = rows(kCode) > 0 && numbers == rows(kPlainNumber) && numbers >= dates;
+    const bool has_codes = rows(kCode) > kBeyondDoubt * kinds.sigma &&
+                           numbers == rows(kPlainNumber) && numbers >= dates;
     const bool is_text = has_codes || std::max(numbers, dates) <= 4 * rows(kText);
     spec_.type = type.value_or(is_text           ? ColumnType::kCategory
                                : numbers > dates ? ColumnType::kNumber
@@ -87,7 +90,7 @@ class ColumnSurvey {
         ledger_.CountDecimals(plan_.index, spec_, Take(Expense::kTypes, kDecimalsPart));
     spec_.decimals = static_cast<int>(std::ranges::max_element(counts) - counts.begin());
     for (int decimals = spec_.decimals; decimals <= kMostBinnedDecimals; ++decimals) {
-      if (counts[decimals] > 4.5 * sigma) spec_.decimals = decimals;
+      if (counts[decimals] > kBeyondDoubt * sigma) spec_.decimals = decimals;
     }
   }
 

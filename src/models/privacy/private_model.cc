@@ -25,13 +25,15 @@ constexpr std::array<const char*, kExpenses> kExpenseNames = {
 // Noise grows with the bound, so it is the least that leaves about 19 customers in 20 whole.
 size_t FindRowBound(Ledger& ledger) {
   constexpr std::array<size_t, 12> kBounds = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
+  // In deviations. A bound that is far too high by chance would drown the whole fit.
+  constexpr double kSureOfMore = 4.5;
   const auto [counts, sigma] =
       ledger.CountCustomers(kBounds, {Expense::kRowsPerCustomer, kRowsPerCustomerShare});
   const double few = 0.05 * std::max(0.0, std::reduce(counts.begin(), counts.end()));
   double above = 0;
   for (size_t i = kBounds.size(); i-- > 1;) {
     above += counts[i];
-    if (above > few + 3 * sigma * std::sqrt(kBounds.size() - i)) return kBounds[i];
+    if (above > few + kSureOfMore * sigma * std::sqrt(kBounds.size() - i)) return kBounds[i];
   }
   return 1;
 }
