@@ -5,14 +5,11 @@
 #include "data/table/cell_format.h"
 
 namespace churnlab {
-namespace {
 
 std::chrono::year_month_day DateAt(double seconds) {
   return std::chrono::sys_days(
       std::chrono::days(static_cast<int>(std::floor(WithinCalendar(seconds) / kSecondsPerDay))));
 }
-
-}  // namespace
 
 double AddMonths(double seconds, double months) {
   constexpr double kMostMonths = 120'000;

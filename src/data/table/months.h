@@ -1,7 +1,12 @@
 #pragma once
 
+#include <chrono>
+
 // Calendar months between times, which are seconds since 1970.
 namespace churnlab {
+
+// The day on which a time falls, or the nearest in the calendar.
+std::chrono::year_month_day DateAt(double seconds);
 
 // The same day and time so many months on, or the last day of a month that is too short. NaN if
 // either is, or far outside the calendar.

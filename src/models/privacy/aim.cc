@@ -50,9 +50,10 @@ class Aim {
       const std::vector<double> before = fitter_.tree().Marginal(index);
       fitter_.Improve(last ? kLastPasses : kRoundPasses);
       const std::vector<double> after = fitter_.tree().Marginal(index);
+      const double rows = fitter_.rows();
       double moved = 0;
       for (size_t cell = 0; cell < after.size(); ++cell)
-        moved += fitter_.rows() * std::abs(after[cell] - before[cell]);
+        moved += rows * std::abs(after[cell] - before[cell]);
       // Nothing more can be learnt at this noise, so it is halved.
       if (moved <= NoiseIn(after.size(), counted.sigma)) cost *= 4;
     }
@@ -100,12 +101,16 @@ class Aim {
   }
 
   // The tree may grow with the budget spent, so that early picks leave room for later ones.
-  [[nodiscard]] bool Fits(const Scope& scope, double cost) const {
-    std::vector<Scope> scopes = fitter_.field().scopes;
-    const double now = JunctionTree::CellsFor(sizes(), scopes);
-    scopes.push_back(scope);
+  [[nodiscard]] double MostCellsAfter(double cost) const {
     const double spent = std::min(1.0, 1 - ledger_.budget().left() + cost);
-    return JunctionTree::CellsFor(sizes(), scopes) <= std::max(now, spent * kMostTreeCells);
+    return std::max(JunctionTree::CellsFor(sizes(), fitter_.field().scopes),
+                    spent * kMostTreeCells);
+  }
+
+  [[nodiscard]] double CellsWith(const Scope& scope) const {
+    std::vector<Scope> scopes = fitter_.field().scopes;
+    scopes.push_back(scope);
+    return JunctionTree::CellsFor(sizes(), scopes);
   }
 
   // The model's counts come from its rows, since most scopes are in no clique of its tree.
@@ -116,9 +121,10 @@ class Aim {
     const StateColumns sample =
         fitter_.tree().Draw(static_cast<size_t>(drawn), context_.seed(), round);
     const std::vector<Scope> scopes = Contenders(sigma, round);
+    const double most_cells = MostCellsAfter(cost);
     std::vector<CountGuess> guesses(scopes.size());
     ParallelFor(context_, scopes.size(), [&](size_t i) {
-      if (!Fits(scopes[i], cost)) return;
+      if (CellsWith(scopes[i]) > most_cells) return;
       std::vector<double> counts = CountCells(sample, scopes[i], sizes());
       for (double& count : counts) count *= rows / drawn;
       const double allowance = NoiseIn(counts.size(), sigma);

@@ -8,7 +8,7 @@
 namespace churnlab {
 namespace {
 
-// Above the states of all the rules that may give one column.
+// Above every state that leaves a number. Spikes, which leave none, are numbered last.
 constexpr int kMostStates = 32;
 
 std::string NumberKey(int state) {

@@ -130,8 +130,10 @@ std::optional<Referee> Referee::Fit(const RowCodec& codec, const CellGrid& real,
   // Trees that stop early, and are then averaged, understate the odds.
   constexpr float kSharpening = 1.4F;
   if (RefereeLevels(codec).empty()) return std::nullopt;
-  FeatureMatrix features = RefereeFeatures(codec, real);
-  std::ranges::copy(RefereeFeatures(codec, drawn).values, std::back_inserter(features.values));
+  const FeatureMatrix real_features = RefereeFeatures(codec, real);
+  const FeatureMatrix drawn_features = RefereeFeatures(codec, drawn);
+  FeatureMatrix features = real_features;
+  std::ranges::copy(drawn_features.values, std::back_inserter(features.values));
   Labels labels(real.rows(), 1);
   labels.resize(features.rows(), 0);
   std::map<size_t, double> rows_of;
@@ -173,7 +175,7 @@ std::optional<Referee> Referee::Fit(const RowCodec& codec, const CellGrid& real,
   if (Auc(logits, labels) < std::max(kLeastAuc, 0.5 + 2 * error)) return std::nullopt;
   Referee referee;
   for (const Forest& forest : forests) AddScaled(forest, kSharpening / kFolds, referee.forest_);
-  referee.Rake(RefereeFeatures(codec, real), RefereeFeatures(codec, drawn));
+  referee.Rake(real_features, drawn_features);
   return referee;
 }
 

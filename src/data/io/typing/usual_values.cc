@@ -6,17 +6,13 @@
 
 #include "base/limits.h"
 #include "data/table/cell_format.h"
+#include "data/table/months.h"
 
 namespace churnlab {
 namespace {
 
-std::chrono::year_month_day CivilDay(double seconds) {
-  return std::chrono::sys_days(
-      std::chrono::days(static_cast<int>(std::floor(seconds / kSecondsPerDay))));
-}
-
 double StartOfMonth(double seconds, int months_later) {
-  const std::chrono::year_month_day day = CivilDay(seconds);
+  const std::chrono::year_month_day day = DateAt(seconds);
   return SecondsAt((day.year() / day.month() + std::chrono::months(months_later)) / 1);
 }
 
@@ -56,7 +52,7 @@ double Misfit(const UsualValues& usual, double number) {
 }
 
 int DayOfMonth(double seconds) {
-  return static_cast<int>(static_cast<unsigned>(CivilDay(seconds).day()));
+  return static_cast<int>(static_cast<unsigned>(DateAt(seconds).day()));
 }
 
 }  // namespace churnlab

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "data/table/cell_format.h"
+#include "data/table/months.h"
 #include "models/synth/rules/kinds.h"
 
 namespace churnlab {
@@ -19,10 +20,7 @@ constexpr size_t kDaysInWeek = kWeekdayNames.size();
 // By day of the week, from Sunday.
 using ByWeekday = std::array<double, kDaysInWeek>;
 
-size_t WeekdayAt(double seconds) {
-  const auto day = static_cast<int>(std::floor(WithinCalendar(seconds) / kSecondsPerDay));
-  return std::chrono::weekday(std::chrono::sys_days(std::chrono::days(day))).c_encoding();
-}
+size_t WeekdayAt(double seconds) { return std::chrono::weekday(DateAt(seconds)).c_encoding(); }
 
 class Weekday final : public Constraint {
  public:
