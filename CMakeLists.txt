@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(churnlab VERSION 0.1.0 LANGUAGES C CXX)
+project(churnlab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CHURNLAB_BUILD_TESTS "Build the tests and the benchmarks" OFF)
 option(CHURNLAB_FUZZ "Build the libFuzzer program; the preset of that name sets the flags" OFF)

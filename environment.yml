@@ -10,6 +10,7 @@ dependencies:
   - cxx-compiler
   - ninja
   - cli11
+  - cpp-httplib
   - eigen
   - fmt
   - graphviz
@@ -52,5 +53,7 @@ dependencies:
   - gtest
   - mypy
   - postgresql
+  - jinja2
   - pytest
+  - python-duckdb
   - ruff

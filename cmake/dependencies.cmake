@@ -40,3 +40,13 @@ find_c_library(sqlite3 sqlite3.h)
 find_c_library(utf8proc utf8proc.h)
 find_c_library(xgboost xgboost/c_api.h)
 find_c_library(zip zip.h)
+
+# conda-forge has cpp-httplib as a header. Debian has it as a library, whose classes depend on flags.
+find_package(httplib CONFIG QUIET)
+if(httplib_FOUND)
+  add_library(ext::httplib ALIAS httplib::httplib)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(ext::httplib ALIAS PkgConfig::HTTPLIB)
+endif()

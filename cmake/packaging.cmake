@@ -18,10 +18,11 @@ function(add_public_library target name)
   add_library(churnlab::${name} ALIAS ${target})
 endfunction()
 
-set(scoring_layers base data_table data_io models_predict models_predict_lifetime analysis_campaign)
+set(scoring_layers base data_table data_io models_predict models_predict_lifetime models_predict_sql
+  analysis_campaign)
 add_public_library(churnlab_scoring scoring ${scoring_layers})
 add_public_library(churnlab_library churnlab ${scoring_layers} models_bayes models_bayes_formats models_synth
-  analysis_experiment analysis_lifetime jobs)
+  analysis_experiment analysis_lifetime analysis_serving jobs)
 set_target_properties(churnlab_library PROPERTIES OUTPUT_NAME churnlab)
 set_target_properties(churnlab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

@@ -1,7 +1,7 @@
 # The packages that churnlab needs, and how to install them. Sourced by ./run and .ci/run.
 
 build_packages=(
-  cmake g++ graphviz ninja-build
+  cmake g++ graphviz ninja-build pkgconf libcpp-httplib-dev
   libarchive-dev libboost-dev libcli11-dev libdnnl-dev libeigen3-dev libfmt-dev libhwy-dev
   libicu-dev libmagic-dev libpq-dev libpugixml-dev libreadstat-dev libsqlite3-dev libssl-dev
   libutf8proc-dev libxgboost-dev libzip-dev nlohmann-json3-dev zlib1g-dev

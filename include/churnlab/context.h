@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -43,12 +44,14 @@ class Context {
   [[nodiscard]] std::map<std::string, double> seconds() const;
 
  private:
+  friend class JobPart;
   friend class Stage;
 
   void AddSeconds(const std::string& stage, double seconds);
 
   uint64_t seed_;
-  int threads_;
+  // A part of a job gets more when the part beside it ends.
+  std::atomic<int> threads_;
   Observer* observer_;
   mutable std::mutex mutex_;
   std::vector<std::string> warnings_;

@@ -222,6 +222,10 @@ struct AnalyzeOptions {
   TrainOptions train{};
   CampaignOptions campaign{};
   StayOptions stays{};
+  // Whether to make the synthetic copy, its audit and the study, which take most of the time.
+  bool synthetic = true;
+  // Whether the report shows the first customers of the call list.
+  bool report_customers = true;
 };
 
 // Gives each row of `features` its chance of churn.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -306,6 +307,12 @@ struct Evaluation {
   // As in TableSummary.
   std::optional<LogSummary> log{};
   std::optional<Untreated> untreated{};
+  // The table's.
+  std::string name{};
+  // Whether clearly more left than the risks said (1), clearly fewer (-1), or neither.
+  int rate_change = 0;
+
+  [[nodiscard]] bool HasDecayed() const { return auc_change < 0 || rate_change != 0; }
 };
 
 // What a differentially private fit promises. All of it may be published.
@@ -509,6 +516,8 @@ struct Segment {
   std::string description{};
   size_t rows = 0;
   size_t positives = 0;
+  // For a risky segment, the state of each of its columns. An empty value is a blank.
+  std::vector<Given> conditions{};
 
   [[nodiscard]] double Rate() const {
     return static_cast<double>(positives) / static_cast<double>(rows);
@@ -638,6 +647,9 @@ struct StudySummary {
   std::vector<AuditSummary> audits{};
 };
 
+// What a report needs to answer its reader's questions. Defined inside the library only.
+struct Exploration;
+
 struct AnalysisSummary {
   TrainingSummary training{};
   // On the rows that the metrics were measured on.
@@ -655,6 +667,10 @@ struct AnalysisSummary {
   StudySummary study{};
   // Set if the table says how long customers have stayed.
   std::optional<SurvivalCurves> survival{};
+  std::shared_ptr<const Exploration> exploration{};
+
+  // If not, `synthetic`, `audit` and `study` are empty.
+  [[nodiscard]] bool HasSynthetic() const { return !synthetic.generator.empty(); }
 };
 
 }  // namespace churnlab

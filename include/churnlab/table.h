@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -85,7 +86,10 @@ struct Column {
     return spec.type == ColumnType::kNumber || spec.type == ColumnType::kDate;
   }
   [[nodiscard]] size_t size() const { return numbers.size() + codes.size() + texts.size(); }
-  [[nodiscard]] bool IsMissing(size_t row) const;
+  [[nodiscard]] bool IsMissing(size_t row) const {
+    if (IsNumeric()) return std::isnan(numbers[row]);
+    return spec.type == ColumnType::kCategory ? codes[row] == kMissingCode : texts[row].empty();
+  }
   // The cell as a file would hold it; empty if missing.
   [[nodiscard]] std::string Text(size_t row) const;
 };

@@ -28,4 +28,10 @@ std::string Sha256OfFile(const std::string& path, const Context& context) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string Sha256Of(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
 }  // namespace churnlab

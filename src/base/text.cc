@@ -3,7 +3,9 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <set>
 
@@ -40,11 +42,12 @@ size_t Width(Character character) {
   return character.code < 0 ? 1 : utf8proc_charwidth(character.code);
 }
 
-std::string Normalise(std::string_view text, int also) {
+constexpr int kNfkc = UTF8PROC_COMPOSE | UTF8PROC_COMPAT;
+
+std::string Normalise(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(
-      Bytes(text), std::ssize(text), &mapped,
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | also));
+  const auto size = utf8proc_map(Bytes(text), std::ssize(text), &mapped,
+                                 static_cast<utf8proc_option_t>(UTF8PROC_STABLE | options));
   const Owned<utf8proc_uint8_t, std::free> owner(mapped);
   return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), size);
 }
@@ -67,20 +70,42 @@ std::string_view Trim(std::string_view text) {
 }
 
 std::string Fold(std::string_view text) {
-  if (!IsAscii(text)) return Normalise(text, UTF8PROC_CASEFOLD);
+  if (!IsAscii(text)) return Normalise(text, kNfkc | UTF8PROC_CASEFOLD);
   std::string folded(text);
   for (char& c : folded) c = IsAsciiLetter(c) ? static_cast<char>(c | 0x20) : c;
   return folded;
 }
 
 std::string WithoutAccents(std::string_view text) {
-  return IsAscii(text) ? std::string(text) : Normalise(text, UTF8PROC_STRIPMARK);
+  return IsAscii(text) ? std::string(text) : Normalise(text, kNfkc | UTF8PROC_STRIPMARK);
+}
+
+std::string Decomposed(std::string_view text) { return Normalise(text, UTF8PROC_DECOMPOSE); }
+
+std::string Capitalised(std::string_view text, size_t count) {
+  std::string capitals;
+  for (; count > 0 && !text.empty(); --count) {
+    const Character character = FirstCharacter(text);
+    if (character.code < 0) break;
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    capitals.append(
+        bytes.begin(),
+        bytes.begin() + utf8proc_encode_char(utf8proc_toupper(character.code), bytes.data()));
+    text.remove_prefix(character.bytes);
+  }
+  return capitals.append(text);
 }
 
 size_t ValidUtf8Length(std::string_view text) {
   if (IsAscii(text)) return text.size();
   size_t length = 0;
   while (length < text.size()) {
+    if (uint64_t word = 0; length + sizeof(word) <= text.size()) {
+      std::memcpy(&word, &text[length], sizeof(word));
+      const int ascii = std::countr_zero(word & 0x8080808080808080) / 8;
+      length += ascii;
+      if (ascii == sizeof(word)) continue;
+    }
     const Character character = FirstCharacter(text.substr(length));
     if (character.code < 0) break;
     length += character.bytes;

@@ -46,6 +46,12 @@ std::string Fold(std::string_view text);
 // "São" gives "Sao".
 std::string WithoutAccents(std::string_view text);
 
+// With accents as characters of their own, as some systems store them: NFD.
+std::string Decomposed(std::string_view text);
+
+// With the first `count` characters in upper case.
+std::string Capitalised(std::string_view text, size_t count);
+
 // The length of the longest prefix that is whole, valid UTF-8.
 size_t ValidUtf8Length(std::string_view text);
 

@@ -25,6 +25,18 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kMarks = 
      {"\xFF\xFE"sv, "UTF-16LE"},
      {"\xFE\xFF"sv, "UTF-16BE"}}};
 
+// Counting in single bytes lets the compiler fill its vectors.
+size_t CountLineFeeds(std::string_view text) {
+  constexpr size_t kRun = 240;
+  size_t count = 0;
+  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+    uint8_t some = 0;
+    for (size_t i = 0; i < kRun; ++i) some += text[i] == '\n' ? 1 : 0;
+    count += some;
+  }
+  return count + std::ranges::count(text, '\n');
+}
+
 }  // namespace
 
 TextInput::TextInput(ByteSource bytes, std::string name, std::string encoding)
@@ -59,7 +71,7 @@ bool TextInput::Append(std::string& text) {
   Decode(text);
   const std::string_view fresh = std::string_view(text).substr(before);
   const std::string_view before_nul = fresh.substr(0, fresh.find('\0'));
-  line_ += std::ranges::count(before_nul, '\n');
+  line_ += CountLineFeeds(before_nul);
   // All that may be left is a character cut by the chunk's end.
   const size_t left = pending_.size();
   if (before_nul.size() < fresh.size()) FailToDecode("holds a NUL byte, so it is not");

@@ -6,11 +6,12 @@
 #include "analysis/experiment/list_join.h"
 #include "analysis/lifetime/curves.h"
 #include "analysis/screening/screening.h"
+#include "analysis/study/borrowed_rows.h"
 #include "base/fail.h"
+#include "base/side_by_side.h"
 #include "base/stage.h"
 #include "base/subtask.h"
 #include "data/dataset/as_of.h"
-#include "data/table/collector.h"
 #include "jobs/lifetime_options.h"
 #include "jobs/network_learn.h"
 #include "jobs/shared_options.h"
@@ -52,39 +53,6 @@ Metrics ValidateBlanket(const Dataset& dataset, ValidationPlan plan, const Netwo
       CrossValidate(dataset, plan, learn, /*with_whole=*/false, stage, context).risks, context);
 }
 
-// The copy has no columns if it gives customers away.
-Table DrawAuditedCopy(const Dataset& dataset, const Split& split, const GeneratorOptions& options,
-                      AnalysisSummary& summary, Context& context) {
-  const Synthesizer synthesizer =
-      FitDatasetSynthesizer(dataset, split.train, options, SynthesizerUse::kOneCopy, context);
-  summary.synthetic = synthesizer.summary();
-  TableCollector copy;
-  synthesizer.Sample(summary.synthetic.draws_histories
-                         ? SampleOptions{.customers = CountCustomers(dataset.customers.owners)}
-                         : SampleOptions{.rows = dataset.table.rows()},
-                     copy, context);
-  summary.audit = AuditDataset(dataset, split, copy.table, context);
-  return summary.audit.Leaks() ? Table() : std::move(copy.table);
-}
-
-Table MakeCopy(const Dataset& dataset, GeneratorOptions options, AnalysisSummary& summary,
-               Context& context) {
-  constexpr size_t kShortening = 4;
-  const Split split = SplitForAudit(dataset, context.seed());
-  Table copy = DrawAuditedCopy(dataset, split, options, summary, context);
-  if (summary.audit.Leaks() && summary.synthetic.steps >= kShortening) {
-    options.steps = static_cast<int>(summary.synthetic.steps / kShortening);
-    context.Note(
-        fmt::format("The synthetic copy gave customers away, so the generator is trained again, "
-                    "for {} in place of {}.",
-                    Counted(options.steps, "step"), Grouped(summary.synthetic.steps)));
-    copy = DrawAuditedCopy(dataset, split, options, summary, context);
-  }
-  if (summary.audit.Leaks())
-    context.Warn("There is no synthetic copy, because it failed its audit for privacy.");
-  return copy;
-}
-
 void CheckAnalyzeOptions(const AnalyzeOptions& options) {
   CheckTrainOptions(options.train);
   if (options.train.stayer_weight != 1)
@@ -102,6 +70,12 @@ void FindDrivers(const Dataset& customers, const Dataset& dataset, const Validat
       options.classifier == "blanket"
           ? summary.training.metrics
           : ValidateBlanket(dataset, trained.validation.plan, options.network, context);
+}
+
+void TakeCopy(AuditedCopy& copy, Analysis& analysis) {
+  analysis.summary.synthetic = copy.synthesizer.summary();
+  analysis.summary.audit = std::move(copy.audit);
+  analysis.synthetic = std::move(copy.table);
 }
 
 }  // namespace
@@ -122,11 +96,20 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
   Subtask silent(context, context.threads(), [](double /*fraction*/) {});
   const Dataset latest =
       RowsAt(read, {read.dates[read.dates.size() - 2]}, options.roles, silent.context());
-  FindDrivers(latest, dataset, trained, options.train, analysis.summary, context);
   // The default would spend minutes on the many ties among these columns.
   constexpr int kBriefSteps = 4000;
   if (options.train.generator == GeneratorOptions()) options.train.generator.steps = kBriefSteps;
-  analysis.synthetic = MakeCopy(latest, options.train.generator, analysis.summary, context);
+  std::optional<AuditedCopy> copy;
+  RunSideBySide(
+      context,
+      [&](Context& own) {
+        FindDrivers(latest, dataset, trained, options.train, analysis.summary, own);
+      },
+      [&](Context& own) {
+        if (options.synthetic)
+          copy = MakeCopy(latest, SplitForAudit(latest, own.seed()), options.train.generator, own);
+      });
+  if (copy) TakeCopy(*copy, analysis);
   analysis.summary.training.table.warnings = context.warnings();
   return analysis;
 }
@@ -146,17 +129,35 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   const Dataset& as_written = unshifted ? *unshifted : dataset;
   CheckArcRules(dataset, options.train.network);
   CheckRetention(dataset, options.campaign, score != nullptr);
-  const ValidatedTraining trained = TrainDataset(dataset, options.train, context);
-  Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
-  AnalysisSummary& summary = analysis.summary;
-  PlanRetention(dataset, as_written.table, trained, options, score, context, analysis);
-
-  if (stays) summary.survival = DrawCurves(dataset.table, *stays, {}, context);
-  FindDrivers(dataset, dataset, trained, options.train, summary, context);
-  analysis.synthetic = MakeCopy(as_written, options.train.generator, summary, context);
-  summary.study = StudyBriefly(dataset, options.train, trained.validation.models.front(), context);
+  // The study tests on the first fold, so it can use a generator that has not seen that one.
+  const bool shares_generator = CanBorrowRows(dataset);
+  std::optional<Analysis> analysis;
+  Candidate first_model;
+  std::optional<AuditedCopy> copy;
+  const auto model_churn = [&](Context& own) {
+    const ValidatedTraining trained = TrainDataset(dataset, options.train, own);
+    analysis = {trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
+    PlanRetention(dataset, as_written.table, trained, options, score, own, *analysis);
+    if (stays) analysis->summary.survival = DrawCurves(dataset.table, *stays, {}, own);
+    FindDrivers(dataset, dataset, trained, options.train, analysis->summary, own);
+    first_model = trained.validation.models.front();
+  };
+  const auto make_copy = [&](Context& own) {
+    copy = MakeCopy(as_written,
+                    shares_generator ? PlanValidation(dataset, own.seed()).splits.front()
+                                     : SplitForAudit(dataset, own.seed()),
+                    options.train.generator, own);
+  };
+  options.synthetic ? RunSideBySide(context, model_churn, make_copy) : model_churn(context);
+  AnalysisSummary& summary = analysis.value().summary;
+  if (copy) {
+    TakeCopy(*copy, *analysis);
+    summary.study =
+        StudyBriefly(dataset, options.train, std::move(first_model),
+                     shares_generator ? RowGeneratorOf(copy->synthesizer) : nullptr, context);
+  }
   summary.training.table.warnings = context.warnings();
-  return analysis;
+  return std::move(*analysis);
 }
 
 void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log) {
@@ -192,6 +193,14 @@ JobRunner AnalyzeJob(OptionList options) {
                OptionType::kTable);
   options.Text("score-sheet", "NAME", "Their sheet, if it is not that of [[sheet]]", sheet);
   AddCheck(options, "Exit 3 if they have drifted from TABLE");
+  auto& no_synthetic = options.New<bool>();
+  options.Flag("no-synthetic",
+               "Skip the synthetic copy, its audit and the study, which take most of the time",
+               no_synthetic);
+  auto& no_customers = options.New<bool>();
+  options.Flag("no-customers",
+               "Leave the customers out of the report, for a page that will be passed around",
+               no_customers);
   AddCampaign(options, campaign);
   TableInput& table = AddScreenedTable(options);
   LogInput& logs = AddNewLogs(options, table);
@@ -212,8 +221,12 @@ JobRunner AnalyzeJob(OptionList options) {
       if (!today.empty() || !sheet.empty())
         Fail("[[score]] is not for logs, which have today's customers too.");
       ExpectAnalysis(workspace, /*with_calls=*/true);
-      const AnalyzeOptions all{treatment.Resolve(workspace, table), train,
-                               campaign.Read(workspace, table.read.encoding)};
+      const AnalyzeOptions all{treatment.Resolve(workspace, table),
+                               train,
+                               campaign.Read(workspace, table.read.encoding),
+                               {},
+                               !no_synthetic,
+                               !no_customers};
       return HandOver(AnalyzeLogs(logs.Resolve(workspace), all, workspace.context()), workspace);
     }
     if (today.empty() && (!sheet.empty() || workspace.settings().check))
@@ -224,8 +237,12 @@ JobRunner AnalyzeJob(OptionList options) {
     // The as-of date is that of today's customers, and the table that trains is older.
     if (!today.empty()) std::swap(campaign.options.as_of, table.roles.as_of);
     forecast.as_of = campaign.options.as_of;
-    const AnalyzeOptions all{treatment.Resolve(workspace, table), train,
-                             campaign.Read(workspace, table.read.encoding), stays};
+    const AnalyzeOptions all{treatment.Resolve(workspace, table),
+                             train,
+                             campaign.Read(workspace, table.read.encoding),
+                             stays,
+                             !no_synthetic,
+                             !no_customers};
     Table past = table.Read(workspace);
     // Today's customers may come in another format.
     ReadOptions like = OptionsLike(past, today, table.read);

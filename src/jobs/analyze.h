@@ -22,4 +22,15 @@ void PlanRetention(const Dataset& dataset, const Logs& logs, const LogOptions& i
 void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log = false);
 JobResult HandOver(const Analysis& analysis, Workspace& workspace);
 
+struct AuditedCopy {
+  Synthesizer synthesizer;
+  AuditSummary audit;
+  // It has no columns if it gives customers away.
+  Table table;
+};
+
+// A synthetic table of the dataset's size, learnt from the split's training rows.
+AuditedCopy MakeCopy(const Dataset& dataset, Split split, GeneratorOptions options,
+                     Context& context);
+
 }  // namespace churnlab

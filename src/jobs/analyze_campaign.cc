@@ -86,6 +86,22 @@ Earnings LookBack(const Dataset& dataset, const ValidatedTraining& trained, cons
                         Take(dataset.customers.groups, tested), options.top, context);
 }
 
+// For a run of rows, each by the model that did not see it.
+Reasons HeldOutReasons(const Dataset& dataset, const CrossValidation& validation,
+                       std::span<const size_t> rows, const ReasonWriter& writer,
+                       const Context& context) {
+  const Table batch = Take(dataset.table, rows);
+  Reasons reasons = writer.Blank(rows.size());
+  for (size_t i = 0; i < validation.models.size(); ++i) {
+    const RowList& held_out = validation.plan.splits[i].held_out;
+    RowList own(std::ranges::lower_bound(held_out, rows.front()),
+                std::ranges::upper_bound(held_out, rows.back()));
+    for (size_t& row : own) row -= rows.front();
+    writer.Fill(*validation.models[i].classifier, batch, own, context, reasons);
+  }
+  return reasons;
+}
+
 }  // namespace
 
 void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool has_current) {
@@ -116,15 +132,17 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
   const Stage stage(context, "reasons", "Finding reasons");
   TableCollector scores;
   Campaign campaign(*trained.parts, past, {.scores = &scores, .compare_all = true}, context);
-  Reasons reasons = campaign.reason_writer().Blank(dataset.table.rows());
-  const std::vector<Split>& splits = trained.validation.plan.splits;
-  for (size_t i = 0; i < splits.size(); ++i) {
-    stage.Advance(static_cast<double>(i) / static_cast<double>(splits.size()));
-    campaign.reason_writer().Fill(*trained.validation.models[i].classifier, dataset.table,
-                                  splits[i].held_out, context, reasons);
+  constexpr size_t kBatchRows = 50'000;
+  const RowList all = AllRows(dataset.table.rows());
+  for (size_t first = 0; first < all.size(); first += kBatchRows) {
+    stage.Advance(static_cast<double>(first) / static_cast<double>(all.size()));
+    const auto rows = std::span(all).subspan(first, std::min(kBatchRows, all.size() - first));
+    campaign.Add(
+        Take(as_written, rows), Take(trained.validation.risks, rows),
+        HeldOutReasons(dataset, trained.validation, rows, campaign.reason_writer(), context),
+        Take(dataset.outcome.written_labels, rows),
+        {Take(trained.uplifts.values, rows), Take(trained.uplifts.offers, rows)});
   }
-  campaign.Add(as_written, trained.validation.risks, std::move(reasons),
-               dataset.outcome.written_labels, trained.uplifts);
   if (current == nullptr) campaign.exclusions().Report(dataset.table.name, context);
   analysis.summary.campaign = campaign.Finish();
   analysis.scores = std::move(scores.table);

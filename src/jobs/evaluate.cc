@@ -45,6 +45,8 @@ JobRunner EvaluateJob(OptionList options) {
   auto& evaluate = options.New<EvaluateOptions>();
   auto& list = options.New<std::string>();
   const std::string& model = AddModel(options);
+  AddPage(options);
+  AddCheck(options, "Exit 3 if the model has clearly decayed");
   AddAsOf(options, evaluate.as_of);
   options.Texts("by", "COL", "A column whose segments to measure", evaluate.by)
       .Default("the model's main three");
@@ -53,6 +55,11 @@ JobRunner EvaluateJob(OptionList options) {
   const TableInput& table = AddTable(options);
   const LogInput& logs = AddLogs(options, table);
   return [&](Workspace& workspace) -> JobResult {
+    if (const std::string& page = workspace.settings().page; !page.empty())
+      workspace.ExpectFile(".html", page);
+    const auto judged = [](const Evaluation& evaluation) {
+      return JobResult{.summary = evaluation, .passed = !evaluation.HasDecayed()};
+    };
     const auto churn = workspace.Load<ChurnModel>(model);
     Context& context = workspace.context();
     evaluate.list = ReadPastList(workspace, list, table);
@@ -61,10 +68,10 @@ JobRunner EvaluateJob(OptionList options) {
     if (logs.given() || ChurnModel::Parts::Of(churn).logs) {
       if (lifetimes)
         Fail("Lifetime values are today's. For past dates of logs, pass [[value]] the amount.");
-      return {EvaluateLogs(churn, logs.Resolve(workspace), evaluate, context)};
+      return judged(EvaluateLogs(churn, logs.Resolve(workspace), evaluate, context));
     }
     const ValuedCustomers customers(table.Open(workspace), lifetimes, forecast, context);
-    return {churn.Evaluate(*customers.get(), evaluate, context)};
+    return judged(churn.Evaluate(*customers.get(), evaluate, context));
   };
 }
 

@@ -5,6 +5,7 @@
 #include "churnlab/campaign.h"
 #include "churnlab/lifetime.h"
 #include "churnlab/network.h"
+#include "churnlab/serve.h"
 #include "jobs/model_summary.h"
 #include "jobs/option.h"
 
@@ -21,12 +22,18 @@ struct SamplingSummary {
   std::optional<PrivacyGuarantee> privacy{};
 };
 
+struct ExportSummary {
+  std::string dialect;
+  size_t bytes;
+};
+
 // What a job can find. report/ has a ToText and a ToJson for each, and for some a ToHtml.
 using AnySummary =
     std::variant<TableSummary, ModelSummary, TrainingSummary, AnalysisSummary, StudySummary,
                  AuditSummary, ScoringSummary, Evaluation, GeneratorSummary, SamplingSummary,
                  NetworkSummary, NetworkGraph, Posterior, IndependenceTest, LogSummary,
-                 LifetimeSummary, BuyingSummary, Forecast, CampaignPlan, CampaignEffects>;
+                 LifetimeSummary, BuyingSummary, Forecast, CampaignPlan, CampaignEffects,
+                 ExportSummary, ServingSummary>;
 using AnyModel =
     std::variant<std::monostate, ChurnModel, Synthesizer, BayesianNetwork, LifetimeModel>;
 

@@ -5,10 +5,11 @@ namespace churnlab {
 // Each is in the file of its name.
 JobRunner DemoJob(OptionList), AnalyzeJob(OptionList), InspectJob(OptionList),
     FeaturesJob(OptionList), TrainJob(OptionList), ScoreJob(OptionList), EvaluateJob(OptionList),
-    LifetimeJob(OptionList), CampaignPlanJob(OptionList), CampaignMeasureJob(OptionList),
-    SynthFitJob(OptionList), SynthSampleJob(OptionList), SynthAuditJob(OptionList),
-    StudyJob(OptionList), NetworkLearnJob(OptionList), NetworkQueryJob(OptionList),
-    NetworkSampleJob(OptionList), NetworkExportJob(OptionList), NetworkTestJob(OptionList);
+    ExportJob(OptionList), ServeJob(OptionList), LifetimeJob(OptionList),
+    CampaignPlanJob(OptionList), CampaignMeasureJob(OptionList), SynthFitJob(OptionList),
+    SynthSampleJob(OptionList), SynthAuditJob(OptionList), StudyJob(OptionList),
+    NetworkLearnJob(OptionList), NetworkQueryJob(OptionList), NetworkSampleJob(OptionList),
+    NetworkExportJob(OptionList), NetworkTestJob(OptionList);
 
 std::vector<Job>& JobTable() {
   static std::vector<Job> table = {
@@ -27,6 +28,10 @@ std::vector<Job>& JobTable() {
        "model.churn today.csv -o scores.csv --calls calls.csv --top 500", ScoreJob},
       {"evaluate", "Measure a model on rows whose outcome is known", "model.churn last_month.csv",
        EvaluateJob},
+      {"export", "Write a model as one SQL query, to score customers inside a database",
+       "model.churn -o model.sql --dialect postgresql --from customers", ExportJob},
+      {"serve", "Answer HTTP requests with customers' risks and reasons", "model.churn --port 8080",
+       ServeJob},
       {"lifetime", "Tell how long customers stay, and what they are worth",
        "customers.csv --value MonthlyCharges --at 3,6,12", LifetimeJob},
       {"campaign", "Size a campaign, and measure what it did: campaign plan, measure",

@@ -78,6 +78,8 @@ struct Settings {
 
   // These values are the front end's to act on. `output` is a file or a folder.
   std::string output{};
+  // Of a job that writes a page only on request.
+  std::string page{};
   WriteOptions write{};
   uint64_t seed = 0;
   int threads = 0;

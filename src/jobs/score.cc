@@ -12,7 +12,8 @@ namespace {
 void RefuseCampaignOptions(const Settings& settings) {
   for (const Option& option : settings.options) {
     if (option.given.empty() || option.name == "months" ||
-        (option.heading != "Campaign" && !IsOneOf(option.name, {"calls", "check", "call-lapsed"})))
+        (option.heading != "Campaign" &&
+         !IsOneOf(option.name, {"calls", "check", "page", "call-lapsed"})))
       continue;
     Fail(
         "{} is for a churn model. For a call list by the value at risk, score with one, and pass "
@@ -36,6 +37,14 @@ JobRunner ScoreJob(OptionList options) {
   auto& calls_path = options.New<std::string>();
   const std::string& model = AddModel(options);
   AddTableFile(options);
+  auto& into = options.New<std::string>();
+  options
+      .Text("into", "NAME",
+            "Write the scores as this table of the SQLite file or postgresql:// database that -o "
+            "names",
+            into)
+      .ShellOnly();
+  AddPage(options);
   options.Text("calls", "FILE", "Also write those to contact, best first", calls_path).ShellOnly();
   AddCheck(options, "Exit 3 if the rows have drifted or are doubled, or a common level is renamed");
   AddAsOf(options, campaign.options.as_of);
@@ -45,15 +54,20 @@ JobRunner ScoreJob(OptionList options) {
   LogInput& logs = AddLogs(options, table);
   AddCallLapsed(options, logs);
   return [&](Workspace& workspace) -> JobResult {
-    workspace.ExpectFile("scores", workspace.settings().output);
+    const Settings& settings = workspace.settings();
+    if (into.empty() && HasPart(settings.output, "://"))
+      Fail("To write to a database, name the table with [[into]].");
+    if (into.empty()) workspace.ExpectFile("scores", settings.output);
+    if (!settings.page.empty()) workspace.ExpectFile(".html", settings.page);
     if (!calls_path.empty()) workspace.ExpectFile("calls", calls_path);
-    TableSink& scores = workspace.Output("scores");
+    TableSink& scores =
+        into.empty() ? workspace.Output("scores") : workspace.OutputInDatabase(into);
     TableSink* calls = calls_path.empty() ? nullptr : &workspace.Output("calls");
     Context& context = workspace.context();
     forecast.as_of = campaign.options.as_of;
     if (std::holds_alternative<LifetimeModel>(workspace.held().model) ||
         ModelReader::KindOf(model) == kLifetimeKind) {
-      RefuseCampaignOptions(workspace.settings());
+      RefuseCampaignOptions(settings);
       const auto lifetimes = workspace.Load<LifetimeModel>(model);
       forecast.horizon = HorizonOf(logs, campaign.options.money.months);
       return {lifetimes.IsOfShop() || !logs.events.empty()

@@ -44,6 +44,11 @@ void AddRawText(OptionList options) {
       .ShellOnly();
 }
 
+void AddPage(OptionList options) {
+  options.Text("page", "FILE", "Also write an HTML page of the findings", options.settings().page)
+      .ShellOnly();
+}
+
 void AddCheck(OptionList options, const std::string& help) {
   options.Flag("check", help, options.settings().check).ShellOnly();
 }
@@ -112,9 +117,12 @@ void AddCampaign(OptionList options, CampaignInput& input) {
   list.Text("exclude", "FILE", "A do-not-contact list: identifiers, or one column under its name",
             input.exclude, OptionType::kTable);
   list.Texts("carry", "COL", "A column to copy into the output", campaign.carry);
-  list.Whole("reasons", "The most reasons for each customer", campaign.reasons, 0)
-      .Default(campaign.reasons);
-  list.Texts("hide-reason", "COL", "A column that no reason may name", campaign.hide_reason);
+  AddReasons(list, campaign.reasons, campaign.hide_reason);
+}
+
+void AddReasons(OptionList options, int& reasons, std::vector<std::string>& hidden) {
+  options.Whole("reasons", "The most reasons for each customer", reasons, 0).Default(reasons);
+  options.Texts("hide-reason", "COL", "A column that no reason may name", hidden);
 }
 
 OptionList AddTesting(OptionList options, NetworkOptions& network) {

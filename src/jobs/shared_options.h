@@ -13,6 +13,7 @@ void AddFolder(OptionList options);
 void AddFile(OptionList options, const std::string& help);
 void AddTableFile(OptionList options);
 void AddRawText(OptionList options);
+void AddPage(OptionList options);
 void AddCheck(OptionList options, const std::string& help);
 
 const std::string& AddModel(OptionList options, const char* help = "A model file");
@@ -32,6 +33,7 @@ OptionList AddWorth(OptionList options, MoneyOptions& money, const std::string& 
 // In each pair, the second adds the options of the first and more.
 OptionList AddMoney(OptionList options, MoneyOptions& money);
 void AddCampaign(OptionList options, CampaignInput& input);
+void AddReasons(OptionList options, int& reasons, std::vector<std::string>& hidden);
 OptionList AddTesting(OptionList options, NetworkOptions& network);
 void AddNetwork(OptionList options, NetworkOptions& network, bool with_bootstrap);
 OptionList AddFitting(OptionList options, GeneratorOptions& generator);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/screening/screening.h"
+#include "analysis/study/borrowed_rows.h"
 #include "analysis/study/design.h"
 #include "analysis/study/study.h"
 #include "base/fail.h"
@@ -54,7 +55,7 @@ std::vector<Split> PlanSplits(const Dataset& dataset, const StudyOptions& option
 }  // namespace
 
 StudySummary StudyBriefly(const Dataset& dataset, const TrainOptions& options,
-                          Candidate first_split, Context& context) {
+                          Candidate first_split, const Generator* fitted, Context& context) {
   // Keeps the synthetic training set to a few seconds' work.
   constexpr size_t kSyntheticCells = 1'200'000;
   StudyPlan plan{ResolveStudy({.generators = {options.generator.generator},
@@ -65,6 +66,7 @@ StudySummary StudyBriefly(const Dataset& dataset, const TrainOptions& options,
                                .network = options.network}),
                  {}};
   if (options.strategy == "real") plan.known = std::move(first_split);
+  if (fitted != nullptr) plan.borrowed = BorrowRows(*fitted, dataset);
   try {
     plan.splits = PlanSplits(dataset, plan.options, context.seed());
     plan.options.scales = {static_cast<int>(

@@ -17,6 +17,17 @@ RunRecord Workspace::Record(bool for_page) const {
   return run;
 }
 
+TableSink& Workspace::OutputInDatabase(const std::string& table) {
+  database_table_ = table;
+  return database_.emplace(settings().output, table, context_);
+}
+
+std::string Workspace::CommitDatabase() {
+  if (!database_) return "";
+  database_->Commit();
+  return fmt::format("the table {} in {}", Quote(database_table_), LocationName(settings().output));
+}
+
 RowReader Workspace::ReaderOf(const std::string& location) const {
   return held_.tables.contains(location) ? held_.tables.at(location) : ReadRows;
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "churnlab/database.h"
 #include "data/io/rows.h"
 #include "jobs/job.h"
 #include "jobs/run_record.h"
@@ -50,6 +51,12 @@ class Workspace {
   virtual void ExpectFile(const std::string& /*name*/, const std::string& /*path*/) {}
   virtual void ExpectFolder(const std::vector<std::string>& /*files*/) {}
   virtual TableSink& Output(const std::string& name) = 0;
+  // In place of an output: that table of the database that the option "output" names. A front end
+  // commits it when all else is ready, and learns its description, or "" if there is none.
+  TableSink& OutputInDatabase(const std::string& table);
+  std::string CommitDatabase();
+  // For a job that runs until it is cancelled, and then needs some seconds to end well.
+  virtual void EndOnCancel(std::chrono::seconds /*needed*/) {}
   // The path of an entry of the output folder. Empty if there is no such folder.
   [[nodiscard]] virtual std::string InFolder(const std::string& /*entry*/) const { return ""; }
 
@@ -57,6 +64,8 @@ class Workspace {
   const Request& request_;
   HeldInputs held_;
   Context context_;
+  std::optional<DatabaseTable> database_;
+  std::string database_table_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 

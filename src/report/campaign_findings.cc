@@ -150,8 +150,14 @@ std::vector<Finding> Findings(const Evaluation& evaluation) {
   std::vector<Finding> findings = {
       AgainstTraining(evaluation),
       {"Track record", DescribeSkill(metrics)},
-      {"Calibration", fmt::format("The mean predicted risk was {:.1f}%, and {:.1f}% left.",
-                                  100 * metrics.mean_risk, 100 * metrics.ChurnRate())},
+      {"Calibration",
+       fmt::format("The mean predicted risk was {:.1f}%, and {:.1f}% left.{}",
+                   100 * metrics.mean_risk, 100 * metrics.ChurnRate(),
+                   evaluation.rate_change == 0
+                       ? ""
+                       : fmt::format(" The risks are clearly too {}: train the model again.",
+                                     evaluation.rate_change > 0 ? "low" : "high")),
+       evaluation.rate_change != 0},
       DriftFinding(evaluation.drift)};
   if (const auto& counts = evaluation.untreated) {
     findings.push_back(

@@ -213,7 +213,7 @@ std::vector<Finding> Findings(const AnalysisSummary& analysis) {
   AddLogFindings(analysis.training.table, findings);
   findings.push_back(SetAside(analysis.training.table));
   if (!analysis.study.results.empty()) findings.push_back(BriefVerdict(analysis.study));
-  findings.push_back(BriefVerdict(analysis.audit));
+  if (analysis.HasSynthetic()) findings.push_back(BriefVerdict(analysis.audit));
   LeadWithUplift(analysis.training, findings);
   LeadWithDoubt(analysis.training, findings);
   return findings;

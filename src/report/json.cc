@@ -434,6 +434,7 @@ Json Describe(const Evaluation& evaluation) {
                  {"control_weight", counts->control_weight}});
   }
   json.update(Describe(evaluation.drift));
+  json["decayed"] = evaluation.HasDecayed();
   return WithLog(json, evaluation.log);
 }
 
@@ -441,6 +442,14 @@ Json Describe(const SamplingSummary& sampling) {
   Json json = {{"rows", sampling.rows}};
   if (sampling.customers > 0) json["customers"] = sampling.customers;
   return json;
+}
+
+Json Describe(const ExportSummary& exported) {
+  return {{"dialect", exported.dialect}, {"bytes", exported.bytes}};
+}
+
+Json Describe(const ServingSummary& served) {
+  return {{"requests", served.requests}, {"rows", served.rows}};
 }
 
 Json Describe(const Posterior& posterior) {
@@ -520,9 +529,12 @@ Json TopLevel(const AnalysisSummary& analysis, const RunRecord& run) {
   }
   json["network"] = network;
   json["lifetime"] = analysis.survival ? ToJson(*analysis.survival) : Json();
-  json["synthetic"] = Describe(analysis.synthetic);
-  json["synthetic"]["withheld"] = analysis.audit.Leaks();
-  json["audit"] = Describe(analysis.audit);
+  json["synthetic"] = json["audit"] = Json();
+  if (analysis.HasSynthetic()) {
+    json["synthetic"] = Describe(analysis.synthetic);
+    json["synthetic"]["withheld"] = analysis.audit.Leaks();
+    json["audit"] = Describe(analysis.audit);
+  }
   if (run.seconds.contains("audit")) json["audit"]["seconds"]["total"] = run.seconds.at("audit");
   json["study"] = Json();
   if (!analysis.study.results.empty()) {

@@ -306,6 +306,18 @@ std::string TextOf(const SamplingSummary& sampling, size_t width) {
       width);
 }
 
+std::string TextOf(const ExportSummary& exported, size_t width) {
+  return Wrap(fmt::format("The query is for {}, and has {}. It is as confidential as the model.",
+                          exported.dialect, Counted(exported.bytes, "byte")),
+              width);
+}
+
+std::string TextOf(const ServingSummary& served, size_t width) {
+  return Wrap(fmt::format("Stopped after {}, having scored {}.",
+                          Counted(served.requests, "request"), Counted(served.rows, "row")),
+              width);
+}
+
 std::string TextOf(const ModelSummary& model, size_t width) {
   std::string lead =
       fmt::format("{} is a {} model ({}, format {}).", Printable(FileName(model.name)), model.kind,

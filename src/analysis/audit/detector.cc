@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "math/metrics/metrics.h"
 #include "models/learn/booster.h"
-#include "models/predict/shap.h"
+#include "models/predict/tree_shap.h"
 
 namespace churnlab {
 namespace {

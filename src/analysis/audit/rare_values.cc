@@ -18,6 +18,17 @@ struct Lookups {
   double luck = 1;
 };
 
+// By row, a hash of its values in those columns.
+std::vector<uint64_t> KeysOf(const Compared& compared, const RowList& columns, Part part) {
+  std::vector<uint64_t> keys(part.count);
+  for (const size_t c : columns) {
+    const int32_t* codes = compared.values[c].codes.data() + part.first;
+    for (size_t i = 0; i < keys.size(); ++i)
+      keys[i] = Scramble(keys[i] + static_cast<uint32_t>(codes[i]) + 2);
+  }
+  return keys;
+}
+
 Lookups LookUp(const Compared& compared, const RowList& columns, Part drawn, Part control) {
   struct Slot {
     uint64_t key = 0;
@@ -28,10 +39,7 @@ Lookups LookUp(const Compared& compared, const RowList& columns, Part drawn, Par
   const Part others = control.OneRowEach();
   std::vector<Slot> slots(std::bit_ceil(2 * (members.count + others.count)));
   // The row's own slot, or else the empty one where it belongs.
-  const auto find = [&](size_t row) -> Slot& {
-    uint64_t key = 0;
-    for (const size_t c : columns)
-      key = Scramble(key + static_cast<uint32_t>(compared.values[c].codes[row]) + 2);
+  const auto find = [&](uint64_t key) -> Slot& {
     size_t at = key & (slots.size() - 1);
     while (slots[at].holders > 0 && slots[at].key != key) at = (at + 1) & (slots.size() - 1);
     slots[at].key = key;
@@ -39,15 +47,15 @@ Lookups LookUp(const Compared& compared, const RowList& columns, Part drawn, Par
   };
   std::vector<const Slot*> own_slots;
   for (const Part part : {members, others}) {
-    for (size_t row = part.first; row < part.end(); ++row) {
-      Slot& slot = find(row);
+    for (const uint64_t key : KeysOf(compared, columns, part)) {
+      Slot& slot = find(key);
       ++slot.holders;
       own_slots.push_back(&slot);
     }
   }
   double tries = 0;
-  for (size_t row = drawn.first; row < drawn.end(); ++row) {
-    Slot& slot = find(row);
+  for (const uint64_t key : KeysOf(compared, columns, drawn)) {
+    Slot& slot = find(key);
     slot.is_drawn = slot.holders > 0;
     tries += slot.holders < kFewestCustomers ? 1 : 0;
   }

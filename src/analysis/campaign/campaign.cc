@@ -1,7 +1,9 @@
 #include "analysis/campaign/campaign.h"
 
 #include <cstring>
+#include <future>
 #include <limits>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/limits.h"
@@ -219,7 +221,7 @@ void Campaign::Tally(const Prospect& prospect, double risk, double chance) {
   gain_variance_ += money_.Variance(chance, prospect.priority);
 }
 
-void Campaign::Emit(Table draft, std::span<const Prospect> prospects) {
+Table Campaign::Decide(Table draft, std::span<const Prospect> prospects) {
   RowList listed;
   for (size_t row = 0; row < prospects.size(); ++row) {
     const double risk = draft.columns[kDraftRisk].numbers[row];
@@ -232,8 +234,7 @@ void Campaign::Emit(Table draft, std::span<const Prospect> prospects) {
   }
   if (listed_draft_.columns.empty()) listed_draft_ = Take(draft, {});
   AppendRows(Take(draft, listed), listed_draft_);
-  if (outputs_.scores != nullptr)
-    outputs_.scores->Write(MakeScores(std::move(draft), prospects, layout_));
+  return MakeScores(std::move(draft), prospects, layout_);
 }
 
 void Campaign::WriteCalls() {
@@ -275,17 +276,24 @@ CampaignSummary Campaign::Finish() {
   const std::vector<Prospect> ranked = ranked_ ? Rank() : std::vector<Prospect>();
   row = 0;
   prospects_.Rewind();
-  drafts_.Replay([&](const Table& draft) {
+  drafts_.Rewind();
+  // The next batch is read back and settled while this one is written.
+  const auto prepare = [&]() -> Table {
+    std::optional<Table> draft = drafts_.TakeNext();
+    if (!draft) return {};
+    const size_t first = std::exchange(row, row + draft->rows());
+    if (ranked_) return Decide(std::move(*draft), std::span(ranked).subspan(first, row - first));
+    std::vector<Prospect> prospects = Unpack(*prospects_.Next());
+    Settle(prospects, first);
+    return Decide(std::move(*draft), prospects);
+  };
+  for (Table scores = prepare(); !scores.columns.empty();) {
     context_.ThrowIfCancelled();
-    if (ranked_) {
-      Emit(draft, std::span(ranked).subspan(row, draft.rows()));
-    } else {
-      std::vector<Prospect> prospects = Unpack(*prospects_.Next());
-      Settle(prospects, row);
-      Emit(draft, prospects);
-    }
-    row += draft.rows();
-  });
+    std::future<Table> next =
+        std::async(context_.threads() > 1 ? std::launch::async : std::launch::deferred, prepare);
+    if (outputs_.scores != nullptr) outputs_.scores->Write(scores);
+    scores = next.get();
+  }
   if (outputs_.calls != nullptr) WriteCalls();
 
   if (control_ > 0) JudgeControlGroup();

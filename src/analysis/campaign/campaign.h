@@ -55,7 +55,8 @@ class Campaign {
   // `chance` is that of being saved by a contact.
   void Tally(const Prospect& prospect, double risk, double chance);
   void JudgeControlGroup();
-  void Emit(Table draft, std::span<const Prospect> prospects);
+  // Tallies the rows, keeps those on the list, and returns their scores.
+  Table Decide(Table draft, std::span<const Prospect> prospects);
   void WriteCalls();
 
   const ChurnModel::Parts& model_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "analysis/campaign/money.h"
@@ -56,6 +58,27 @@ Table SegmentColumns(const Table& batch, const std::vector<std::string>& names,
     columns.columns.push_back(Take(*column, rows));
   }
   return columns;
+}
+
+// Whether the leavers are a fifth more or fewer than the risks add up to, and beyond luck.
+int ChangeInRate(const std::vector<double>& risks, const Labels& labels, const Groups& groups) {
+  constexpr double kLeastShare = 0.2;
+  constexpr double kLeastErrors = 3;
+  std::vector<double> by_customer(risks.size());
+  double expected = 0;
+  double by_rows = 0;
+  for (size_t row = 0; row < risks.size(); ++row) {
+    by_customer[groups[row]] += labels[row] - risks[row];
+    expected += risks[row];
+    by_rows += risks[row] * (1 - risks[row]);
+  }
+  const double excess = std::reduce(by_customer.begin(), by_customer.end());
+  const double variance = std::max(
+      by_rows,
+      std::inner_product(by_customer.begin(), by_customer.end(), by_customer.begin(), 0.0));
+  if (std::abs(excess) < std::max(kLeastShare * expected, kLeastErrors * std::sqrt(variance)))
+    return 0;
+  return excess > 0 ? 1 : -1;
 }
 
 }  // namespace
@@ -124,7 +147,9 @@ Evaluation ChurnModel::Evaluate(TableSource& customers, const EvaluateOptions& o
       .training = parts_->metrics,
       .earnings = money.LookBack(risks, labels, values, groups, /*top=*/std::nullopt, context),
       .drift = watch.Finish(customers, context),
-      .untreated = counts};
+      .untreated = counts,
+      .name = customers.name(),
+      .rate_change = ChangeInRate(risks, labels, groups)};
   // Without the riskiest customers, any model ranks the rest less well.
   if (!counts || counts->control_weight > 0)
     evaluation.auc_change = ClearChange(evaluation.training.auc, evaluation.metrics.auc);

@@ -1,6 +1,7 @@
 #include "analysis/campaign/latest_rows.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace churnlab {
 
@@ -22,10 +23,14 @@ LatestRows::Latest* LatestRows::Find(uint64_t customer) {
   if (latest_.empty()) {
     SortTracked();
     latest_.resize(tracked_.size());
+    starts_.assign(tracked_.size() + 2, 0);
+    for (const uint64_t one : tracked_) ++starts_[Bucket(one) + 1];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   }
-  const auto found = std::ranges::lower_bound(tracked_, customer);
-  return found != tracked_.end() && *found == customer ? &latest_[found - tracked_.begin()]
-                                                       : nullptr;
+  for (size_t at = starts_[Bucket(customer)]; at < starts_[Bucket(customer) + 1]; ++at) {
+    if (tracked_[at] == customer) return &latest_[at];
+  }
+  return nullptr;
 }
 
 void LatestRows::See(const Prospect& prospect, size_t row) {

@@ -36,6 +36,10 @@ class LatestRows {
   };
 
   void SortTracked();
+  // Customers are hashes, so their leading bits give nearly their place in `tracked_`.
+  [[nodiscard]] size_t Bucket(uint64_t customer) const {
+    return (customer >> 32) * tracked_.size() >> 32;
+  }
   // Null if they are not tracked.
   Latest* Find(uint64_t customer);
 
@@ -45,6 +49,8 @@ class LatestRows {
   size_t sorted_ = 0;
   // By place in `tracked_`.
   std::vector<Latest> latest_;
+  // By bucket, its first place.
+  std::vector<uint32_t> starts_;
 };
 
 }  // namespace churnlab

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/parallel.h"
@@ -48,7 +49,8 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
   for (const ColumnSpec& spec : model.schema.columns) {
     if (spec.role != Role::kFeature) continue;
     const FeatureProfile& seen = *profile++;
-    const Feature feature{&seen, Lead(spec.name), Plainly(spec, seen.median, dating_),
+    const std::string typical = Plainly(spec, seen.median, dating_);
+    const Feature feature{&seen, Lead(spec.name), typical, " (typical: " + typical + ')',
                           static_cast<int32_t>(kinds_.size())};
     if (hidden.contains(spec.name)) continue;
     features_.push_back(feature);
@@ -80,8 +82,10 @@ void ReasonWriter::Word(const Feature& feature, const Column& column, size_t row
     const double value = column.numbers[row];
     kind += value < feature.profile->median ? 1 : value == feature.profile->median ? 2 : 3;
     const std::string own = Plainly(column.spec, value, dating_);
-    text =
-        feature.lead + own + (own == feature.typical ? "" : " (typical: " + feature.typical + ')');
+    text.reserve(feature.lead.size() + own.size() + feature.aside.size());
+    text.append(feature.lead)
+        .append(own)
+        .append(own == feature.typical ? "" : feature.aside.c_str());
   } else {
     text = kinds_[kind += 1 + column.codes[row]];
   }
@@ -93,28 +97,25 @@ void ReasonWriter::Fill(const Classifier& classifier, const Table& table,
                         Reasons& reasons) const {
   constexpr size_t kRowsPerTask = 1024;
   // Below this a value is rounding error.
-  constexpr double kLeastValue = 1e-9;
-  if (count_ == 0) return;
+  constexpr double kLeastValue = 1e-6;
+  if (count_ == 0 || features_.empty()) return;
   std::vector<const Column*> columns;
   for (const Feature& feature : features_) columns.push_back(&table.Get(feature.profile->name));
   ParallelFor(context, (rows.size() + kRowsPerTask - 1) / kRowsPerTask, [&](size_t block) {
     const auto some = rows.subspan(block * kRowsPerTask,
                                    std::min(kRowsPerTask, rows.size() - block * kRowsPerTask));
-    Explanations explanations = classifier.Explain(table, some);
+    Explanations explanations = classifier.ExplainRoughly(table, some);
     std::vector<const std::vector<double>*> values;
     for (const Feature& feature : features_) values.push_back(&explanations[feature.profile->name]);
-    std::vector<std::pair<double, size_t>> raising;
+    std::vector<double> raises(features_.size());
     for (size_t i = 0; i < some.size(); ++i) {
-      raising.clear();
-      for (size_t f = 0; f < features_.size(); ++f) {
-        if (values[f]->empty()) continue;
-        const double raise = (*values[f])[i] - features_[f].profile->usual_shap;
-        if (raise > kLeastValue) raising.emplace_back(-raise, f);
-      }
-      std::ranges::sort(raising);
-      for (size_t place = 0; place < std::min(count_, raising.size()); ++place) {
-        const size_t f = raising[place].second;
-        Word(features_[f], *columns[f], some[i], place, reasons);
+      for (size_t f = 0; f < features_.size(); ++f)
+        raises[f] = values[f]->empty() ? 0 : (*values[f])[i] - features_[f].profile->usual_shap;
+      for (size_t place = 0; place < count_; ++place) {
+        size_t best = 0;
+        for (size_t f = 1; f < raises.size(); ++f) best = raises[f] > raises[best] ? f : best;
+        if (!(std::exchange(raises[best], 0) > kLeastValue)) break;
+        Word(features_[best], *columns[best], some[i], place, reasons);
       }
     }
   });

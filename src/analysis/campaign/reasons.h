@@ -29,6 +29,8 @@ class ReasonWriter {
     // "tenure is "
     std::string lead;
     std::string typical;
+    // " (typical: 29)"
+    std::string aside;
     // The place in `kinds_` of its "missing". Its levels follow, or low, typical and high.
     int32_t first_kind;
   };

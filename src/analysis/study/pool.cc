@@ -19,8 +19,9 @@ void Draw(RowRange range, Pool& pool, RowList& drawn, const Context& context,
   constexpr size_t kChunk = 8192;
   for (size_t done = 0; done < range.count; done += kChunk) {
     progress(static_cast<double>(done) / static_cast<double>(range.count));
-    const Table rows = pool.generator->Sample(
-        {range.first + done, std::min(kChunk, range.count - done), range.label}, {}, context);
+    const RowRange some{range.first + done, std::min(kChunk, range.count - done), range.label};
+    const Table rows =
+        pool.borrowed ? pool.borrowed(some, context) : pool.generator->Sample(some, {}, context);
     AppendRows(rows, pool.dataset.table);
     for (const int32_t code : rows.columns.back().codes) {
       drawn.push_back(pool.dataset.outcome.labels.size());

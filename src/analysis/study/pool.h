@@ -7,6 +7,9 @@
 
 namespace churnlab {
 
+// As Generator::Sample, for a Pool's columns.
+using RowDrawer = std::function<Table(RowRange, const Context&)>;
+
 // A copy of a fold's features and labels, to which one generator's rows are added. No other real
 // row is in it, so whatever is trained on it cannot see one.
 struct Pool {
@@ -24,6 +27,8 @@ struct Pool {
   RowList final_rows;
 
   std::unique_ptr<Generator> generator;
+  // If set, it draws the rows, and there is no generator.
+  RowDrawer borrowed;
   // Synthetic rows of `dataset`: with the labels that the generator drew, and drawn as churners.
   RowList mixed;
   RowList churners;

@@ -127,6 +127,7 @@ StudySummary RunStudy(const Dataset& dataset, const StudyPlan& plan, Context& co
                      progress, &checkpoints, options.factories},
                     context);
     if (split == 0 && plan.known) bench.Adopt(trials.front(), *plan.known);
+    if (split == 0 && plan.borrowed) bench.Borrow(plan.borrowed);
     for (const std::string& name : generators) {
       generator = name;
       std::vector<Trial> some = trials;

@@ -17,6 +17,8 @@ struct StudyPlan {
   std::function<AuditSummary(const Workbench&)> audit{};
   // The first classifier on the first split's real rows, if that has been fitted already.
   std::optional<Candidate> known{};
+  // For the first split, a generator that has been fitted already.
+  RowDrawer borrowed{};
 };
 
 // Runs each trial on each split, and compares it with training on the real rows. Leaves the

@@ -78,7 +78,7 @@ bool Workbench::Resume(const Trial& trial) {
 }
 
 void Workbench::FitGeneratorFor(const std::string& name) {
-  if (pool_ && pool_->generator->summary().generator == name) return;
+  if (pool_ && (pool_->borrowed || pool_->generator->summary().generator == name)) return;
   Pool& pool = pool_.emplace(fold_);
   const GeneratorOptions options = OptionsFor(name);
   const std::string key = key_ + KeyOf(options);

@@ -32,6 +32,8 @@ class Workbench {
 
   // Takes a model that was trained on the same fold elsewhere.
   void Adopt(const Trial& trial, Candidate candidate);
+  // Takes synthetic rows from a generator that has not seen the tested rows, and fits none itself.
+  void Borrow(RowDrawer drawer) { pool_.emplace(fold_).borrowed = std::move(drawer); }
   // Fits the trials that it lacks, and the parts of a `blend` or an `auto`. They must share one
   // generator, or have none. Without `keep_classifiers` only their logits are kept.
   void Run(const std::vector<Trial>& trials, bool keep_classifiers);

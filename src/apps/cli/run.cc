@@ -29,8 +29,11 @@ class FileWorkspace final : public Workspace {
     };
     for (const File& earlier : files_) {
       if (path == "-" || whole(path) == whole(earlier.path))
-        Fail("{} needs a file of its own.", Spell(name));
+        Fail("{} needs a file of its own.", Spell(name == ".html" ? "page" : name));
     }
+    if (path != settings().output && !settings().output.empty() &&
+        whole(path) == whole(settings().output))
+      Fail("{} is the database. Write to another file.", path);
     CheckDestination(path, inputs_);
     files_.emplace_back(name, path);
   }
@@ -55,6 +58,11 @@ class FileWorkspace final : public Workspace {
     return file.table.emplace(file.path, context(), settings().write);
   }
 
+  void EndOnCancel(std::chrono::seconds needed) override {
+    ends_on_cancel_ = true;
+    AllowTimeToStop(needed);
+  }
+
   // Returns the JSON document.
   std::string Commit(const JobResult& result) {
     CreateFolder();
@@ -71,7 +79,9 @@ class FileWorkspace final : public Workspace {
       if (file.name == "model") file.Fill(Serialize(result.model));
     }
     const CommitLock lock(paths);
-    context().ThrowIfCancelled();
+    if (!ends_on_cancel_) context().ThrowIfCancelled();
+    // Renaming files seldom fails, and a transaction may.
+    if (std::string table = CommitDatabase(); !table.empty()) written_.push_back(std::move(table));
     for (File& file : files_) {
       if (file.table) file.table->Commit();
       if (file.bytes) file.bytes->Commit();
@@ -116,6 +126,7 @@ class FileWorkspace final : public Workspace {
 
   std::vector<std::string> inputs_;
   bool in_folder_ = false;
+  bool ends_on_cancel_ = false;
   std::list<File> files_;
   std::vector<std::string> written_;
 };

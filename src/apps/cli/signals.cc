@@ -16,12 +16,13 @@ namespace churnlab::cli {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<std::chrono::seconds> patience = std::chrono::seconds(1);
 sem_t signalled;
 
 // A library's call, such as connecting to a database, may not return for long.
 void ExitIfStuck() {
   while (sem_wait(&signalled) != 0) continue;
-  std::this_thread::sleep_for(std::chrono::seconds(1));
+  std::this_thread::sleep_for(patience.load());
   AbandonOutputFiles();
   constexpr std::string_view kMessage = "churnlab: Interrupted.\n";
   pollfd errors{.fd = STDERR_FILENO, .events = POLLOUT, .revents = 0};
@@ -46,6 +47,8 @@ void CatchSignals() {
   // The write then fails, and is reported like any other.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
+
+void AllowTimeToStop(std::chrono::seconds time) { patience = time; }
 
 bool WasInterrupted() { return interrupted; }
 

@@ -37,6 +37,7 @@ Output Call::Run() {
   MemoryWorkspace memory(request_, held_, *this);
   memory.is_piece = is_piece_;
   const JobResult result = request_.run(memory);
+  memory.CommitDatabase();
   const Documents documents = Render(result.summary, memory);
   return {documents.json, ToText(result.summary, kWidth), documents.html + result.document,
           result.model, std::move(memory.tables)};

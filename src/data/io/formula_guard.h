@@ -10,8 +10,9 @@ namespace churnlab {
 
 // Apostrophes that are already there are skipped, so that such a text also comes back as it was.
 inline bool LooksLikeFormula(std::string_view text) {
-  const size_t first = text.find_first_not_of('\'');
-  return first != std::string_view::npos && HasPart("=+-@\t\r", text[first]);
+  TakeWhile(text, [](char c) { return c == '\''; });
+  const char c = text.empty() ? ' ' : text.front();
+  return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
 }
 
 inline std::string_view WithoutFormulaGuard(std::string_view cell) {

@@ -121,10 +121,11 @@ class Batcher final : public RawTable {
         raw.column(one.index).ToText();
     }
     std::vector<std::optional<ColumnReader>> readers(wanted_.size());
-    for (size_t i = 0; i < wanted_.size(); ++i) {
-      readers[i].emplace(raw, wanted_[i].index, missing_);
-      readers[i]->Testify(wanted_[i].spec.type, evidence_);
-    }
+    std::vector<FileEvidence> found(wanted_.size());
+    ParallelFor(context(), wanted_.size(), [&](size_t i) {
+      found[i] = readers[i].emplace(raw, wanted_[i].index, missing_).Testify(wanted_[i].spec.type);
+    });
+    for (const FileEvidence& own : found) evidence_.Merge(own);
     Table batch{.name = origin().name, .columns = std::vector<Column>(wanted_.size())};
     ParallelFor(context(), wanted_.size(), [&](size_t i) {
       ColumnSpec& spec = wanted_[i].spec;

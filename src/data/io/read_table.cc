@@ -96,12 +96,14 @@ Table ReadTable(const RowReader& read, const std::string& location, const ReadOp
   for (const auto& [name, type] : options.type)
     types[RequireName(raw.names(), name, raw.origin().name, "")] = type;
   std::vector<std::optional<ColumnReader>> readers(count);
+  std::vector<FileEvidence> found(count);
   ParallelFor(context, count, [&](size_t i) {
     readers[i].emplace(raw, i, options.missing);
     if (!types[i]) types[i] = readers[i]->InferType();
+    found[i] = readers[i]->Testify(*types[i]);
   });
   FileEvidence evidence;
-  for (size_t i = 0; i < count; ++i) readers[i]->Testify(*types[i], evidence);
+  for (const FileEvidence& own : found) evidence.Merge(own);
   std::vector<Column> columns(count);
   ParallelFor(context, count, [&](size_t i) {
     const std::optional<ColumnSpec> like = Counterpart(options, raw.names()[i], *types[i]);

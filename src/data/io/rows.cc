@@ -9,6 +9,7 @@
 #include "base/store/model_file.h"
 #include "base/store/zip.h"
 #include "base/text.h"
+#include "data/io/database/postgres_connection.h"
 #include "data/io/formats/files.h"
 #include "data/io/formats/readers.h"
 #include "data/io/formats/sheets/compound_file.h"
@@ -20,10 +21,6 @@ namespace churnlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool IsPostgresUrl(std::string_view location) {
-  return location.starts_with("postgresql://") || location.starts_with("postgres://");
-}
 
 constexpr std::string_view kZipMark = "PK\x03\x04";
 

@@ -31,10 +31,17 @@ class SumsFilter final : public RowHandler {
   struct Sum {
     std::array<double, 2> by_mark{};
     size_t terms = 0;
+
+    // Adds `rows` such cells.
+    void Add(const Cell& cell, size_t rows);
+    void Add(const Sum& other);
   };
 
   [[nodiscard]] static bool Matches(std::span<const Cell> cells, std::span<const Sum> sums,
                                     size_t fewest_terms);
+  // Adds the batch to the sums and returns true, unless a row of it may be a total.
+  bool AddUpPlainRows(const ColumnBatch& batch);
+  void ReleaseHeld();
   void PassOn(std::span<const Cell> cells, size_t position);
   void WarnSkipped(size_t position);
 

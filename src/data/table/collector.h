@@ -4,16 +4,19 @@
 
 namespace churnlab {
 
-// Adds the batch's rows to a table with the same columns and level codes.
-inline void AppendRows(const Table& batch, Table& table) {
+// Adds the cells to a column with the same type and level codes.
+inline void AppendCells(const Column& cells, Column& column) {
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());
   };
-  for (size_t i = 0; i < batch.columns.size(); ++i) {
-    append(table.columns[i].numbers, batch.columns[i].numbers);
-    append(table.columns[i].codes, batch.columns[i].codes);
-    append(table.columns[i].texts, batch.columns[i].texts);
-  }
+  append(column.numbers, cells.numbers);
+  append(column.codes, cells.codes);
+  append(column.texts, cells.texts);
+}
+
+// The same for each column of a table.
+inline void AppendRows(const Table& batch, Table& table) {
+  for (size_t i = 0; i < batch.columns.size(); ++i) AppendCells(batch.columns[i], table.columns[i]);
 }
 
 // Joins such batches into one table.

@@ -81,6 +81,10 @@ size_t RequireName(std::span<const std::string> names, std::string_view wanted,
 
 const Column* FindColumn(const Table& table, std::string_view name,
                          std::optional<ColumnType> type) {
+  for (const Column& column : table.columns) {
+    if (column.spec.name == name && column.spec.type == type.value_or(column.spec.type))
+      return &column;
+  }
   std::vector<std::string> names;
   std::vector<const Column*> columns;
   for (const Column& column : table.columns) {

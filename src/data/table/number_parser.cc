@@ -89,6 +89,7 @@ std::optional<int> TakeExponent(std::string_view& text) {
 // their quotient is rounded once.
 std::optional<ParsedNumber> ParsePlain(std::string_view text, char decimal_mark) {
   constexpr size_t kExactDigits = 15;
+  const bool negative = TakePrefix(text, "-");
   if (text.empty() || text.size() > kExactDigits || !IsDigit(text.front())) return std::nullopt;
   ParsedNumber number;
   int64_t digits = 0;
@@ -104,8 +105,16 @@ std::optional<ParsedNumber> ParsePlain(std::string_view text, char decimal_mark)
     number.written_decimals += scale > 0 ? 1 : 0;
     if (c != '0') number.needed_decimals = number.written_decimals;
   }
-  number.value = static_cast<double>(digits) / static_cast<double>(std::max<int64_t>(scale, 1));
+  number.value = static_cast<double>(negative ? -digits : digits) /
+                 static_cast<double>(std::max<int64_t>(scale, 1));
   return number;
+}
+
+// Such as 29.85 where the decimal mark is a comma. Each number of a file is tried in both ways.
+bool EndsInBadGroup(std::string_view text, char decimal_mark) {
+  TakePrefix(text, "-");
+  TakeWhile(text, IsDigit);
+  return TakePrefix(text, decimal_mark == '.' ? "," : ".") && text.size() != 3 && IsAllDigits(text);
 }
 
 }  // namespace
@@ -113,7 +122,7 @@ std::optional<ParsedNumber> ParsePlain(std::string_view text, char decimal_mark)
 std::optional<ParsedNumber> ParseNumber(std::string_view text, char decimal_mark) {
   if (const std::optional<ParsedNumber> plain = ParsePlain(text, decimal_mark)) return plain;
   constexpr size_t kLongestNumber = 400;
-  if (text.size() > kLongestNumber) return std::nullopt;
+  if (text.size() > kLongestNumber || EndsInBadGroup(text, decimal_mark)) return std::nullopt;
   // Chinese keyboards type full-width digits and signs, which all start with these bytes.
   if (HasPart(text, "\xEF\xBC")) {
     const std::string narrow = Fold(text);

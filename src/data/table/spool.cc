@@ -1,5 +1,8 @@
 #include "data/table/spool.h"
 
+#include <array>
+#include <utility>
+
 #include "base/temporary_file.h"
 #include "data/table/columns.h"
 
@@ -13,33 +16,36 @@ void Require(bool done) {
 }  // namespace
 
 void Spool::Put(const void* bytes, size_t count) {
-  Require(std::fwrite(bytes, 1, count, file_.get()) == count);
+  Require(count == 0 || std::fwrite(bytes, 1, count, file_.get()) == count);
 }
 
 void Spool::Get(void* bytes, size_t count) {
-  Require(std::fread(bytes, 1, count, file_.get()) == count);
+  Require(count == 0 || std::fread(bytes, 1, count, file_.get()) == count);
 }
 
 void Spool::PutTexts(const std::vector<std::string>& texts) {
-  const size_t count = texts.size();
-  Put(&count, sizeof(count));
+  std::vector<uint32_t> sizes;
+  std::string bytes;
   for (const std::string& text : texts) {
-    const auto size = static_cast<uint32_t>(text.size());
-    Put(&size, sizeof(size));
-    Put(text.data(), size);
+    sizes.push_back(text.size());
+    bytes += text;
   }
+  const std::array counts = {sizes.size(), bytes.size()};
+  Put(counts.data(), sizeof(counts));
+  Put(sizes.data(), sizes.size() * sizeof(uint32_t));
+  Put(bytes.data(), bytes.size());
 }
 
 void Spool::GetTexts(std::vector<std::string>& texts) {
-  size_t count = 0;
-  Get(&count, sizeof(count));
-  texts.resize(count);
-  for (std::string& text : texts) {
-    uint32_t size = 0;
-    Get(&size, sizeof(size));
-    text.resize(size);
-    Get(text.data(), size);
-  }
+  std::array<size_t, 2> counts{};
+  Get(counts.data(), sizeof(counts));
+  std::vector<uint32_t> sizes(counts[0]);
+  std::string bytes(counts[1], '\0');
+  Get(sizes.data(), sizes.size() * sizeof(uint32_t));
+  Get(bytes.data(), bytes.size());
+  texts.resize(sizes.size());
+  for (size_t i = 0, at = 0; i < sizes.size(); at += sizes[i++])
+    texts[i].assign(bytes, at, sizes[i]);
 }
 
 void Spool::Add(Table batch) {
@@ -71,6 +77,12 @@ void Spool::Rewind() {
   handed_back_ = 0;
   later_ = Take(first_, {});
   if (file_) Require(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+}
+
+std::optional<Table> Spool::TakeNext() {
+  const Table* batch = Next();
+  if (batch != &later_) return batch == nullptr ? std::nullopt : std::optional(first_);
+  return std::exchange(later_, Take(later_, {}));
 }
 
 const Table* Spool::Next() {

@@ -18,6 +18,8 @@ class Spool {
   // The same, a step at a time. A batch lasts until the next call, and null follows the last.
   void Rewind();
   const Table* Next();
+  // The same, for a caller who takes the batch apart.
+  std::optional<Table> TakeNext();
 
  private:
   void Put(const void* bytes, size_t count);

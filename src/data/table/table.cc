@@ -1,7 +1,6 @@
 #include "churnlab/table.h"
 
 #include <array>
-#include <cmath>
 
 #include "data/table/cell_format.h"
 #include "data/table/columns.h"
@@ -19,11 +18,6 @@ std::string_view Name(Role role) {
   return kNames.at(static_cast<size_t>(role));
 }
 
-bool Column::IsMissing(size_t row) const {
-  if (IsNumeric()) return std::isnan(numbers[row]);
-  return spec.type == ColumnType::kCategory ? codes[row] == kMissingCode : texts[row].empty();
-}
-
 std::string Column::Text(size_t row) const {
   if (IsMissing(row)) return "";
   if (IsNumeric()) return FormatValue(spec, numbers[row]);
@@ -35,6 +29,9 @@ std::optional<size_t> Table::Find(std::string_view column) const {
 }
 
 const Column& Table::Get(std::string_view column) const {
+  for (const Column& one : columns) {
+    if (one.spec.name == column) return one;
+  }
   return columns[RequireName(ColumnNames(*this), column, name, "")];
 }
 

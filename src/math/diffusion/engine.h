@@ -56,6 +56,8 @@ struct SampleRequest {
   std::function<bool()> stop{};
   // Empty, or rows x categories: the level that each must have, or kMasked. Only for kDiffusion.
   std::span<const int32_t> given{};
+  // As in SamplingLevels.
+  double crowding = 1;
 };
 
 // Rows x numbers, as standard normal quantiles, and rows x categories. Both are row-major.

@@ -51,13 +51,14 @@ NoiseLevel PaperLevel(int time, int earlier_time) {
 }
 
 // A step along v = dz/dtheta: Salimans and Ho (2022), appendix D. The first is Euler's; the rest
-// follow the two-step Adams-Bashforth rule, since Euler's shrinks tight relations.
-NoiseLevel AngleLevel(double position, double earlier_position) {
+// follow the two-step Adams-Bashforth rule, since Euler's shrinks tight relations. `last_step` is
+// the length of the step that led here, or 0.
+NoiseLevel AngleLevel(double position, double earlier_position, double last_step = 0) {
   NoiseLevel level =
       MakeLevel(position * kPaperTimeSteps, Square(std::cos(position * kQuarterTurn)), 1 - position,
                 1 - earlier_position);
   const double angle = (earlier_position - position) * kQuarterTurn;
-  const double lag = position < 1 ? -angle / 2 : 0;
+  const double lag = last_step > 0 ? -angle / 2 * (position - earlier_position) / last_step : 0;
   level.pull = static_cast<float>(angle - lag);
   level.lag = static_cast<float>(lag);
   return level;
@@ -71,13 +72,16 @@ NoiseLevel TrainingLevel(Recipe recipe, double position) {
   return PaperLevel(time, time - 1);
 }
 
-std::vector<NoiseLevel> SamplingLevels(Recipe recipe, int steps) {
+std::vector<NoiseLevel> SamplingLevels(Recipe recipe, int steps, double crowding) {
   const auto paper_time = [&](int step) { return step * kPaperTimeSteps / steps - 1; };
+  const auto position = [&](int step) {
+    return std::pow(1.0 * std::min(step, steps) / steps, crowding);
+  };
   std::vector<NoiseLevel> levels;
   for (int step = steps; step > 0; --step) {
-    levels.push_back(recipe == Recipe::kTabDdpm
-                         ? PaperLevel(paper_time(step), paper_time(step - 1))
-                         : AngleLevel(1.0 * step / steps, (step - 1.0) / steps));
+    levels.push_back(recipe == Recipe::kTabDdpm ? PaperLevel(paper_time(step), paper_time(step - 1))
+                                                : AngleLevel(position(step), position(step - 1),
+                                                             position(step + 1) - position(step)));
   }
   return levels;
 }

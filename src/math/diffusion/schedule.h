@@ -38,8 +38,9 @@ struct NoiseLevel {
 // The level at which to train, for a `position` drawn evenly from [0, 1).
 NoiseLevel TrainingLevel(Recipe recipe, double position);
 
-// The levels that sampling passes through, noisiest first.
-std::vector<NoiseLevel> SamplingLevels(Recipe recipe, int steps);
+// The levels that sampling passes through, noisiest first. For kDiffusion, even positions are
+// raised to the power `crowding`, so above 1 the steps shorten towards the clean rows.
+std::vector<NoiseLevel> SamplingLevels(Recipe recipe, int steps, double crowding = 1);
 
 // The network sees cos(time * f) for each of kSinusoids / 2 frequencies f, then the sines.
 float SinusoidFrequency(size_t index);

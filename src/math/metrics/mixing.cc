@@ -8,7 +8,7 @@ namespace churnlab {
 
 std::vector<double> Mix(std::vector<double> first, const std::vector<double>& second,
                         double weight) {
-  for (size_t i = 0; i < first.size(); ++i) first[i] = std::lerp(first[i], second[i], weight);
+  for (size_t i = 0; i < first.size(); ++i) first[i] = (1 - weight) * first[i] + weight * second[i];
   return first;
 }
 

@@ -93,9 +93,10 @@ Factor SumOut(const Network& network, std::span<const Factor> factors, size_t no
   return result;
 }
 
-// All the factors' nodes but `kept`: next is the one that joins the fewest pairs of its
-// neighbours, and then the one with the smallest table.
-NodeList EliminationOrder(const Network& network, const std::vector<Factor>& factors, size_t kept) {
+}  // namespace
+
+NodeList EliminationOrder(const Network& network, const std::vector<NodeList>& scopes,
+                          size_t kept) {
   std::map<size_t, NodeList> neighbours;
   const auto join = [&](const NodeList& clique) {
     for (const size_t a : clique) {
@@ -105,7 +106,7 @@ NodeList EliminationOrder(const Network& network, const std::vector<Factor>& fac
       }
     }
   };
-  for (const Factor& factor : factors) join(factor.scope);
+  for (const NodeList& scope : scopes) join(scope);
   std::map<size_t, std::pair<size_t, double>> costs;
   const auto assess = [&](size_t node) {
     if (node == kept) return;
@@ -132,8 +133,6 @@ NodeList EliminationOrder(const Network& network, const std::vector<Factor>& fac
   return order;
 }
 
-}  // namespace
-
 Inference::Inference(const Network& network, size_t node)
     : network_(network), node_(node), dag_(network.Graph()), blanket_(dag_.Blanket(node)) {}
 
@@ -147,7 +146,9 @@ std::optional<std::vector<double>> Inference::LogPosterior(std::span<const State
   std::vector<Factor> factors;
   for (const size_t node : dag_.Ancestry(asked)) factors.push_back(Restrict(network_, node, known));
 
-  for (const size_t node : EliminationOrder(network_, factors, node_)) {
+  std::vector<NodeList> scopes;
+  for (const Factor& factor : factors) scopes.push_back(factor.scope);
+  for (const size_t node : EliminationOrder(network_, scopes, node_)) {
     context.ThrowIfCancelled();
     const auto bucket = std::partition(factors.begin(), factors.end(), [&](const Factor& factor) {
       return std::ranges::count(factor.scope, node) == 0;

@@ -9,6 +9,10 @@
 
 namespace churnlab {
 
+// All the scopes' nodes but `kept`: next is the one that joins the fewest pairs of its
+// neighbours, and then the one with the smallest table.
+NodeList EliminationOrder(const Network& network, const std::vector<NodeList>& scopes, size_t kept);
+
 // Exact posteriors of one node. Evidence is a state for every node, or kNoState to sum it out.
 // Safe to use from several threads. The network must outlive it.
 class Inference {

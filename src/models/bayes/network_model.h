@@ -13,6 +13,7 @@ struct BayesianNetwork::Parts {
   // As ResolveSettings named it; empty for another program's file.
   std::string structure;
 
+  static const Parts& Of(const BayesianNetwork& network) { return *network.parts_; }
   BayesianNetwork Wrap() && { return BayesianNetwork(std::make_shared<Parts>(std::move(*this))); }
 };
 

@@ -183,10 +183,9 @@ FeatureMatrix FeatureEncoder::Encode(const Table& table, std::span<const size_t>
   // XGBoost refuses infinity, and its bins' edges overflow near the largest float.
   constexpr double kLargest = 1e37;
   FeatureMatrix matrix{Levels(), std::vector<float>(rows.size() * features_.size())};
-  const std::vector<std::string> names = ColumnNames(table);
   for (size_t f = 0; f < features_.size(); ++f) {
     const Feature& feature = features_[f];
-    const Column& column = table.columns[RequireName(names, feature.name, table.name, "")];
+    const Column& column = table.Get(feature.name);
     const float blank = feature.fills_blanks ? 0 : std::numeric_limits<float>::quiet_NaN();
     for (size_t i = 0; i < rows.size(); ++i) {
       float& value = matrix.values[i * features_.size() + f];

@@ -27,22 +27,6 @@ struct FeatureMatrix {
 // Learns from training rows alone how to turn a table's features into a FeatureMatrix.
 class FeatureEncoder {
  public:
-  FeatureEncoder(const Table& table, std::span<const size_t> rows);
-  FeatureEncoder(const ModelReader& in, const Schema& schema);
-  void Save(ModelWriter out) const;
-
-  // Target-encodes each category that has too many levels for a tree: a level becomes its churn
-  // rate in `rows` less the average, shrunk towards 0 if it is rare. Returns `rows` encoded,
-  // each by the rates among other customers, so that no row's own label is in its features.
-  FeatureMatrix LearnManyLevels(const Table& table, std::span<const size_t> rows,
-                                const Labels& labels, const Groups& groups);
-
-  [[nodiscard]] std::vector<std::string> Names() const;
-  [[nodiscard]] std::vector<int> Levels() const;
-  // The table needs the training table's features, with the same level codes, in any order.
-  [[nodiscard]] FeatureMatrix Encode(const Table& table, std::span<const size_t> rows) const;
-
- private:
   struct Feature {
     std::string name{};
     int levels = 0;
@@ -57,6 +41,23 @@ class FeatureEncoder {
     std::vector<float> effects{};
   };
 
+  FeatureEncoder(const Table& table, std::span<const size_t> rows);
+  FeatureEncoder(const ModelReader& in, const Schema& schema);
+  void Save(ModelWriter out) const;
+
+  // Target-encodes each category that has too many levels for a tree: a level becomes its churn
+  // rate in `rows` less the average, shrunk towards 0 if it is rare. Returns `rows` encoded,
+  // each by the rates among other customers, so that no row's own label is in its features.
+  FeatureMatrix LearnManyLevels(const Table& table, std::span<const size_t> rows,
+                                const Labels& labels, const Groups& groups);
+
+  [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
+  [[nodiscard]] std::vector<std::string> Names() const;
+  [[nodiscard]] std::vector<int> Levels() const;
+  // The table needs the training table's features, with the same level codes, in any order.
+  [[nodiscard]] FeatureMatrix Encode(const Table& table, std::span<const size_t> rows) const;
+
+ private:
   static Feature FitNumber(const Column& column, std::span<const size_t> rows);
   static Feature FitCategory(const Column& column, std::span<const size_t> rows);
 

@@ -7,9 +7,13 @@ namespace churnlab {
 namespace {
 
 double Interpolate(const std::vector<double>& xs, const std::vector<double>& ys, double x) {
-  const auto [first, last] = std::equal_range(xs.begin(), xs.end(), x);
-  const size_t right = first - xs.begin();
-  if (first != last) return std::lerp(ys[right], ys[last - xs.begin() - 1], 0.5);
+  // std::lower_bound, without its mispredicted branches.
+  size_t right = 0;
+  for (size_t span = xs.size(); span > 1; span -= span / 2)
+    right += span / 2 * static_cast<size_t>(xs[right + span / 2 - 1] < x);
+  right += xs[right] < x ? 1 : 0;
+  if (right < xs.size() && !(x < xs[right]))
+    return std::lerp(ys[right], ys[std::ranges::upper_bound(xs, x) - xs.begin() - 1], 0.5);
   if (right == 0) return ys.front();
   if (right == xs.size()) return ys.back();
   return std::lerp(ys[right - 1], ys[right], (x - xs[right - 1]) / (xs[right] - xs[right - 1]));

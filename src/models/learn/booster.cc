@@ -43,6 +43,17 @@ DMatrixHandle MakeMatrix(const FeatureMatrix& features, bool dense) {
   return matrix;
 }
 
+// A quarter of more than this is still a wide choice for each split.
+constexpr size_t kManyFeatures = 1000;
+
+// Each split looks at every bin, which in a short and wide table is nearly all of the work.
+size_t BinsFor(const FeatureMatrix& features) {
+  constexpr size_t kBinsInAll = 32'768;
+  constexpr size_t kRowsInABin = 32;
+  return std::clamp<size_t>(std::max(kBinsInAll / features.width(), features.rows() / kRowsInABin),
+                            16, 256);
+}
+
 void AppendTree(const nlohmann::json& tree, const std::vector<int>& levels, bool dense,
                 Forest& forest) {
   const auto first = static_cast<int32_t>(forest.nodes.size());
@@ -109,8 +120,9 @@ Booster::Booster(const FeatureMatrix& features, const FeatureMatrix* watched, ui
       {"gamma", fmt::format("{}", boosting.least_gain)},
       {"eta", fmt::format("{}", boosting.rate)},
       {"subsample", "0.8"},
-      {"colsample_bynode", "0.5"},
+      {"colsample_bynode", features.width() > kManyFeatures ? "0.25" : "0.5"},
       {"lambda", "5"},
+      {"max_bin", std::to_string(BinsFor(features))},
       {"seed", std::to_string((seed ^ seed >> 32) & std::numeric_limits<int32_t>::max())},
       {"nthread", "1"},
       {"verbosity", "0"}};

@@ -1,6 +1,8 @@
 #include "models/learn/linear_solver.h"
 
 #include <Eigen/SparseCore>
+#include <array>
+#include <optional>
 
 #include "math/metrics/logistic.h"
 
@@ -8,7 +10,7 @@ namespace churnlab {
 namespace {
 
 using Eigen::VectorXd;
-using Matrix = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, int64_t>>;
+using Matrix = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, int32_t>>;
 
 Matrix View(const SparseRows& rows, Eigen::Index columns) {
   return {std::ssize(rows.starts) - 1, columns,
@@ -33,8 +35,8 @@ RowLoss SquaredHinge(double score, int8_t label) {
   return {shortfall * shortfall, 2 * sign * shortfall, shortfall > 0 ? 2.0 : 0};
 }
 
-// Conjugate gradients with a diagonal preconditioner. The Hessian is only ever multiplied, never
-// formed: a wide table's would not fit.
+// Conjugate gradients with a diagonal preconditioner. It only multiplies by the Hessian, since a
+// wide table's would not fit.
 template <typename Multiply>
 VectorXd SolveRoughly(const Multiply& hessian_times, const VectorXd& diagonal, VectorXd residual) {
   VectorXd solution = VectorXd::Zero(residual.size());
@@ -52,6 +54,47 @@ VectorXd SolveRoughly(const Multiply& hessian_times, const VectorXd& diagonal, V
     size = next_size;
   }
   return solution;
+}
+
+// Each row is used twice while it is in the cache.
+VectorXd HessianTimes(const SparseRows& design, const VectorXd& curvature, const VectorXd& v) {
+  VectorXd product = VectorXd::Zero(v.size());
+  const int32_t* const columns = design.columns.data();
+  const double* const values = design.values.data();
+  for (Eigen::Index row = 0; row < curvature.size(); ++row) {
+    const int32_t first = design.starts[row];
+    const int32_t end = design.starts[row + 1];
+    // Several sums, so that no addition waits for the last.
+    std::array<double, 4> sums{};
+    int32_t at = first;
+    for (; at + 4 <= end; at += 4) {
+      for (int32_t k = 0; k < 4; ++k) sums[k] += values[at + k] * v[columns[at + k]];
+    }
+    for (; at < end; ++at) sums[0] += values[at] * v[columns[at]];
+    const double scale = curvature[row] * (sums[0] + sums[1] + sums[2] + sums[3]);
+    for (at = first; at < end; ++at) product[columns[at]] += scale * values[at];
+  }
+  return product;
+}
+
+// The rows' part of the Hessian. Where a row has few terms, forming it costs less than a few
+// products with the whole design.
+std::optional<Eigen::MatrixXd> SmallHessian(const SparseRows& design, Eigen::Index weights,
+                                            const VectorXd& curvature) {
+  constexpr size_t kMostTerms = 100;
+  if (design.values.size() > kMostTerms * design.rows() ||
+      weights * weights > std::ssize(design.values))
+    return std::nullopt;
+  Eigen::MatrixXd upper = Eigen::MatrixXd::Zero(weights, weights);
+  for (Eigen::Index row = 0; row < curvature.size(); ++row) {
+    const int32_t first = design.starts[row];
+    for (int32_t a = first; a < design.starts[row + 1]; ++a) {
+      double* const column = upper.col(design.columns[a]).data();
+      const double scale = curvature[row] * design.values[a];
+      for (int32_t b = first; b <= a; ++b) column[design.columns[b]] += scale * design.values[b];
+    }
+  }
+  return upper.selfadjointView<Eigen::Upper>();
 }
 
 }  // namespace
@@ -85,9 +128,12 @@ void SolveLinear(const SparseRows& design, std::span<const int8_t> labels,
   double objective = objective_at(w);
   for (int iteration = 0; iteration < 50; ++iteration) {
     const VectorXd downhill = x.transpose() * pulls - strength * (p.transpose() * (p * w));
+    const std::optional<Eigen::MatrixXd> hessian = SmallHessian(design, w.size(), curvature);
     const auto hessian_times = [&](const VectorXd& v) -> VectorXd {
       context.ThrowIfCancelled();
-      return x.transpose() * curvature.cwiseProduct(x * v) + strength * (p.transpose() * (p * v));
+      const VectorXd penalised = strength * (p.transpose() * (p * v));
+      if (hessian) return *hessian * v + penalised;
+      return HessianTimes(design, curvature, v) + penalised;
     };
     VectorXd step = SolveRoughly(
         hessian_times, x.cwiseAbs2().transpose() * curvature + penalty_diagonal, downhill);

@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <limits>
+#include <utility>
 
 #include "math/metrics/logistic.h"
+#include "math/metrics/metrics.h"
 #include "math/metrics/mixing.h"
 #include "models/learn/booster.h"
 #include "models/learn/learner.h"
@@ -25,15 +29,16 @@ Boosting BoostingFor(const LearningTask& task) {
 
 // Grows trees until the held-out loss stops falling, and keeps those up to its lowest point.
 Forest GrowUntilNoGain(const Examples& train, const Examples& held_out, const LearningTask& task) {
-  constexpr int kPatience = 50;
-  Booster booster(train.features, train.labels, &held_out.features, task.context.seed(),
-                  BoostingFor(task));
+  const Boosting boosting = BoostingFor(task);
+  // Fifty trees at the usual rate.
+  const auto patience = static_cast<int>(std::round(2.5 / boosting.rate));
+  Booster booster(train.features, train.labels, &held_out.features, task.context.seed(), boosting);
   const auto loss = [&](std::span<const float> logits) {
     // The end is unknown, so this only approaches the half-way mark.
     task.progress(0.5 * booster.trees() / (booster.trees() + 150));
     return MeanLossAtLogits(logits, held_out.labels, task.shift);
   };
-  return booster.ToForest(booster.GrowUntilNoGain(loss, kPatience));
+  return booster.ToForest(booster.GrowUntilNoGain(loss, patience));
 }
 
 Forest Grow(const Examples& train, int trees, const LearningTask& task) {
@@ -73,6 +78,26 @@ std::pair<SplineModel, double> TuneSplines(const Examples& train, const Examples
   return best;
 }
 
+// The first half, quarter and so on of the rows in a random order, smallest first, as long as that
+// holds many of each class.
+std::vector<RowList> GrowingSamples(const LearningTask& task) {
+  constexpr size_t kFewestRows = 30'000;
+  constexpr size_t kFewestOfAClass = 5'000;
+  const Labels labels = Take(task.dataset.outcome.labels, task.split.train);
+  const size_t churners = std::ranges::count(labels, 1);
+  const size_t most_parts = std::min(
+      labels.size() / kFewestRows, std::min(churners, labels.size() - churners) / kFewestOfAClass);
+  std::vector<RowList> samples;
+  RowList shuffled = task.split.train;
+  Shuffle(shuffled, {task.context.seed(), Purpose::kUndersampling});
+  // It takes two samples to see a slope.
+  for (size_t parts = std::bit_floor(most_parts); most_parts >= 4 && parts > 1; parts /= 2) {
+    std::ranges::sort(
+        samples.emplace_back(shuffled.data(), shuffled.data() + labels.size() / parts));
+  }
+  return samples;
+}
+
 FittedClassifier FitTrees(const LearningTask& task, bool with_splines) {
   const RowList rows = task.Rows();
   auto stack = std::make_unique<Stack>(FeatureEncoder(task.dataset.table, rows));
@@ -83,11 +108,24 @@ FittedClassifier FitTrees(const LearningTask& task, bool with_splines) {
         Take(task.dataset.outcome.labels, some)};
   };
 
-  Examples train = learn(task.split.train);
-  const Examples held_out{stack->encoder.Encode(task.dataset.table, task.split.held_out),
-                          Take(task.dataset.outcome.labels, task.split.held_out)};
-  stack->forest = GrowUntilNoGain(train, held_out, task);
-  std::vector<double> logits = stack->forest.Logits(held_out.features);
+  // Where twice the rows add less AUC than this, all further rows add about as much again.
+  constexpr double kFlatGain = 0.0008;
+  std::vector<RowList> samples = GrowingSamples(task);
+  samples.push_back(task.split.train);
+  Examples train;
+  Examples held_out{{}, Take(task.dataset.outcome.labels, task.split.held_out)};
+  std::vector<double> logits;
+  double auc = 0;
+  for (const RowList& sample : samples) {
+    train = learn(sample);
+    held_out.features = stack->encoder.Encode(task.dataset.table, task.split.held_out);
+    stack->forest = GrowUntilNoGain(train, held_out, task);
+    logits = stack->forest.Logits(held_out.features);
+    if (&sample == &samples.back()) break;
+    const double before = std::exchange(auc, Auc(logits, held_out.labels));
+    if (auc - before < kFlatGain) break;
+  }
+  const bool is_flat = train.labels.size() < task.split.train.size();
   double strength = 0;
   if (with_splines) {
     constexpr MixPrior kPrior{.centre = 0.5, .pull = 4};
@@ -99,7 +137,7 @@ FittedClassifier FitTrees(const LearningTask& task, bool with_splines) {
     if (stack->spline_weight > 0) stack->splines = std::move(splines);
     strength = best_strength;
   }
-  if (!task.Refits()) return {std::move(stack), std::move(logits)};
+  if (is_flat || !task.Refits()) return {std::move(stack), std::move(logits)};
 
   train = learn(rows);
   if (stack->splines) {

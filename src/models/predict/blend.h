@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <utility>
 
 #include "math/metrics/mixing.h"
@@ -14,6 +15,11 @@ class Blend final : public Classifier {
         double weight)
       : first_(std::move(first)), second_(std::move(second)), weight_(weight) {}
 
+  // With their weights.
+  [[nodiscard]] std::array<std::pair<const Classifier*, double>, 2> Members() const {
+    return {{{first_.get(), 1 - weight_}, {second_.get(), weight_}}};
+  }
+
   [[nodiscard]] std::vector<double> Logits(const Table& table,
                                            std::span<const size_t> rows) const override {
     return Mix(first_->Logits(table, rows), second_->Logits(table, rows), weight_);
@@ -22,7 +28,7 @@ class Blend final : public Classifier {
   [[nodiscard]] Explanations Explain(const Table& table,
                                      std::span<const size_t> rows) const override {
     Explanations total;
-    for (const auto& [member, weight] : {std::pair(first_, 1 - weight_), {second_, weight_}}) {
+    for (const auto& [member, weight] : Members()) {
       for (const auto& [feature, values] : member->Explain(table, rows))
         AddExplanations({&feature, 1}, {values}, weight, total);
     }

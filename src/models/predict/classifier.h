@@ -25,6 +25,11 @@ class Classifier {
   // For each of the rows, what each feature adds to the average logit.
   [[nodiscard]] virtual Explanations Explain(const Table& table,
                                              std::span<const size_t> rows) const = 0;
+  // The same to about six digits, which is enough to rank them, and may be quicker.
+  [[nodiscard]] virtual Explanations ExplainRoughly(const Table& table,
+                                                    std::span<const size_t> rows) const {
+    return Explain(table, rows);
+  }
   virtual void Save(ModelWriter out) const = 0;
   // Whether Logits needs that feature.
   [[nodiscard]] virtual bool Reads(const std::string& /*feature*/) const { return true; }

@@ -7,6 +7,20 @@
 
 namespace churnlab {
 
+bool ShiftToTraining(const ChurnModel::Parts& model, double today, Table& batch) {
+  const Column* periods = model.is_panel ? FindColumn(batch, model.time) : nullptr;
+  bool by_period = false;
+  std::vector<double> shifts;
+  for (size_t row = 0; row < batch.rows(); ++row) {
+    const std::optional<double> start =
+        periods != nullptr ? StartOfPeriod(*periods, row) : std::nullopt;
+    by_period = by_period || start;
+    shifts.push_back(model.dating.value().as_of - start.value_or(today));
+  }
+  ShiftDates(batch, shifts);
+  return by_period;
+}
+
 std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSource& source,
                                         const Schema& schema, const std::string& as_of,
                                         Context& context,
@@ -19,15 +33,7 @@ std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSou
   const Dating& dating = *model.dating;
   bool by_period = false;
   const auto pass_on = [&](Table batch) {
-    const Column* periods = model.is_panel ? FindColumn(batch, model.time) : nullptr;
-    std::vector<double> shifts;
-    for (size_t row = 0; row < batch.rows(); ++row) {
-      const std::optional<double> start =
-          periods != nullptr ? StartOfPeriod(*periods, row) : std::nullopt;
-      by_period = by_period || start;
-      shifts.push_back(dating.as_of - start.value_or(today.value_or(dating.as_of)));
-    }
-    ShiftDates(batch, shifts);
+    by_period = ShiftToTraining(model, today.value_or(dating.as_of), batch) || by_period;
     consume(batch);
   };
   if (today) {

@@ -13,4 +13,8 @@ std::optional<double> ForEachDatedBatch(const ChurnModel::Parts& model, TableSou
                                         Context& context,
                                         const std::function<void(const Table&)>& consume);
 
+// What that does to one batch of a model with dates. Returns whether any row's own period took the
+// place of `today`.
+bool ShiftToTraining(const ChurnModel::Parts& model, double today, Table& batch);
+
 }  // namespace churnlab

@@ -82,6 +82,14 @@ void DriftWatch::RequireUsable(const FeatureProfile& feature, const Seen& seen,
     Fail("{}, is blank in every row. Fill it in, or train again with [[drop]].", lead);
 }
 
+std::vector<ColumnDrift> DriftWatch::Measure() const {
+  std::vector<ColumnDrift> columns;
+  for (size_t i = 0; i < profile_.size() && rows_ > 0; ++i) {
+    if (!profile_[i].grows) columns.push_back(Judge(profile_[i], seen_[i]));
+  }
+  return columns;
+}
+
 Drift DriftWatch::Finish(const TableSource& table, Context& context) const {
   Drift drift;
   for (size_t i = 0; i < profile_.size(); ++i) {

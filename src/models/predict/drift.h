@@ -12,6 +12,9 @@ class DriftWatch {
   explicit DriftWatch(const Profile& profile) : profile_(profile), seen_(profile.size()) {}
 
   void Add(const Table& batch);
+  [[nodiscard]] size_t rows() const { return static_cast<size_t>(rows_); }
+  // In the profile's order, without the features that grow. Empty before the first row.
+  [[nodiscard]] std::vector<ColumnDrift> Measure() const;
   // Warns of each column that has drifted. Refuses a whole table if much of a column that the model
   // relies on could not be used.
   [[nodiscard]] Drift Finish(const TableSource& table, Context& context) const;

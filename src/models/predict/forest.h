@@ -11,7 +11,7 @@ namespace churnlab {
 // Trees whose leaves add up to a logit. They are kept in our own form, since XGBoost's versions
 // misread each other's files.
 struct Forest {
-  // The most splits on a path. TreeShap is exact up to here, and released models go this deep.
+  // The most splits on a path. TreeExplainer is exact up to here, and released models go this deep.
   static constexpr int kMostDepth = 8;
 
   struct Node {

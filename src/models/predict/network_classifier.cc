@@ -168,6 +168,8 @@ class NetworkClassifier final : public Classifier {
                                [&](const Variable* member) { return member->name == feature; });
   }
 
+  [[nodiscard]] std::pair<const Network*, double> parts() const { return {&network_, offset_}; }
+
   [[nodiscard]] bool CanRead(const Schema& schema) const {
     return std::ranges::all_of(members_, [&](const Variable* member) {
       return std::ranges::any_of(schema.columns, [&](const ColumnSpec& spec) {
@@ -196,6 +198,11 @@ class NetworkClassifier final : public Classifier {
 
 std::unique_ptr<Classifier> MakeNetworkClassifier(Network network, double offset) {
   return std::make_unique<NetworkClassifier>(std::move(network), offset);
+}
+
+std::pair<const Network*, double> NetworkOf(const Classifier& classifier) {
+  const auto* own = dynamic_cast<const NetworkClassifier*>(&classifier);
+  return own == nullptr ? std::pair<const Network*, double>() : own->parts();
 }
 
 std::unique_ptr<Classifier> LoadNetworkClassifier(const ModelReader& in, const Schema& schema) {

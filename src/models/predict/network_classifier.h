@@ -9,4 +9,7 @@ namespace churnlab {
 // `offset` is added to each logit.
 std::unique_ptr<Classifier> MakeNetworkClassifier(Network network, double offset);
 
+// What MakeNetworkClassifier was given. The network is null for any other classifier.
+std::pair<const Network*, double> NetworkOf(const Classifier& classifier);
+
 }  // namespace churnlab

@@ -45,7 +45,7 @@ ShapValues LinearShap(const SparseRows& design, std::span<const double> weights,
     values.emplace_back(design.rows(), -mean);
   }
   for (size_t row = 0; row < design.rows(); ++row) {
-    for (int64_t at = design.starts[row]; at < design.starts[row + 1]; ++at) {
+    for (int32_t at = design.starts[row]; at < design.starts[row + 1]; ++at) {
       const size_t weight = design.columns[at];
       if (weight >= firsts.front())
         values[owners[weight]][row] += weights[weight] * design.values[at];

@@ -7,21 +7,21 @@
 
 namespace churnlab {
 
-// A sparse matrix, row by row.
+// A sparse matrix, row by row. A table of kMaxTrainingCells gives fewer than 2^31 values.
 struct SparseRows {
-  std::vector<int64_t> starts = {0};
-  std::vector<int64_t> columns{};
+  std::vector<int32_t> starts = {0};
+  std::vector<int32_t> columns{};
   std::vector<double> values{};
 
   [[nodiscard]] size_t rows() const { return starts.size() - 1; }
   // Columns must rise within a row.
   void Add(size_t column, double value) {
-    columns.push_back(static_cast<int64_t>(column));
+    columns.push_back(static_cast<int32_t>(column));
     values.push_back(value);
   }
   // The mean of each of the `width` columns.
   [[nodiscard]] std::vector<double> Means(size_t width) const;
-  void EndRow() { starts.push_back(std::ssize(values)); }
+  void EndRow() { starts.push_back(static_cast<int32_t>(values.size())); }
 };
 
 // By feature and then by row, what the feature adds to the average logit.
@@ -30,9 +30,7 @@ using ShapValues = std::vector<std::vector<double>>;
 // The mean absolute value.
 double MeanSize(std::span<const double> values);
 
-// Exact (Lundberg et al., 2020), with absent features following the trees' cover.
-ShapValues TreeShap(const Forest& forest, const FeatureMatrix& features);
-// The forest's mean logit by cover. With a row's TreeShap values, it adds up to the row's logit.
+// The forest's mean logit by cover. With a row's SHAP values, it adds up to the row's logit.
 double AverageLogit(const Forest& forest);
 
 // For a linear model, where a feature's value is its own terms less their training mean. The

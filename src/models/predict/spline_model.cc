@@ -77,6 +77,10 @@ void SplineModel::ForEachBasis(const float* row, const Visit& visit) const {
 
 SparseRows SplineModel::Design(const FeatureMatrix& features) const {
   SparseRows design;
+  size_t most_in_a_row = 1;
+  for (const Term& term : terms_) most_in_a_row += term.ranks ? 2 : 1;
+  design.columns.reserve(most_in_a_row * features.rows());
+  design.values.reserve(most_in_a_row * features.rows());
   for (size_t row = 0; row < features.rows(); ++row) {
     ForEachBasis(features.Row(row),
                  [&](size_t weight, double value) { design.Add(weight, value); });
@@ -113,8 +117,10 @@ void SplineModel::SetWeights(std::vector<double> weights, const SparseRows& desi
 std::vector<double> SplineModel::Logits(const FeatureMatrix& features) const {
   std::vector<double> logits(features.rows());
   for (size_t row = 0; row < logits.size(); ++row) {
+    double sum = 0;
     ForEachBasis(features.Row(row),
-                 [&](size_t weight, double value) { logits[row] += weights_[weight] * value; });
+                 [&](size_t weight, double value) { sum += weights_[weight] * value; });
+    logits[row] = sum;
   }
   return logits;
 }

@@ -13,6 +13,13 @@ namespace churnlab {
 // rank. Ranks make it deaf to outliers and to the scale.
 class SplineModel {
  public:
+  // A feature's weights: one for each knot or level, and then one for a blank.
+  struct Term {
+    size_t first;
+    size_t count;
+    std::optional<QuantileMap> ranks;
+  };
+
   // Places the knots; all weights start at 0.
   explicit SplineModel(const FeatureMatrix& features);
   SplineModel(const ModelReader& in, const std::vector<int>& levels);
@@ -23,19 +30,13 @@ class SplineModel {
   // Training keeps the squared product of this matrix and the weights small.
   [[nodiscard]] SparseRows Penalty() const;
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
   // `design` is that of the training rows, from whose mean explanations start.
   void SetWeights(std::vector<double> weights, const SparseRows& design);
   [[nodiscard]] std::vector<double> Logits(const FeatureMatrix& features) const;
   [[nodiscard]] ShapValues Explain(const FeatureMatrix& features) const;
 
  private:
-  // A feature's weights: one for each knot or level, and then one for a blank.
-  struct Term {
-    size_t first;
-    size_t count;
-    std::optional<QuantileMap> ranks;
-  };
-
   // Returns the number of weights so far.
   size_t AddTerm(int levels, std::optional<QuantileMap> ranks);
   template <typename Visit>

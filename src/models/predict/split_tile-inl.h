@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "models/predict/forest.h"
 
@@ -20,6 +21,8 @@ namespace churnlab::HWY_NAMESPACE {
 
 // Every row of a tile meets every split, so that vector lanes run across rows and nothing branches.
 inline constexpr size_t kTileRows = 128;
+// A tile that is not full is worked on up to a multiple of this.
+inline constexpr size_t kLaneStep = 16;
 
 template <typename T>
 struct alignas(64) ByRow : std::array<T, kTileRows> {};
@@ -41,7 +44,23 @@ class SplitTile {
         }
       }
     }
+    lanes_ = (count + kLaneStep - 1) / kLaneStep * kLaneStep;
     return count;
+  }
+
+  [[nodiscard]] size_t lanes() const { return lanes_; }
+
+  template <typename Visit>
+  HWY_INLINE void ForEachLane(const Visit& visit) const {
+    if (lanes_ == kTileRows) {
+#pragma omp simd
+      for (size_t i = 0; i < kTileRows; ++i) visit(i);
+      return;
+    }
+    for (size_t first = 0; first < lanes_; first += kLaneStep) {
+#pragma omp simd
+      for (size_t i = first; i < first + kLaneStep; ++i) visit(i);
+    }
   }
 
   // Calls `use` with a test of whether a lane goes left.
@@ -71,6 +90,7 @@ class SplitTile {
   const FeatureMatrix& features_;
   std::vector<ByRow<float>> cells_;
   std::vector<Words> bits_;
+  size_t lanes_ = 0;
 };
 
 }  // namespace churnlab::HWY_NAMESPACE

@@ -12,9 +12,24 @@ std::vector<double> Stack::Logits(const Table& table, std::span<const size_t> ro
 
 Explanations Stack::Explain(const Table& table, std::span<const size_t> rows) const {
   const FeatureMatrix features = encoder.Encode(table, rows);
+  return WithSplines(features, TreeShap(forest, features));
+}
+
+Explanations Stack::ExplainRoughly(const Table& table, std::span<const size_t> rows) const {
+  std::call_once(explained_, [&] { explainer_.emplace(forest); });
+  const FeatureMatrix features = encoder.Encode(table, rows);
+  return WithSplines(features, ExplainRows(explainer_.value(), features));
+}
+
+Explanations Stack::WithSplines(const FeatureMatrix& features, ShapValues of_trees) const {
+  const ShapValues of_splines = splines ? splines->Explain(features) : ShapValues();
   Explanations total;
-  AddExplanations(encoder.Names(), TreeShap(forest, features), 1 - spline_weight, total);
-  if (splines) AddExplanations(encoder.Names(), splines->Explain(features), spline_weight, total);
+  size_t f = 0;
+  for (std::string& name : encoder.Names()) {
+    total[std::move(name)] = splines ? Mix(std::move(of_trees[f]), of_splines[f], spline_weight)
+                                     : std::move(of_trees[f]);
+    ++f;
+  }
   return total;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <utility>
 
 #include "models/predict/classifier.h"
 #include "models/predict/forest.h"
 #include "models/predict/spline_model.h"
+#include "models/predict/tree_shap.h"
 
 namespace churnlab {
 
@@ -18,12 +20,21 @@ struct Stack final : Classifier {
                                            std::span<const size_t> rows) const override;
   [[nodiscard]] Explanations Explain(const Table& table,
                                      std::span<const size_t> rows) const override;
+  [[nodiscard]] Explanations ExplainRoughly(const Table& table,
+                                            std::span<const size_t> rows) const override;
   void Save(ModelWriter out) const override;
 
   FeatureEncoder encoder;
   Forest forest;
   std::optional<SplineModel> splines;
   double spline_weight = 0;
+
+ private:
+  [[nodiscard]] Explanations WithSplines(const FeatureMatrix& features, ShapValues of_trees) const;
+
+  // Made at the first call of ExplainRoughly.
+  mutable std::once_flag explained_;
+  mutable std::optional<TreeExplainer<float>> explainer_;
 };
 
 }  // namespace churnlab

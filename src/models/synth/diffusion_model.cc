@@ -8,6 +8,7 @@
 #include "base/stage.h"
 #include "math/diffusion/schedule.h"
 #include "models/synth/diffusion_training.h"
+#include "models/synth/pair_check.h"
 
 namespace churnlab {
 namespace {
@@ -63,8 +64,8 @@ std::vector<DiffusionModel::Drawn> DiffusionModel::Sampler::Draw(std::span<const
   }
   if (!engine_) given.resize(wishes.size() * model_.network_.spec.levels.size());
   const diffusion::Samples samples =
-      engine_ ? engine_->Sample(
-                    {seed, first, labels, steps_, [&] { return context_.Cancelled(); }, given})
+      engine_ ? engine_->Sample({seed, first, labels, steps_, [&] { return context_.Cancelled(); },
+                                 given, model_.crowding_})
               : diffusion::Samples{{}, given};
   context_.ThrowIfCancelled();
   const RowCodec& codec = model_.codec_;
@@ -117,7 +118,6 @@ void DiffusionModel::Review(const CellGrid& cells, Context& context) {
   Shuffle(some, {context.seed(), Purpose::kReferee});
   some.resize(std::min(some.size(), kMostJudgedRows));
   const CellGrid real = TakeCells(cells, some);
-  const Sampler sampler(*this, {}, context.threads(), context);
   // Row i is given what real row i was. A row that is not sound gives way to one that is.
   const auto trial = [&](size_t count, uint64_t seed) {
     std::vector<RowWish> wishes = codec_.FreeWishes({0, count}, seed);
@@ -126,15 +126,34 @@ void DiffusionModel::Review(const CellGrid& cells, Context& context) {
       for (size_t c = 0; c < cells.given; ++c) given.push_back(real.values[c][i % real.rows()]);
       wishes[i] = codec_.WishGiven(std::move(given));
     }
-    return CellsOf(codec_, DrawEach(sampler, wishes, 0, seed));
+    return CellsOf(codec_, DrawEach({*this, {}, context.threads(), context}, wishes, 0, seed));
   };
   const uint64_t seed = Scramble(context.seed() + 1);
+  const bool is_judged =
+      steps_ >= kFewestSteps && CountCustomers(real.owners) >= kFewestCustomersToJudge;
+  if (is_judged) ShortenSampling(trial, seed + 2);
   if (std::ranges::any_of(codec_.book().rules(),
                           [](const RuleBook::Rule& rule) { return rule.exceptions > 0; }))
     codec_.book().Calibrate(trial(kCalibrationRows, seed));
   stage.Advance(0.1);
-  if (steps_ >= kFewestSteps && CountCustomers(real.owners) >= kFewestCustomersToJudge)
-    referee_ = Referee::Fit(codec_, real, trial(2 * real.rows(), seed + 1), context);
+  if (is_judged) referee_ = Referee::Fit(codec_, real, trial(2 * real.rows(), seed + 1), context);
+}
+
+void DiffusionModel::ShortenSampling(const std::function<CellGrid(size_t, uint64_t)>& trial,
+                                     uint64_t seed) {
+  constexpr size_t kTrialRows = 6000;
+  // The test takes time by the square of the columns.
+  constexpr size_t kMostColumns = 100;
+  constexpr double kCrowding = 1.25;
+  if (codec_.specs().size() > kMostColumns) return;
+  const CellGrid careful = trial(kTrialRows, seed);
+  crowding_ = kCrowding;
+  for (const int steps : {12, 18}) {
+    usual_steps_ = steps;
+    if (!SomePairDiffers(codec_, careful, trial(kTrialRows, seed + steps))) return;
+  }
+  usual_steps_ = kDefaultSamplingSteps;
+  crowding_ = 1;
 }
 
 std::vector<RowCodec::Decoded> DrawEach(const DiffusionModel::Sampler& sampler,
@@ -165,6 +184,7 @@ std::unique_ptr<DiffusionModel> DiffusionModel::Load(Recipe recipe, const ModelR
   model->steps_ = in.GetIndex("steps", std::numeric_limits<size_t>::max());
   model->usual_steps_ = static_cast<int>(in.GetIndex("sampling_steps", kMostSamplingSteps + 1));
   in.Require(model->usual_steps_ > 0, "sampling_steps");
+  if (in.Has("crowding")) model->crowding_ = in.GetWithin("crowding", 1, 4);
   model->weights_ = in.GetArray<float>("weights");
   in.Require(model->weights_.size() == (model->has_network() ? model->network_.parameters() : 0) &&
                  AllFinite(model->weights_),
@@ -178,6 +198,7 @@ void DiffusionModel::Save(ModelWriter out) const {
   out.Put("layers", network_.spec.layers);
   out.Put("steps", static_cast<int>(steps_));
   out.Put("sampling_steps", usual_steps_);
+  out.Put("crowding", crowding_);
   out.PutArray("weights", weights_);
   if (referee_) referee_->Save(out.Child("referee"));
 }

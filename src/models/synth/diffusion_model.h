@@ -58,14 +58,18 @@ class DiffusionModel {
   }
   // Learns from a trial of the trained network which of its rows to keep.
   void Review(const CellGrid& cells, Context& context);
+  // Takes the fewest sampling steps whose rows are like those of many. `trial` draws so many rows
+  // with a seed, by the present steps.
+  void ShortenSampling(const std::function<CellGrid(size_t, uint64_t)>& trial, uint64_t seed);
 
   RowCodec codec_;
   diffusion::Network network_;
   std::vector<float> weights_;
   std::optional<Referee> referee_;
   size_t steps_ = 0;
-  // Of sampling. It is saved, so that a later default changes no model's rows.
+  // Of sampling. They are saved, so that a later default changes no model's rows.
   int usual_steps_;
+  double crowding_ = 1;
   // Where it was trained, if in this process.
   Device device_ = Device::kCpu;
   mutable EnginePool engines_;

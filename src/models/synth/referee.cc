@@ -112,6 +112,14 @@ void AddScaled(const Forest& forest, float scale, Forest& sum) {
 
 }  // namespace
 
+std::vector<std::vector<uint8_t>> CoarseCells(const RowCodec& codec, const CellGrid& cells) {
+  const FeatureMatrix features = RefereeFeatures(codec, cells);
+  std::vector<std::vector<uint8_t>> coarse(features.width());
+  for (size_t i = 0; i < features.values.size(); ++i)
+    coarse[i % features.width()].push_back(CellOf(0, features.values[i]));
+  return coarse;
+}
+
 CellGrid CellsOf(const RowCodec& codec, std::span<const RowCodec::Decoded> rows) {
   CellGrid cells{.specs = codec.specs(), .owners = AllRows(rows.size())};
   cells.values.resize(cells.width());

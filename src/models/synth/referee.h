@@ -34,6 +34,9 @@ class Referee {
   double ceiling_ = 0;
 };
 
+// The rows as the referee sees them, coarsened: by feature and row, a number below kMostSlots.
+std::vector<std::vector<uint8_t>> CoarseCells(const RowCodec& codec, const CellGrid& cells);
+
 // Those rows, as columns.
 CellGrid CellsOf(const RowCodec& codec, std::span<const RowCodec::Decoded> rows);
 

@@ -113,6 +113,8 @@ struct Synthesizer::Parts {
     return Synthesizer(std::move(parts));
   }
 
+  static const Parts& Of(const Synthesizer& synthesizer) { return *synthesizer.parts_; }
+
   // The columns that are written.
   Schema schema;
   // Of separate rows. Null only where histories alone were wanted.
@@ -193,6 +195,10 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
     parts->generator = FitGenerator({learnt, weighted, options, context});
   if (histories) parts->histories = HistoryGenerator::Fit(learnt, *histories, options, context);
   return Synthesizer::Parts::Wrap(parts);
+}
+
+const Generator* RowGeneratorOf(const Synthesizer& synthesizer) {
+  return Synthesizer::Parts::Of(synthesizer).generator.get();
 }
 
 Synthesizer WrapPrivateModel(Schema schema, PrivateModel model) {

@@ -16,6 +16,11 @@ Synthesizer FitDatasetSynthesizer(const Dataset& dataset, const RowList& rows,
                                   const GeneratorOptions& options, SynthesizerUse use,
                                   Context& context);
 
+class Generator;
+
+// What draws its separate rows; null if it has only histories. It lasts as long as the synthesizer.
+const Generator* RowGeneratorOf(const Synthesizer& synthesizer);
+
 struct PrivateModel;
 
 // `schema` has the columns to write, all as text. Those that the model has learnt take its specs.

@@ -153,6 +153,13 @@ bool IsTotalsRow(std::span<const Cell> cells) {
          IsTotalsLabel(label->text);
 }
 
+bool IsDrawnRule(std::span<const Cell> cells) {
+  return std::ranges::all_of(cells, [](const Cell& cell) {
+    return cell.text.empty() ||
+           (cell.text.size() > 2 && cell.text.find_first_not_of("-+:=") == std::string_view::npos);
+  });
+}
+
 bool IsNote(std::span<const Cell> cells) {
   if (CountFilled(cells) != 1) return false;
   const std::string_view text = FirstText(cells);

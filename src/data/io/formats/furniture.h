@@ -30,6 +30,9 @@ bool IsTotalsLabel(std::string_view text);
 // A label such as "Total", and nothing else but numbers.
 bool IsTotalsRow(std::span<const Cell> cells);
 
+// A line such as psql, MySQL and Markdown draw between pipes.
+bool IsDrawnRule(std::span<const Cell> cells);
+
 // One cell of prose, such as "Source: CRM" or "(60 rows)".
 bool IsNote(std::span<const Cell> cells);
 

@@ -1,18 +1,13 @@
-#include <sqlite3.h>
-
 #include <array>
-#include <chrono>
 #include <filesystem>
-#include <thread>
 
-#include "base/owned.h"
+#include "data/io/database/destination.h"
+#include "data/io/database/sqlite_file.h"
 #include "data/io/formats/readers.h"
 #include "data/io/formats/sql.h"
 
 namespace churnlab {
 namespace {
-
-using Statement = Owned<sqlite3_stmt, sqlite3_finalize>;
 
 // SQLite reads a misspelt "column" in double quotes as a string, and views may rely on that. In
 // backquotes it is always a name.
@@ -39,20 +34,6 @@ std::string WithStrictNames(std::string_view sql) {
   return strict;
 }
 
-std::string FileUri(const std::string& path, std::string_view parameters) {
-  std::string uri = "file:";
-  for (const unsigned char c : path) uri += fmt::format("%{:02X}", c);
-  return uri + '?' + std::string(parameters);
-}
-
-int WaitWhileBusy(void* context, int tries) {
-  constexpr std::chrono::milliseconds kSpell(20);
-  constexpr std::chrono::seconds kPatience(60);
-  if (static_cast<Context*>(context)->Cancelled() || tries * kSpell > kPatience) return 0;
-  std::this_thread::sleep_for(kSpell);
-  return 1;
-}
-
 class SqliteReader {
  public:
   explicit SqliteReader(const ReadJob& job) : job_(job) {
@@ -69,7 +50,7 @@ class SqliteReader {
   }
 
   void Read() {
-    const Statement query =
+    const SqliteStatement query =
         Prepare(job_.options.query.empty() ? SelectOnlyTable(Tables(), job_)
                                            : WithStrictNames(job_.options.query));
     Header header{.origin = {.name = job_.location}};
@@ -97,20 +78,12 @@ class SqliteReader {
  private:
   // Returns the status of a first read.
   int Open(std::string_view parameters, const std::string& set_up = "") {
-    sqlite3* database = nullptr;
-    const int status = sqlite3_open_v2(FileUri(job_.location, parameters).c_str(), &database,
-                                       SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
-    database_.reset(database);
+    const int status =
+        OpenSqlite(job_.location, SQLITE_OPEN_READONLY, parameters, job_.context, database_);
     if (status != SQLITE_OK) return status;
-    sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
-    sqlite3_busy_handler(database, WaitWhileBusy, &job_.context);
-    constexpr int kInstructionsBetweenChecks = 100'000;
-    sqlite3_progress_handler(
-        database, kInstructionsBetweenChecks,
-        [](void* context) { return static_cast<Context*>(context)->Cancelled() ? 1 : 0; },
-        &job_.context);
-    return sqlite3_exec(database, (set_up + "SELECT count(*) FROM sqlite_master").c_str(), nullptr,
-                        nullptr, nullptr);
+    sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_DQS_DML, 1, nullptr);
+    return sqlite3_exec(database_.get(), (set_up + "SELECT count(*) FROM sqlite_master").c_str(),
+                        nullptr, nullptr, nullptr);
   }
 
   [[noreturn]] void FailWithCause() const {
@@ -119,15 +92,15 @@ class SqliteReader {
          Printable(sqlite3_errmsg(database_.get())));
   }
 
-  Statement Prepare(const std::string& sql) {
+  SqliteStatement Prepare(const std::string& sql) {
     const char* rest = sql.c_str();
     const auto next = [&] {
       sqlite3_stmt* statement = nullptr;
       if (sqlite3_prepare_v2(database_.get(), rest, -1, &statement, &rest) != SQLITE_OK)
         FailWithCause();
-      return Statement(statement);
+      return SqliteStatement(statement);
     };
-    Statement statement = next();
+    SqliteStatement statement = next();
     if (!statement || next() || sqlite3_stmt_readonly(statement.get()) == 0 ||
         sqlite3_column_count(statement.get()) == 0) {
       Fail("[[query]] must be one statement that reads rows, such as SELECT.");
@@ -135,27 +108,32 @@ class SqliteReader {
     return statement;
   }
 
-  bool Step(const Statement& statement) {
+  bool Step(const SqliteStatement& statement) {
     const int status = sqlite3_step(statement.get());
     if (status != SQLITE_ROW && status != SQLITE_DONE) FailWithCause();
     return status == SQLITE_ROW;
   }
 
-  static std::string_view Text(const Statement& statement, int column) {
+  static std::string_view Text(const SqliteStatement& statement, int column) {
     const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement.get(), column));
     return text == nullptr ? "" : text;
   }
 
+  // Without those that churnlab wrote, unless there is no other.
   std::vector<std::string> Tables() {
-    const Statement list = Prepare(R"(SELECT printf('"%w"', name) FROM sqlite_master
-        WHERE type = 'table' AND substr(name, 1, 7) <> 'sqlite_' ORDER BY name)");
+    const SqliteStatement list = Prepare(fmt::format(
+        R"(WITH found AS (SELECT name, instr(sql, '{}') > 0 AS is_ours FROM sqlite_master
+                          WHERE type = 'table' AND substr(name, 1, 7) <> 'sqlite_')
+           SELECT printf('"%w"', name) FROM found WHERE is_ours = (SELECT min(is_ours) FROM found)
+           ORDER BY name)",
+        kOurTableMark));
     std::vector<std::string> tables;
     while (Step(list)) tables.emplace_back(Text(list, 0));
     return tables;
   }
 
   const ReadJob& job_;
-  Owned<sqlite3, sqlite3_close> database_;
+  SqliteFile database_;
 };
 
 }  // namespace

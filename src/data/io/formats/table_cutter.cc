@@ -143,6 +143,19 @@ void TableCutter::AddBelowHeader(std::span<const Cell> cells, size_t position) {
   Emit(cells, position);
 }
 
+bool TableCutter::IsSurelyData(std::span<const Cell> start) const {
+  return CountFilled(start) >= std::min<size_t>(2, columns()) && !IsTotalsRow(start) &&
+         !std::ranges::equal(start, std::span(names_).first(start.size()), {}, &Cell::text) &&
+         !(origin_.delimiter == '|' && IsDrawnRule(start));
+}
+
+void TableCutter::AddData(const ColumnBatch& batch) {
+  ReleaseHeld();
+  if (!job_.options.as_written) blanks_ += std::exchange(blank_run_, 0);
+  rows_ += batch.rows;
+  job_.handler.OnColumns(batch);
+}
+
 bool TableCutter::IsTotals(std::span<const Cell> cells) const {
   return names_.size() > 1 && IsTotalsRow(cells) && !level_labels_.contains(FirstText(cells));
 }

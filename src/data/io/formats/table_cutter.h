@@ -18,6 +18,14 @@ class TableCutter {
   void Add(std::span<const Cell> cells, size_t position);
   void Finish();
 
+  // 0 until the header is found. The members below are for after that.
+  [[nodiscard]] size_t columns() const { return names_.size(); }
+  [[nodiscard]] size_t cells_in_a_line() const { return columns() + (trailing_delimiter_ ? 1 : 0); }
+  // Whether Add passes on every record that starts so. Safe to call from several threads.
+  [[nodiscard]] bool IsSurelyData(std::span<const Cell> start) const;
+  // As Add, for each of such records.
+  void AddData(const ColumnBatch& batch);
+
  private:
   [[nodiscard]] bool is_sheet() const { return origin_.delimiter == '\0'; }
   // If the header at `index` is one row of two, moves `index` to the lower and puts the joined

@@ -144,10 +144,10 @@ const Evidence* ColumnReader::Notation(ColumnType type) {
   return type == ColumnType::kDate ? &dates().orders : nullptr;
 }
 
-void ColumnReader::Testify(ColumnType type, FileEvidence& file) {
+FileEvidence ColumnReader::Testify(ColumnType type) {
   Expect(type);
-  if (type == ColumnType::kNumber) file.marks.Merge(numbers().marks);
-  if (type == ColumnType::kDate) file.orders.Merge(dates().orders);
+  return {type == ColumnType::kNumber ? numbers().marks : Evidence(),
+          type == ColumnType::kDate ? dates().orders : Evidence()};
 }
 
 Column ColumnReader::Read(ColumnType type, const ReadOptions& options, const FileEvidence& file,

@@ -14,6 +14,11 @@ namespace churnlab {
 struct FileEvidence {
   Evidence marks;
   Evidence orders;
+
+  void Merge(const FileEvidence& other) {
+    marks.Merge(other.marks);
+    orders.Merge(other.orders);
+  }
 };
 
 // Cells that were read as missing although they held something.
@@ -33,8 +38,8 @@ class ColumnReader {
   ColumnReader(RawTable& table, size_t index, std::span<const std::string> missing);
 
   [[nodiscard]] ColumnType InferType();
-  // Adds this column's evidence, given that it has that type.
-  void Testify(ColumnType type, FileEvidence& file);
+  // This column's evidence, given that it has that type.
+  FileEvidence Testify(ColumnType type);
 
   // Reads the cells as `type`, and learns the column's levels or written form. `saved` is the
   // column's spec at training, if there was one: its notation holds unless the cells contradict it.

@@ -34,6 +34,7 @@ Cell RawColumn::At(size_t row) const {
 }
 
 void RawColumn::ToText() {
+  if (kind_ == Cell::Kind::kText) return;
   for (size_t row = 0; row < values_.size(); ++row) {
     const Cell cell = At(row);
     AddText({cell.blank() ? "" : ValueText(cell), cell.stored_number});
@@ -42,9 +43,19 @@ void RawColumn::ToText() {
   values_ = std::vector<double>();
 }
 
-void RawColumn::AddText(const Cell& cell) {
-  if (cell.text.empty()) return codes_.push_back(kMissingCode);
-  if (overflowed()) return codes_.push_back(Append(cell));
+void RawColumn::AddCoded(std::span<const std::string_view> texts, std::span<const int32_t> places) {
+  ToText();
+  std::vector<int32_t> codes;
+  codes.reserve(texts.size());
+  for (const std::string_view text : texts) codes.push_back(CodeOf({text}));
+  codes_.resize(codes_.size() + places.size());
+  std::ranges::transform(places, codes_.end() - std::ssize(places),
+                         [&](int32_t place) { return codes[place]; });
+}
+
+int32_t RawColumn::CodeOf(const Cell& cell) {
+  if (cell.text.empty()) return kMissingCode;
+  if (overflowed()) return Append(cell);
   // A short cell is its own key. A longer one has a hash, with the top bit set.
   const bool is_short = cell.text.size() < sizeof(uint64_t);
   uint64_t key = 2 * cell.text.size() + (cell.stored_number ? 1 : 0);
@@ -56,11 +67,12 @@ void RawColumn::AddText(const Cell& cell) {
   size_t at = FirstSlot(key);
   for (; slots_[at].code != kMissingCode; at = (at + 1) & (slots_.size() - 1)) {
     if (slots_[at].key == key && (is_short || Text(slots_[at].code) == cell.text))
-      return codes_.push_back(slots_[at].code);
+      return slots_[at].code;
   }
-  slots_[at] = {key, Append(cell)};
-  codes_.push_back(slots_[at].code);
+  const int32_t code = Append(cell);
+  slots_[at] = {key, code};
   if (2 * stored_numbers_.size() > slots_.size()) Grow();
+  return code;
 }
 
 int32_t RawColumn::Append(const Cell& cell) {

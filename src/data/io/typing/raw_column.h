@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <string>
@@ -27,6 +28,8 @@ class RawColumn {
     if (cell.kind != kind_ || !(std::abs(cell.value) < kSmallestCode)) return AddOther(cell);
     values_.push_back(cell.value);
   }
+  // Adds the text at each of the `places`. Texts are listed as they first occur, and all do.
+  void AddCoded(std::span<const std::string_view> texts, std::span<const int32_t> places);
   // Adds the cell that `row` has, without looking it up again.
   void Repeat(size_t row) {
     kind_ == Cell::Kind::kText ? codes_.push_back(codes_[row]) : values_.push_back(values_[row]);
@@ -49,10 +52,10 @@ class RawColumn {
   // Spreads one value for each entry over the rows.
   template <typename T>
   [[nodiscard]] std::vector<T> Expand(const std::vector<T>& by_entry, const T& blank) const {
-    std::vector<T> by_row;
-    by_row.reserve(codes_.size());
-    for (const int32_t code : codes_)
-      by_row.push_back(code == kMissingCode ? blank : by_entry[code]);
+    std::vector<T> by_row(codes_.size());
+    std::ranges::transform(codes_, by_row.begin(), [&](int32_t code) {
+      return code == kMissingCode ? blank : by_entry[code];
+    });
     return by_row;
   }
 
@@ -73,7 +76,8 @@ class RawColumn {
     return (key * 0x9E3779B97F4A7C15) >> (64 - std::countr_zero(slots_.size()));
   }
   void AddOther(const Cell& cell);
-  void AddText(const Cell& cell);
+  void AddText(const Cell& cell) { codes_.push_back(CodeOf(cell)); }
+  int32_t CodeOf(const Cell& cell);
   int32_t Append(const Cell& cell);
   void Grow();
 

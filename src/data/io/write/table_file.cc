@@ -24,7 +24,10 @@ TableFile::TableFile(const std::string& path, Context& context, const WriteOptio
   if ((gzip && IsOneOf(extension, {".xlsx", ".parquet"})) ||
       IsOneOf(extension,
               {".xls", ".ods", ".json", ".zip", ".sav", ".dta", ".sas7bdat", ".sqlite", ".db"})) {
-    Fail("Cannot write {}: tables are written as .csv, .tsv, .csv.gz, .xlsx or .parquet.", path);
+    Fail("Cannot write {}: tables are written as .csv, .tsv, .csv.gz, .xlsx or .parquet.{}", path,
+         IsOneOf(extension, {".sqlite", ".db"})
+             ? Message(" For a database, `score` takes [[into]].")
+             : "");
   }
   parts_ = std::make_unique<Parts>(path, context);
   if (extension == ".xlsx") {
@@ -33,7 +36,7 @@ TableFile::TableFile(const std::string& path, Context& context, const WriteOptio
     parts_->writer = MakeParquetWriter(parts_->file);
   } else {
     parts_->writer =
-        MakeDelimitedWriter(parts_->file, extension == ".tsv" ? '\t' : ',', gzip, options);
+        MakeDelimitedWriter(parts_->file, extension == ".tsv" ? '\t' : ',', gzip, options, context);
   }
 }
 

@@ -14,7 +14,8 @@ class FormatWriter : public TableSink {
 };
 
 std::unique_ptr<FormatWriter> MakeDelimitedWriter(OutputFile& file, char delimiter, bool gzip,
-                                                  const WriteOptions& options);
+                                                  const WriteOptions& options,
+                                                  const Context& context);
 std::unique_ptr<FormatWriter> MakeXlsxWriter(OutputFile& file);
 std::unique_ptr<FormatWriter> MakeParquetWriter(OutputFile& file);
 

@@ -109,7 +109,8 @@ class CpuEngine final : public Engine {
     const uint64_t first_tile = request.first_row / kTileRows;
     const size_t tiles = TilesIn(request.first_row + rows) - first_tile;
     Hire(samplers_, Team(tiles), /*trains=*/false);
-    const std::vector<NoiseLevel> levels = SamplingLevels(network_.spec.recipe, request.steps);
+    const std::vector<NoiseLevel> levels =
+        SamplingLevels(network_.spec.recipe, request.steps, request.crowding);
     const std::vector<float> times = EmbedEachTime(levels, samplers_.front());
 #pragma omp parallel for num_threads(Team(tiles)) schedule(dynamic)
     for (size_t tile = 0; tile < tiles; ++tile) {

@@ -35,7 +35,7 @@ class Sampler {
     Samples samples{std::vector<float>(count * layout_.numbers()),
                     std::vector<int32_t>(count * layout_.categories())};
     const std::vector<NoiseLevel> levels =
-        SamplingLevels(model_.network.spec.recipe, request.steps);
+        SamplingLevels(model_.network.spec.recipe, request.steps, request.crowding);
     EmbedTimes(levels);
     for (size_t done = 0; done < count;) {
       const size_t place = (request.first_row + done) % kRows;

@@ -65,7 +65,8 @@ class ReferenceEngine final : public Engine {
   }
 
   Samples Sample(const SampleRequest& request) override {
-    const std::vector<NoiseLevel> levels = SamplingLevels(spec().recipe, request.steps);
+    const std::vector<NoiseLevel> levels =
+        SamplingLevels(spec().recipe, request.steps, request.crowding);
     Samples samples;
     for (size_t i = 0; i < request.labels.size(); ++i) {
       const uint64_t number = request.first_row + i;

@@ -125,8 +125,11 @@ Observations::Cells Observations::LayOut(size_t states, std::vector<State> codes
   cells.commonest = std::ranges::max_element(counts) - counts.begin();
   cells.entries.resize(counts.size());
   for (size_t code = 0; code < counts.size(); ++code) cells.entries[code].reserve(counts[code]);
-  for (uint32_t row = 0; row < cells.codes.size(); ++row)
+  cells.totals.resize(states + 1);
+  for (uint32_t row = 0; row < cells.codes.size(); ++row) {
     cells.entries[cells.codes[row]].push_back({row, weights_[row]});
+    cells.totals[cells.codes[row]] += weights_[row];
+  }
   cells.entries[cells.commonest] = std::vector<Entry>();
   return cells;
 }

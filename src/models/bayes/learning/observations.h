@@ -27,6 +27,8 @@ class Observations {
     // By code, its rows. The commonest code's are not listed: it is counted by subtraction.
     std::vector<std::vector<Entry>> entries{};
     size_t commonest = 0;
+    // By code, the weight of its rows.
+    std::vector<uint32_t> totals{};
   };
 
   // Groups the rows by their codes in some variables. Split adds one more variable.

@@ -92,15 +92,17 @@ std::vector<ChurnCounts::Candidate> ChurnCounts::Candidates(const NodeList& memb
   return candidates;
 }
 
-std::string ChurnCounts::Describe(const Candidate& candidate) const {
-  std::string text;
+Segment ChurnCounts::Describe(const Candidate& candidate) const {
+  Segment segment = candidate.segment;
+  std::string& text = segment.description;
   for (size_t i = 0; i < candidate.nodes.size(); ++i) {
     const Variable& variable = network_.nodes[candidate.nodes[i]].variable;
     const State state = candidate.states[i];
     if (i > 0) text += i + 1 == candidate.nodes.size() ? " and " : ", ";
     text += variable.name + " is " + (state == kNoState ? "blank" : variable.states[state]);
+    segment.conditions.push_back({variable.name, state == kNoState ? "" : variable.states[state]});
   }
-  return text;
+  return segment;
 }
 
 std::vector<Segment> ChurnCounts::Riskiest(const NodeList& members) const {
@@ -121,7 +123,7 @@ std::vector<Segment> ChurnCounts::Riskiest(const NodeList& members) const {
         !IsCommon(candidate.nodes, candidate.states))
       continue;
     for (const size_t row : rows) covered[row] = true;
-    segments.push_back({Describe(candidate), candidate.segment.rows, candidate.segment.positives});
+    segments.push_back(Describe(candidate));
     if (segments.size() == kMostSegments) break;
   }
   std::ranges::stable_sort(segments, std::greater(), &Segment::Rate);

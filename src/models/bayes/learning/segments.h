@@ -34,7 +34,7 @@ class ChurnCounts {
   // Whether enough customers have these states for a page to show them.
   [[nodiscard]] bool IsCommon(const NodeList& nodes, const std::vector<State>& states) const;
   [[nodiscard]] std::vector<Candidate> Candidates(const NodeList& members) const;
-  [[nodiscard]] std::string Describe(const Candidate& candidate) const;
+  [[nodiscard]] Segment Describe(const Candidate& candidate) const;
 
   const Network& network_;
   const Observations& data_;

@@ -9,9 +9,7 @@ Strata::Strata(const Observations& data, size_t subject, std::span<const size_t>
                Blanks blanks)
     : data_(&data), cell_of_row_(data.weights().size()), totals_(1), states_(1) {
   const Observations::Cells& cells = data[subject];
-  std::vector<uint32_t> counts(cells.states + 1);
-  for (size_t row = 0; row < cells.codes.size(); ++row)
-    counts[cells.codes[row]] += data.weights()[row];
+  const std::vector<uint32_t>& counts = cells.totals;
   std::vector<uint32_t> cell_of_code(counts.size());
   for (size_t state = 0; state < cells.states; ++state) {
     if (counts[state] == 0) continue;

@@ -19,18 +19,34 @@ CsvTokenizer::CsvTokenizer(Origin origin, std::string text, std::function<bool(s
 }
 
 bool CsvTokenizer::Next() {
-  line_ += 1 + inner_breaks_;
+  line_ = next_line();
   while (!(ended_ && position_ == text_.size())) {
     if (const char* end = ScanRecord()) {
       position_ = end - text_.data();
       for (const size_t index : escaped_) Unescape(cells_[index]);
       return true;
     }
-    text_.erase(0, std::exchange(position_, 0));
+    DropPassedText();
     RequireLineLength(text_.size(), origin_, line_);
     ended_ = !more_ || !more_(text_);
   }
   return false;
+}
+
+void CsvTokenizer::DropPassedText() {
+  dropped_ += position_;
+  text_.erase(0, std::exchange(position_, 0));
+}
+
+std::string_view CsvTokenizer::Ahead(size_t bytes) {
+  DropPassedText();
+  while (!ended_ && text_.size() < bytes) ended_ = !more_ || !more_(text_);
+  return text_;
+}
+
+void CsvTokenizer::Skip(size_t bytes, size_t lines) {
+  position_ += bytes;
+  line_ += lines + std::exchange(inner_breaks_, 0);
 }
 
 const char* CsvTokenizer::ScanRecord() {

@@ -23,12 +23,21 @@ class CsvTokenizer {
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
   // The line on which the record starts.
   [[nodiscard]] size_t line() const { return line_; }
+  [[nodiscard]] size_t next_line() const { return line_ + 1 + inner_breaks_; }
+  [[nodiscard]] char delimiter() const { return origin_.delimiter; }
+
+  // For reading records in another way: the bytes passed so far; at least `bytes` of what follows,
+  // if there is so much; and passing over whole lines of that.
+  [[nodiscard]] size_t offset() const { return dropped_ + position_; }
+  std::string_view Ahead(size_t bytes);
+  void Skip(size_t bytes, size_t lines);
 
  private:
   // These return the place after what they scanned, or null if the text ran out too soon.
   const char* ScanRecord();
   const char* ScanPlain(const char* start);
   const char* ScanQuoted(const char* quote);
+  void DropPassedText();
   void CheckSize(size_t bytes) const;
   void Unescape(Cell& cell);
 
@@ -36,6 +45,7 @@ class CsvTokenizer {
   std::string text_;
   std::function<bool(std::string&)> more_;
   bool ended_ = false;
+  size_t dropped_ = 0;
   size_t position_ = 0;
   size_t line_ = 0;
   // Line breaks inside the record's cells.

@@ -5,6 +5,7 @@
 #include "churnlab/error.h"
 #include "data/io/formats/furniture.h"
 #include "data/io/formats/table_cutter.h"
+#include "data/io/formats/text/bulk_reader.h"
 #include "data/io/formats/text/csv_tokenizer.h"
 #include "data/io/formats/text/text_formats.h"
 
@@ -21,12 +22,7 @@ struct Separation {
 std::span<const Cell> CellsOf(const CsvTokenizer& records, Separation separation,
                               std::vector<Cell>& kept) {
   const std::span<const Cell> cells = records.cells();
-  // The rules that psql, MySQL and Markdown draw.
-  const auto is_rule = [](const Cell& cell) {
-    return cell.text.empty() ||
-           (cell.text.size() > 2 && cell.text.find_first_not_of("-+:=") == std::string_view::npos);
-  };
-  if (separation.delimiter == '|' && std::ranges::all_of(cells, is_rule)) return {};
+  if (separation.delimiter == '|' && IsDrawnRule(cells)) return {};
   if (!separation.runs) return cells;
   kept.assign(cells.begin(), cells.end());
   std::erase_if(kept, [](const Cell& cell) { return cell.text.empty(); });
@@ -99,7 +95,8 @@ Separation ChooseSeparation(std::string_view start, std::optional<char> guess, c
 
 }  // namespace
 
-void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& job) {
+void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& job,
+                   size_t piece_bytes) {
   const std::string_view start = text.start();
   // Excel reads a first line of "sep=;" as naming the delimiter.
   const bool declared = start.starts_with("sep=") && start.find_first_of("\r\n") == 5;
@@ -114,7 +111,8 @@ void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& j
   if (declared) records.Next();
   TableCutter cutter(origin, job);
   std::vector<Cell> kept;
-  while (records.Next()) {
+  const auto take_record = [&] {
+    if (!records.Next()) return false;
     const std::span<const Cell> cells = CellsOf(records, separation, kept);
     if (unnamed_first && CountFilled(cells) > 0) {
       std::vector<Cell> header(1);
@@ -124,6 +122,12 @@ void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& j
     } else {
       cutter.Add(cells, records.line());
     }
+    return true;
+  };
+  const bool in_bulk = piece_bytes > 0 && separation.delimiter != ' ';
+  while (take_record()) {
+    if (in_bulk && cutter.columns() > 0)
+      ReadInBulk(text, records, cutter, piece_bytes, take_record, job.context);
   }
   cutter.Finish();
 }

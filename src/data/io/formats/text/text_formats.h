@@ -18,7 +18,8 @@ void ReadArff(TextStream& text, const ReadJob& job);
 bool ReadIfAligned(TextStream& text, std::optional<char> rival, const ReadJob& job);
 
 // Cells are parted by the delimiter that the job's options give, else by spaces if they explain the
-// file better than `guess`.
-void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& job);
+// file better than `guess`. `piece_bytes` is for ReadInBulk; with 0, each record is read alone.
+void ReadDelimited(TextStream& text, std::optional<char> guess, const ReadJob& job,
+                   size_t piece_bytes = size_t{1} << 16);
 
 }  // namespace churnlab

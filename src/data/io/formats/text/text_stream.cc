@@ -17,8 +17,14 @@ TextStream::TextStream(ByteSource bytes, const ReadJob& job)
 bool TextStream::Append(std::string& text) {
   context_.ThrowIfCancelled();
   if (text_.empty()) return input_.Append(text);
-  text += std::exchange(text_, {});
+  text += text_;
+  text_.clear();
   return true;
+}
+
+void TextStream::ReadAhead(size_t bytes) {
+  while (text_.size() < bytes && input_.Append(text_)) {
+  }
 }
 
 std::optional<std::string_view> TextStream::NextLine() {

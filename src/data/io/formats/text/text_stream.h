@@ -20,6 +20,8 @@ class TextStream {
 
   // Appends the next chunk to `text`. Returns false at the end. Do not mix with NextLine().
   bool Append(std::string& text);
+  // Decodes so much now, for Append() to give later.
+  void ReadAhead(size_t bytes);
   // Without its ending, and valid until the next call. Nothing at the end.
   std::optional<std::string_view> NextLine();
   // Of the last line given, from 1.

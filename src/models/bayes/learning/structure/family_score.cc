@@ -1,6 +1,7 @@
 #include "models/bayes/learning/structure/family_score.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -40,12 +41,17 @@ class Tally {
     explicit Prior(double count) : weight(count), log_gamma(LogGamma(count)) {}
     double weight;
     double log_gamma;
+    // The terms of small counts, or 0 until one is met.
+    std::array<double, 32> known{};
   };
 
-  [[nodiscard]] double Term(size_t count, const Prior& prior) const {
+  [[nodiscard]] double Term(size_t count, Prior& prior) const {
     if (count == 0) return 0;
-    return bdeu_ ? LogGamma(prior.weight + static_cast<double>(count)) - prior.log_gamma
-                 : CountTimesLog(count);
+    if (!bdeu_) return CountTimesLog(count);
+    double unkept = 0;
+    double& term = count < prior.known.size() ? prior.known[count] : unkept;
+    if (term == 0) term = LogGamma(prior.weight + static_cast<double>(count)) - prior.log_gamma;
+    return term;
   }
 
   bool bdeu_;

@@ -1,7 +1,9 @@
 #include "models/bayes/learning/structure/held_out_score.h"
 
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace churnlab {
 
@@ -51,26 +53,46 @@ HeldOutScore::HeldOutScore(const Search& search)
   }
 }
 
-HeldOutScore::Factor HeldOutScore::Of(size_t child, const NodeList& parents) const {
+std::shared_ptr<const HeldOutScore::Factor> HeldOutScore::Of(size_t child,
+                                                             const NodeList& parents) const {
+  constexpr size_t kMostKeptValues = 4'000'000;
   // It costs about as much as this many tests.
   search_.tests += 10;
+  std::unique_lock lock(mutex_);
+  if (const auto found = known_.find({child, parents}); found != known_.end()) return found->second;
+  lock.unlock();
   Observations::Patterns settings = data_.OnePattern();
   for (const size_t parent : Without(parents, target_)) data_.Split(settings, parent);
-  return child == target_ ? OfTarget(std::move(settings)) : OfChild(child, std::move(settings));
+  auto factor = std::make_shared<const Factor>(
+      child == target_ ? OfTarget(std::move(settings)) : OfChild(child, std::move(settings)));
+  lock.lock();
+  if (known_.size() * factor->values.size() > kMostKeptValues) known_.clear();
+  known_[{child, parents}] = factor;
+  return factor;
 }
 
 double HeldOutScore::Score(const Factor& first, const Factor& second) const {
   // In nats. The search picks the best of many families, which leaving out does not allow for.
   constexpr double kParameterCharge = 0.25;
+  // Chances of one weight are multiplied until they are this small, which saves most logarithms.
+  constexpr double kSmall = 1e-100;
+  std::array<double, 8> products{};
+  products.fill(1);
   double sum = 0;
   for (size_t i = 0; i < scored_.size(); ++i) {
-    const State own = data_.At(target_, scored_[i].row);
+    const auto [row, weight] = scored_[i];
+    const State own = data_.At(target_, row);
     if (own == kNoState) continue;
     const double* a = &first.values[i * states_];
     const double* b = &second.values[i * states_];
-    sum +=
-        scored_[i].weight * std::log(a[own] * b[own] / std::inner_product(a, a + states_, b, 0.0));
+    double alone = 1;
+    double& product = weight < products.size() ? products[weight] : alone;
+    product *= a[own] * b[own] / std::inner_product(a, a + states_, b, 0.0);
+    if (product < kSmall || weight >= products.size())
+      sum += weight * std::log(std::exchange(product, 1));
   }
+  for (uint32_t weight = 1; weight < products.size(); ++weight)
+    sum += weight * std::log(products[weight]);
   return sum - kParameterCharge * (first.parameters + second.parameters);
 }
 

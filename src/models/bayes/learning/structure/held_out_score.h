@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "models/bayes/learning/structure/search.h"
@@ -23,7 +26,8 @@ class HeldOutScore {
     return {std::vector<double>(scored_.size() * states_, 1)};
   }
   // The target must be `child` or a parent. A blank parent is a state, not summed out.
-  [[nodiscard]] Factor Of(size_t child, const NodeList& parents) const;
+  // Safe to call from several threads.
+  [[nodiscard]] std::shared_ptr<const Factor> Of(size_t child, const NodeList& parents) const;
   // The targets' log-likelihood under both factors, less a charge for the parameters.
   [[nodiscard]] double Score(const Factor& first, const Factor& second) const;
 
@@ -43,6 +47,9 @@ class HeldOutScore {
   // The customers that are scored, and their rows end to end.
   RowList customers_;
   std::vector<Observations::Entry> scored_;
+  // By child and parents. A search meets most families again in each round.
+  mutable std::map<std::pair<size_t, NodeList>, std::shared_ptr<const Factor>> known_;
+  mutable std::mutex mutex_;
 };
 
 }  // namespace churnlab

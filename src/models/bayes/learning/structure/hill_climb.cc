@@ -48,6 +48,15 @@ class FamilyCache {
   Family& Toggled(Family& family, size_t parent) {
     Family*& toggled = family.toggled[parent];
     if (toggled == nullptr) {
+      if (const std::optional<double> gain = KnownGain(family, parent)) {
+        const NodeList parents = With(family.parents, parent);
+        // It counts as a test, so that what is limited by the tests made does not depend on this.
+        if (families_
+                .try_emplace({family.child, parents},
+                             Family{family.child, parents, family.score + *gain})
+                .second)
+          ++search_.tests;
+      }
       toggled = &Get(family.child, Holds(family.parents, parent) ? Without(family.parents, parent)
                                                                  : With(family.parents, parent));
     }
@@ -83,6 +92,13 @@ class FamilyCache {
   }
 
  private:
+  static std::optional<double> KnownGain(const Family& family, size_t parent) {
+    if (!family.additions) return std::nullopt;
+    const auto found =
+        std::ranges::find(*family.additions, parent, &std::pair<size_t, double>::first);
+    return found == family.additions->end() ? std::nullopt : std::optional(found->second);
+  }
+
   const Search& search_;
   NodeList candidates_;
   double arc_charge_;

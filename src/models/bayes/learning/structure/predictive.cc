@@ -28,7 +28,7 @@ class Arrangement {
 
   [[nodiscard]] const Dag& dag() const { return dag_; }
   [[nodiscard]] double Score() const {
-    return judge_.Score(AllBut(target_), factors_.at(target_)) - Charge(dag_);
+    return judge_.Score(AllBut(target_), *factors_.at(target_)) - Charge(dag_);
   }
 
   // Makes the best change, unless none gains.
@@ -42,7 +42,7 @@ class Arrangement {
         const Change change{nodes[i], parents};
         const std::optional<Dag> changed = Changed(change);
         if (!changed) continue;
-        const double score = judge_.Score(rest, FactorOf(change)) - Charge(*changed);
+        const double score = judge_.Score(rest, *FactorOf(change)) - Charge(*changed);
         if (score > best[i].first + 1e-6) best[i] = {score, change};
       }
     });
@@ -55,17 +55,18 @@ class Arrangement {
   }
 
  private:
-  [[nodiscard]] Factor FactorOf(const Change& change) const {
+  [[nodiscard]] std::shared_ptr<const Factor> FactorOf(const Change& change) const {
     const bool predicts = change.node == target_ || Holds(change.parents, target_);
-    return predicts ? judge_.Of(change.node, change.parents) : judge_.Nothing();
+    return predicts ? judge_.Of(change.node, change.parents)
+                    : std::make_shared<const Factor>(judge_.Nothing());
   }
 
   [[nodiscard]] Factor AllBut(size_t left_out) const {
     Factor product = judge_.Nothing();
     for (const auto& [node, factor] : factors_) {
       if (node == left_out) continue;
-      product.parameters += factor.parameters;
-      for (size_t i = 0; i < product.values.size(); ++i) product.values[i] *= factor.values[i];
+      product.parameters += factor->parameters;
+      for (size_t i = 0; i < product.values.size(); ++i) product.values[i] *= factor->values[i];
     }
     return product;
   }
@@ -109,7 +110,7 @@ class Arrangement {
   HeldOutScore judge_;
   size_t target_;
   Dag dag_;
-  std::map<size_t, Factor> factors_;
+  std::map<size_t, std::shared_ptr<const Factor>> factors_;
 };
 
 }  // namespace
