@@ -7,13 +7,19 @@ build_packages=(
   libutf8proc-dev libxgboost-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(
-  chromium dpkg-dev file fonts-dejavu-core libbenchmark-dev libgmock-dev libgtest-dev postgresql
+  chromium curl dpkg-dev file fonts-dejavu-core libbenchmark-dev libgmock-dev libgtest-dev postgresql
 )
+bench_packages=(wrk)
 # Clang builds with the sanitizers in about half the time that GCC takes.
 sanitizer_packages=(clang libclang-rt-dev libomp-dev)
 lint_packages=(clang clang-format clang-tidy git libomp-dev)
-# From conda-forge. bnlearn does not load beside MKL without libopenblas.
-peer_packages=(python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas lifelines r-grf)
+# The rest are from conda-forge.
+web_lint_packages=(biome=2 typescript)
+# bnlearn does not load beside MKL without libopenblas.
+peer_packages=(
+  python pandas 'xgboost=*=cpu*' pytorch-cpu r-bnlearn r-jsonlite libopenblas lifelines r-grf
+  pyarrow python-duckdb fastapi uvicorn uvloop httptools
+)
 # Woodwork, which Featuretools uses, imports pkg_resources.
 log_peer_packages=(python=3.12 python-duckdb featuretools 'pandas<3' 'setuptools<80')
 

@@ -48,6 +48,9 @@ foreach(target churnlab_models_learn churnlab_math_survival)
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)
 endforeach()
 
+include(report/assets/embed.cmake)
+embed_page_assets(churnlab_report)
+
 add_executable(churnlab apps/cli/main.cc)
 target_link_libraries(churnlab PRIVATE churnlab_apps_cli)
 

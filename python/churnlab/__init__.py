@@ -12,7 +12,7 @@ from . import _other_jobs
 from ._core import version as __version__
 from ._job import ChurnlabWarning
 from ._lifetime import Forecast, LifetimeModel, Lifetimes, lifetime
-from ._model import ChurnModel, Features, Scoring, features, train
+from ._model import ChurnModel, Features, Scoring, features, serve, train
 from ._network import BayesianNetwork
 from ._pages import Analysis, analyze, audit, inspect, study
 from ._results import Report, Result
@@ -44,6 +44,7 @@ __all__ = [
     "features",
     "inspect",
     "lifetime",
+    "serve",
     "study",
     "train",
 ]

@@ -7,7 +7,7 @@ from typing import Any, Self
 from . import _core
 from ._job import run
 from ._options import takes_options
-from ._results import Result
+from ._results import Report, Result
 from ._tables import Path, Source, Table, exclusion_list, is_frame
 
 
@@ -35,12 +35,13 @@ def restore_scores(output: _core.Output, rows: _core.Rows, source: Source, table
 
 
 class Scoring(Result):
-    """`scores` has a row for each customer. `calls`, if asked for, has those to contact."""
+    """`scores` has a row for each customer. `calls` and `page` are None unless asked for."""
 
     def __init__(self, output: _core.Output, scores: Table, calls: Table | None) -> None:
         super().__init__(output)
         self.scores = scores
         self.calls = calls
+        self.page = Report(output) if output.document else None
 
 
 class Features(Result):
@@ -76,21 +77,40 @@ class ChurnModel:
         table: Table,
         *,
         calls: bool = False,
+        page: bool = False,
         exclude: Any = None,
         **options: Any,
     ) -> Scoring:
         """Each customer's risk and reasons, and whether the table has drifted."""
         source = Source(table)
         tables = {"table": source, "exclude": exclusion_list(exclude)}
-        output = run("score", options | tables | {"calls": calls or None}, model=self._model)
+        wanted = {"calls": calls or None, "page": page or None}
+        output = run("score", options | tables | wanted, model=self._model)
         rows = output.take_tables()
         scores = restore_scores(output, rows["scores"], source, table)
         return Scoring(output, scores, restore_calls(rows["calls"], source) if calls else None)
 
+    @takes_options("score", without=("at", "discount_rate"))
+    def score_into(
+        self, table: Table, database: Path, into: str, *, exclude: Any = None, **options: Any
+    ) -> Result:
+        """Writes the scores as the table `into` of a SQLite file or a postgresql:// database."""
+        tables = {"table": Source(table), "exclude": exclusion_list(exclude)}
+        place = {"output": os.fsdecode(database), "into": into}
+        return Result(run("score", options | tables | place, model=self._model))
+
     @takes_options("evaluate")
-    def evaluate(self, table: Table, **options: Any) -> Result:
-        """Metrics on customers whose outcome is known."""
-        return Result(run("evaluate", options | {"table": Source(table)}, model=self._model))
+    def evaluate(self, table: Table, *, page: bool = False, **options: Any) -> Result:
+        """Metrics on customers whose outcome is known. With `page`, the result is a Report."""
+        given = options | {"table": Source(table), "page": page or None}
+        output = run("evaluate", given, model=self._model)
+        return Report(output) if page else Result(output)
+
+    @takes_options("export")
+    def export(self, dialect: str, from_: str, **options: Any) -> str:
+        """One SELECT that scores the table `from_`: for sqlite, postgresql, duckdb or spark."""
+        given = options | {"dialect": dialect, "from": from_}
+        return run("export", given, model=self._model).document
 
     def __repr__(self) -> str:
         return "ChurnModel" + (f"\n{self.summary}" if self.summary else "")
@@ -101,6 +121,12 @@ def train(table: Table, **options: Any) -> ChurnModel:
     """Screens the table, then trains and cross-validates a churn model."""
     output = run("train", Source(table).training_options(options))
     return ChurnModel(output.model, Result(output))
+
+
+@takes_options("serve")
+def serve(model: Path, **options: Any) -> None:
+    """Answers HTTP requests with the model in that file, until it is interrupted."""
+    run("serve", options | {"model": os.fsdecode(model)})
 
 
 @takes_options("features")

@@ -43,6 +43,6 @@ class Report(Result):
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles out of the notebook's.
         return (
-            f'<iframe title="churnlab report" sandbox srcdoc="{html.escape(self.html)}" '
-            'style="width:100%;height:720px;border:0"></iframe>'
+            f'<iframe title="churnlab report" sandbox="allow-scripts" '
+            f'srcdoc="{html.escape(self.html)}" style="width:100%;height:720px;border:0"></iframe>'
         )

@@ -34,4 +34,11 @@ std::string Sha256Of(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string Sha256InBase64(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  std::array<unsigned char, 2 * SHA256_DIGEST_LENGTH> text{};
+  return {text.data(), text.data() + EVP_EncodeBlock(text.data(), digest.data(), digest.size())};
+}
+
 }  // namespace churnlab

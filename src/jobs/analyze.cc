@@ -12,6 +12,7 @@
 #include "base/stage.h"
 #include "base/subtask.h"
 #include "data/dataset/as_of.h"
+#include "jobs/exploration.h"
 #include "jobs/lifetime_options.h"
 #include "jobs/network_learn.h"
 #include "jobs/shared_options.h"
@@ -61,15 +62,22 @@ void CheckAnalyzeOptions(const AnalyzeOptions& options) {
 }
 
 // The network is learnt from `customers`, and its classifier validated as the model of `dataset`
-// was.
-void FindDrivers(const Dataset& customers, const Dataset& dataset, const ValidatedTraining& trained,
-                 const TrainOptions& options, AnalysisSummary& summary, Context& context) {
+// was. Returns the preview for the call list to fill.
+ListPreview& FindDrivers(const Dataset& customers, const Dataset& dataset,
+                         const ValidatedTraining& trained, const AnalyzeOptions& all,
+                         AnalysisSummary& summary, Context& context) {
+  const TrainOptions& options = all.train;
   const Column target = TwoLevelTarget(customers);
-  summary.network = LearnDatasetNetwork(customers, &target, options.network, context).summary;
+  const NetworkLearning learnt = LearnDatasetNetwork(customers, &target, options.network, context);
+  summary.network = learnt.summary;
   summary.blanket_metrics =
       options.classifier == "blanket"
           ? summary.training.metrics
           : ValidateBlanket(dataset, trained.validation.plan, options.network, context);
+  const auto exploration =
+      std::make_shared<Exploration>(learnt, customers, trained.parts->schema, all);
+  summary.exploration = exploration;
+  return exploration->list;
 }
 
 void TakeCopy(AuditedCopy& copy, Analysis& analysis) {
@@ -90,7 +98,6 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
   CheckRetention(dataset, options.campaign, /*has_current=*/true);
   const ValidatedTraining trained = TrainDataset(dataset, options.train, context);
   Analysis analysis{trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
-  PlanRetention(dataset, read, logs, trained, options.campaign, context, analysis);
 
   // One row for each customer, so that counts are of customers.
   Subtask silent(context, context.threads(), [](double /*fraction*/) {});
@@ -103,7 +110,9 @@ Analysis AnalyzeLogs(LogOptions logs, AnalyzeOptions options, Context& context) 
   RunSideBySide(
       context,
       [&](Context& own) {
-        FindDrivers(latest, dataset, trained, options.train, analysis.summary, own);
+        ListPreview& preview =
+            FindDrivers(latest, dataset, trained, options, analysis.summary, own);
+        PlanRetention(dataset, read, logs, trained, options.campaign, preview, own, analysis);
       },
       [&](Context& own) {
         if (options.synthetic)
@@ -137,9 +146,9 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   const auto model_churn = [&](Context& own) {
     const ValidatedTraining trained = TrainDataset(dataset, options.train, own);
     analysis = {trained.training.model, {}, {}, {}, {.training = trained.training.summary}};
-    PlanRetention(dataset, as_written.table, trained, options, score, own, *analysis);
+    ListPreview& preview = FindDrivers(dataset, dataset, trained, options, analysis->summary, own);
+    PlanRetention(dataset, as_written.table, trained, options, score, preview, own, *analysis);
     if (stays) analysis->summary.survival = DrawCurves(dataset.table, *stays, {}, own);
-    FindDrivers(dataset, dataset, trained, options.train, analysis->summary, own);
     first_model = trained.validation.models.front();
   };
   const auto make_copy = [&](Context& own) {
@@ -160,11 +169,11 @@ Analysis Analyze(Table table, const AnalyzeOptions& options, Context& context, T
   return std::move(*analysis);
 }
 
-void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log) {
+void ExpectAnalysis(Workspace& workspace, bool with_calls, std::vector<std::string> more_files) {
   std::vector<std::string> files = {"report.html", "report.json", "scores.csv", "synthetic.csv",
                                     "model.churn"};
   if (with_calls) files.emplace_back("calls.csv");
-  if (with_log) files.emplace_back("orders.csv");
+  std::ranges::move(more_files, std::back_inserter(files));
   workspace.ExpectFolder(files);
   if (const std::string stale = workspace.InFolder("calls.csv");
       !with_calls && std::filesystem::exists(stale))

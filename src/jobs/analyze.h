@@ -12,14 +12,16 @@ void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool
 // `as_written` is the screened table without its date shifts. `current` may be null.
 void PlanRetention(const Dataset& dataset, const Table& as_written,
                    const ValidatedTraining& trained, const AnalyzeOptions& options,
-                   TableSource* current, Context& context, Analysis& analysis);
+                   TableSource* current, ListPreview& preview, Context& context,
+                   Analysis& analysis);
 // The same for logs, which have the current customers too.
 void PlanRetention(const Dataset& dataset, const Logs& logs, const LogOptions& input,
                    const ValidatedTraining& trained, const CampaignOptions& options,
-                   Context& context, Analysis& analysis);
+                   ListPreview& preview, Context& context, Analysis& analysis);
 
 // The outputs of `analyze`, which `demo` shares.
-void ExpectAnalysis(Workspace& workspace, bool with_calls, bool with_log = false);
+void ExpectAnalysis(Workspace& workspace, bool with_calls,
+                    std::vector<std::string> more_files = {});
 JobResult HandOver(const Analysis& analysis, Workspace& workspace);
 
 struct AuditedCopy {

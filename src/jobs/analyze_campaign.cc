@@ -118,20 +118,24 @@ void CheckRetention(const Dataset& dataset, const CampaignOptions& options, bool
 
 void PlanRetention(const Dataset& dataset, const Table& as_written,
                    const ValidatedTraining& trained, const AnalyzeOptions& options,
-                   TableSource* current, Context& context, Analysis& analysis) {
+                   TableSource* current, ListPreview& preview, Context& context,
+                   Analysis& analysis) {
   CampaignOptions past = options.campaign;
   if (current != nullptr) {
     TableCollector calls;
-    analysis.summary.score =
-        ScoreCustomers(*trained.parts, *current, options.campaign, {.calls = &calls}, context,
-                       WhoLeft(dataset, options.roles, context));
+    analysis.summary.score = ScoreCustomers(*trained.parts, *current, options.campaign,
+                                            {.calls = &calls, .preview = &preview}, context,
+                                            WhoLeft(dataset, options.roles, context));
     analysis.calls = std::move(calls.table);
     past = ForThePast(dataset, past, context);
   }
 
   const Stage stage(context, "reasons", "Finding reasons");
   TableCollector scores;
-  Campaign campaign(*trained.parts, past, {.scores = &scores, .compare_all = true}, context);
+  Campaign campaign(
+      *trained.parts, past,
+      {.scores = &scores, .compare_all = true, .preview = current != nullptr ? nullptr : &preview},
+      context);
   constexpr size_t kBatchRows = 50'000;
   const RowList all = AllRows(dataset.table.rows());
   for (size_t first = 0; first < all.size(); first += kBatchRows) {
@@ -154,11 +158,12 @@ void PlanRetention(const Dataset& dataset, const Table& as_written,
 
 void PlanRetention(const Dataset& dataset, const Logs& logs, const LogOptions& input,
                    const ValidatedTraining& trained, const CampaignOptions& options,
-                   Context& context, Analysis& analysis) {
+                   ListPreview& preview, Context& context, Analysis& analysis) {
   TableCollector scores;
   TableCollector calls;
   analysis.summary.score =
-      ScoreToday(analysis.model, logs, input, options, scores, &calls, context);
+      ScoreToday(analysis.model, logs, input, options,
+                 {.scores = &scores, .calls = &calls, .preview = &preview}, context);
   analysis.summary.campaign = analysis.summary.score->campaign;
   analysis.scores = std::move(scores.table);
   analysis.calls = std::move(calls.table);

@@ -41,18 +41,28 @@ JobRunner DemoJob(OptionList options) {
   return [&](Workspace& workspace) {
     constexpr size_t kPastRows = 5000;
     constexpr size_t kCurrentRows = 2000;
-    ExpectAnalysis(workspace, /*with_calls=*/true, log);
+    constexpr size_t kCampaignRows = 10'000;
+    using Names = std::vector<std::string>;
+    ExpectAnalysis(
+        workspace, /*with_calls=*/true,
+        log ? Names{"orders.csv"}
+            : Names{"demo-past.csv", "demo-today.csv", "demo-outcomes.csv", "demo-campaign.csv"});
     if (log) return DemoOfLog(train, input.Read(workspace, ""), workspace);
     Context& context = workspace.context();
     const Table all = SimulateCustomers(kPastRows + kCurrentRows, context.seed());
     const RowList rows = AllRows(all.rows());
     Table current = Take(all, std::span(rows).subspan(kPastRows));
     current.name = "Today's simulated table";
+    workspace.Output("demo-outcomes").Write(current);
     current.columns.pop_back();
+    const Table past = Take(all, std::span(rows).first(kPastRows));
+    workspace.Output("demo-past").Write(past);
+    workspace.Output("demo-today").Write(current);
+    workspace.Output("demo-campaign").Write(SimulateCampaign(kCampaignRows, context.seed()));
     const CampaignOptions campaign = WithDemoMoney(input.Read(workspace, ""), "monthly_charge");
-    return HandOver(Analyze(Take(all, std::span(rows).first(kPastRows)), {{}, train, campaign},
-                            context, OpenTable(current, context).get()),
-                    workspace);
+    return HandOver(
+        Analyze(past, {{}, train, campaign}, context, OpenTable(current, context).get()),
+        workspace);
   };
 }
 

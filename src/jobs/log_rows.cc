@@ -1,5 +1,6 @@
 // From Logs to rows: to learn from, to measure on and to score.
 
+#include "analysis/campaign/scoring.h"
 #include "analysis/lifetime/buyers.h"
 #include "analysis/screening/screening.h"
 #include "base/fail.h"
@@ -151,7 +152,7 @@ void ValueBySpend(const LogRecipe& recipe, MoneyOptions& money) {
 }
 
 ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, const LogOptions& input,
-                          const CampaignOptions& options, TableSink& scores, TableSink* calls,
+                          const CampaignOptions& options, Campaign::Outputs outputs,
                           Context& context) {
   const ForecastOptions forecast{.horizon = input.lifetimes_horizon,
                                  .as_of = FormatDay(logs.dates.back().day)};
@@ -160,7 +161,8 @@ ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, const LogOp
   if (of_shop) rows.columns.push_back(BuyersValues(*input.lifetimes, logs, forecast, context));
   const ValuedCustomers customers(OpenTable(std::move(rows), context),
                                   of_shop ? std::nullopt : input.lifetimes, forecast, context);
-  ScoringSummary summary = model.Score(*customers.get(), options, scores, context, calls);
+  ScoringSummary summary =
+      ScoreCustomers(ChurnModel::Parts::Of(model), *customers.get(), options, outputs, context);
   summary.as_of = forecast.as_of;
   summary.log = logs.Summarize({logs.dates.back()});
   return summary;

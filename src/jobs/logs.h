@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/campaign/campaign.h"
 #include "churnlab/logs.h"
 #include "data/dataset/dataset.h"
 #include "data/events/snapshots.h"
@@ -55,7 +56,7 @@ Dataset PastRows(const Logs& logs, const RoleOptions& roles, Context& context);
 void ValueBySpend(const LogRecipe& recipe, MoneyOptions& money);
 // Scores today's customers. The customer tables' columns may be carried.
 ScoringSummary ScoreToday(const ChurnModel& model, const Logs& logs, const LogOptions& input,
-                          const CampaignOptions& options, TableSink& scores, TableSink* calls,
+                          const CampaignOptions& options, Campaign::Outputs outputs,
                           Context& context);
 
 }  // namespace churnlab

@@ -28,7 +28,7 @@ ScoringSummary ScoreLogs(const ChurnModel& model, const LogOptions& logs, Campai
                          TableSink& scores, Context& context, TableSink* calls) {
   const Logs read = ReadLogsLike(ChurnModel::Parts::Of(model).logs, logs, options.as_of, context);
   ValueBySpend(*read.recipe, options.money);
-  return ScoreToday(model, read, logs, options, scores, calls, context);
+  return ScoreToday(model, read, logs, options, {&scores, calls}, context);
 }
 
 JobRunner ScoreJob(OptionList options) {

@@ -52,15 +52,10 @@ Customer Simulate(const RandomStream& stream, size_t row) {
   return c;
 }
 
-}  // namespace
-
-Table SimulateCustomers(size_t rows, uint64_t seed) {
-  std::vector<Customer> customers;
+Table TableOf(const std::vector<Customer>& customers, std::string_view id_prefix) {
   Column ids{{.name = "customer_id", .type = ColumnType::kText}};
-  for (size_t row = 0; row < rows; ++row) {
-    customers.push_back(Simulate({seed, Purpose::kDemo}, row));
-    ids.texts.push_back(fmt::format("SIM-{:05}", row + 1));
-  }
+  for (size_t row = 0; row < customers.size(); ++row)
+    ids.texts.push_back(fmt::format("{}-{:05}", id_prefix, row + 1));
   const auto category = [&](const char* name, int Customer::*field,
                             std::vector<std::string> levels) {
     Column column{{.name = name, .type = ColumnType::kCategory, .levels = std::move(levels)}};
@@ -84,6 +79,30 @@ Table SimulateCustomers(size_t rows, uint64_t seed) {
                   number("monthly_charge", &Customer::monthly, 2),
                   number("total_charge", &Customer::total, 2),
                   category("churned", &Customer::churned, {"No", "Yes"})}};
+}
+
+}  // namespace
+
+Table SimulateCustomers(size_t rows, uint64_t seed) {
+  std::vector<Customer> customers;
+  for (size_t row = 0; row < rows; ++row)
+    customers.push_back(Simulate({seed, Purpose::kDemo}, row));
+  return TableOf(customers, "SIM");
+}
+
+Table SimulateCampaign(size_t rows, uint64_t seed) {
+  const RandomStream lots{seed, Purpose::kDemo, 3};
+  std::vector<Customer> customers;
+  Column offers{{.name = "offer", .type = ColumnType::kCategory, .levels = {"call", "none"}}};
+  for (size_t row = 0; row < rows; ++row) {
+    Customer& customer = customers.emplace_back(Simulate({seed, Purpose::kDemo, 2}, row));
+    const bool called = lots.Uniform(row, 0) < 0.5;
+    offers.codes.push_back(called ? 0 : 1);
+    if (called && customer.contract == 0 && lots.Uniform(row, 1) < 0.5) customer.churned = 0;
+  }
+  Table table = TableOf(customers, "TRIAL");
+  table.columns.insert(table.columns.end() - 1, std::move(offers));
+  return table;
 }
 
 }  // namespace churnlab

@@ -6,6 +6,7 @@
 
 #include "base/remedy.h"
 #include "base/text.h"
+#include "jobs/exploration.h"
 #include "report/audit_findings.h"
 #include "report/audit_page.h"
 #include "report/campaign_findings.h"
@@ -14,7 +15,9 @@
 #include "report/experiment_page.h"
 #include "report/html.h"
 #include "report/lifetime_page.h"
+#include "report/live_parts.h"
 #include "report/log_findings.h"
+#include "report/model_sections.h"
 #include "report/page.h"
 #include "report/study_page.h"
 
@@ -25,89 +28,94 @@ const CampaignSummary& CampaignOf(const AnalysisSummary& analysis) {
   return analysis.score ? analysis.score->campaign : analysis.campaign;
 }
 
-std::vector<Page::Card> Cards(const AnalysisSummary& analysis) {
-  const CampaignSummary& campaign = CampaignOf(analysis);
-  std::vector<Page::Card> cards = {
-      {Grouped(std::llround(campaign.expected_leavers)),
-       fmt::format("of {} are expected to leave", Counted(campaign.Remaining(), "customer"))},
-      {Grouped(campaign.contacts),
-       fmt::format("to contact, of whom about {} would leave",
-                   Grouped(std::llround(campaign.expected_leavers_contacted)))}};
-  if (!campaign.terms.value.empty())
-    cards.push_back(
-        {Amount(campaign.expected_gain.value),
-         fmt::format("expected gain {} costs, {}{}", campaign.terms.cost ? "after" : "before",
-                     campaign.by_uplift        ? "by the measured uplift"
-                     : campaign.terms.measured ? "at a measured save rate"
-                                               : "at an assumed save rate",
-                     OverWhatTime(campaign.terms))});
-  cards.push_back({fmt::format("{:.1f}×", analysis.training.metrics.top_decile_lift.value),
-                   "the usual churn rate in the riskiest tenth"});
-  return cards;
+// Takes the findings on those topics out of the list.
+std::vector<Finding> TakeTopics(std::vector<Finding>& findings,
+                                std::initializer_list<std::string_view> topics) {
+  const auto is_taken = [&](const Finding& finding) { return IsOneOf(finding.topic, topics); };
+  std::vector<Finding> taken;
+  std::ranges::copy_if(findings, std::back_inserter(taken), is_taken);
+  std::erase_if(findings, is_taken);
+  return taken;
 }
 
-std::string ReasonsSection(const CampaignSummary& campaign) {
-  constexpr size_t kMostReasons = 8;
-  std::vector<Bar> bars;
-  for (const auto& [reason, count] : campaign.main_reasons) {
-    if (bars.size() < kMostReasons)
-      bars.push_back({reason, static_cast<double>(count), Grouped(count)});
+Page::Answer HowMany(const AnalysisSummary& analysis, std::vector<Finding>& findings) {
+  const CampaignSummary& campaign = CampaignOf(analysis);
+  const std::optional<LogSummary>& log = analysis.training.table.log;
+  Page::Answer answer{"How many will leave?",
+                      fmt::format("About {}{}", Grouped(std::llround(campaign.expected_leavers)),
+                                  log ? " in " + log->horizon : ""),
+                      TakeTopics(findings, {"At risk"}), "The campaign"};
+  if (campaign.terms.value.empty()) {
+    answer.findings.push_back({"", Message("[[value]] shows what that costs.")});
+  } else if (analysis.exploration) {
+    answer.findings.push_back({"", fmt::format("They would take {} with them{}.",
+                                               Amount(analysis.exploration->list.value_at_risk),
+                                               OverWhatTime(campaign.terms))});
   }
-  if (bars.empty()) return "";
-  return Section("Why are they on the list?",
-                 "A bar counts the customers for whom this raises the risk most.",
-                 Figure(BarChart(bars, "The commonest first reasons")));
+  return answer;
+}
+
+Page::Answer Why(const AnalysisSummary& analysis, std::vector<Finding>& findings) {
+  const std::vector<Driver>& drivers = analysis.network.drivers;
+  Page::Answer answer{"Why?",
+                      drivers.empty() ? "No clear driver" : Shorten(drivers.front().column, 40),
+                      TakeTopics(findings, {"Drivers"}), "Drivers"};
+  if (const auto& reasons = CampaignOf(analysis).main_reasons; !reasons.empty())
+    answer.findings.push_back({"", fmt::format("On the call list, the commonest reason is that {}.",
+                                               Shorten(reasons.front().first, 120))});
+  return answer;
+}
+
+Page::Answer HowFarToTrust(const AnalysisSummary& analysis, std::vector<Finding>& findings) {
+  const Metrics& metrics = analysis.training.metrics;
+  const bool has_skill = !TakeTopics(findings, {"Track record"}).front().alert;
+  Page::Answer answer{
+      "How far to trust it?",
+      has_skill ? fmt::format("{:.1f} times as good as chance", metrics.top_decile_lift.value)
+                : "No better than chance",
+      TakeTopics(findings, {"Too good?", "Drift"}), "The model"};
+  if (analysis.training.near_perfection && analysis.training.near_perfection->explained)
+    answer.figure = "Not yet";
+  answer.findings.insert(
+      answer.findings.begin() + (analysis.training.near_perfection ? 1 : 0),
+      {"",
+       has_skill
+           ? fmt::format("In tests on outcomes that it had not seen, {} of the riskiest tenth "
+                         "left, against {} of all customers.",
+                         Percent(metrics.deciles.front().churn_rate), Percent(metrics.ChurnRate()))
+           : "In tests it could not clearly tell who would leave.",
+       !has_skill});
+  return answer;
 }
 
 std::string CampaignChapter(const AnalysisSummary& analysis) {
   const CampaignSummary& campaign = CampaignOf(analysis);
-  std::string sections =
-      Section("Who is on the list?",
-              analysis.score
-                  ? "calls.csv has the list, best first, with each customer's reasons."
-                  : Message("scores.csv marks them, with their reasons. [[score]] makes a call "
-                            "list from today's customers."),
-              HtmlTable(FunnelRows(campaign), "lr")) +
-      ReasonsSection(campaign);
-  const std::string empc = Paragraph(DescribeEmpc(analysis.earnings.empc));
-  const std::optional<Profit>& profit = analysis.earnings.profit;
-  if (profit) {
-    sections +=
-        Section(
-            "How far down the list does it pay to go?",
-            "On past customers, each scored by a model that never saw them. The band is the 95% "
-            "interval. The dot is where the list's rule stops, and the ring the best cut-off in "
-            "hindsight.",
-            Figure(ProfitChart(*profit))) +
-        Section("What would it have earned?", "On the same assumptions.",
-                Paragraph(DescribeProfit(*profit, analysis.earnings.terms)) + empc);
-  }
-  return Paragraph(DescribeTerms(campaign), "terms") + Pair(sections) +
-         (profit || campaign.by_uplift ? "" : Section("What could a campaign earn?", "", empc));
+  return Paragraph(DescribeTerms(campaign), "terms") +
+         (analysis.exploration ? PlannerPart(campaign, *analysis.exploration) : "") +
+         Pair(Section("Who is on the list?",
+                      analysis.score
+                          ? "calls.csv has the list, best first, with each customer's reasons."
+                          : Message("scores.csv marks them, with their reasons. [[score]] makes a "
+                                    "call list from today's customers."),
+                      HtmlTable(FunnelRows(campaign), "lr")) +
+              ReasonsSection(campaign)) +
+         CustomersPart(analysis);
 }
 
-std::string MetricsSection(const Metrics& metrics) {
-  TextRows rows = {{"Measure", "Model", "No model"}};
-  for (const MetricInfo& info : kMetricInfos) {
-    const Metric& metric = metrics.*info.metric;
-    rows.push_back(
-        {fmt::format("{}\n{}", info.title, info.meaning),
-         fmt::format("{:.3f}\n{:.3f}\u00a0to\u00a0{:.3f}", metric.value, metric.low, metric.high),
-         fmt::format("{:.3f}", metric.baseline)});
-  }
-  return Section("What are the usual measures?",
-                 "Under each is its 95% interval. The last column is what giving every customer "
-                 "the average risk would score.",
-                 HtmlTable(rows, "lrr"));
-}
-
-std::string DriftSection(const Drift& drift) {
-  constexpr size_t kMostColumns = 10;
-  return Section(
-      "Are today's customers like those it learnt from?",
-      "The columns that moved most. PSI measures the move: from 0.1 watch it, and from 0.25 act, "
-      "unless chance explains it. Unseen is the share of cells with a value new to the model.",
-      HtmlTable(DriftRows(drift, kMostColumns), "lrrr"));
+// It is for each contact, since a total for other customers would pass for a second forecast.
+std::string PastProfitSection(const Earnings& earnings) {
+  const std::optional<Profit>& profit = earnings.profit;
+  if (!profit || profit->contacts == 0) return "";
+  const auto each = [&](double total) {
+    return Amount(total / static_cast<double>(profit->contacts));
+  };
+  return Section("Would the list's rule have paid in the past?",
+                 fmt::format("On past customers it would have earned {} a contact after costs{} "
+                             "(95% interval {} to {}), on the same assumptions. The dot is where "
+                             "the rule stops, and the ring the best cut-off in hindsight.",
+                             each(profit->earned.value), OverWhatTime(earnings.terms),
+                             each(profit->earned.low), each(profit->earned.high)),
+                 Figure(ProfitChart(*profit)));
 }
 
 std::string BaselinesSection(const std::optional<LogSummary>& log) {
@@ -125,23 +133,14 @@ std::string TrustChapter(const AnalysisSummary& analysis) {
   const Metrics& metrics = analysis.training.metrics;
   return Paragraph(DescribeSkill(metrics) + ' ' + DescribeValidation(analysis.training)) +
          BaselinesSection(analysis.training.table.log) +
-         Pair(Section(
-                  "How many leavers does a call list reach?",
-                  "Go along to the share of customers that you can contact, and up to the share of "
-                  "leavers among them. The higher above the dashes, the better.",
-                  Figure(GainsChart(metrics))) +
-              Section(
-                  "Does a risk of 30% mean that 30% leave?",
-                  fmt::format("A dot is a tenth of the customers; on the dashes, their risks were "
-                              "right. Overall {:.1f}% were expected to leave, and {:.1f}% did.",
-                              100 * metrics.mean_risk, 100 * metrics.ChurnRate()),
-                  Figure(ReliabilityChart(metrics))) +
-              Section("How much likelier to leave is each tenth?",
-                      "Lift is a tenth's churn rate over the average. The last column adds up from "
-                      "the top.",
-                      HtmlTable(DecileRows(metrics), "lrrrr")) +
-              (analysis.score ? DriftSection(analysis.score->drift) : MetricsSection(metrics))) +
-         (analysis.score ? Folded("The usual measures", MetricsSection(metrics)) : "");
+         Pair(TrackRecordSections(metrics) + PastProfitSection(analysis.earnings) +
+              (analysis.score ? DriftSection(analysis.score->drift) : "")) +
+         Folded("Technical measures",
+                MetricsSection(metrics) +
+                    (CampaignOf(analysis).by_uplift
+                         ? ""
+                         : Paragraph(DescribeEmpc(analysis.earnings.empc))) +
+                    Paragraph(DescribeDrivers(analysis.network) + ' ' + CompareBlanket(analysis)));
 }
 
 std::string Methods(const AnalysisSummary& analysis) {
@@ -149,10 +148,14 @@ std::string Methods(const AnalysisSummary& analysis) {
       "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
       "expected gain is {} × value, less the cost. Reasons are a customer's largest "
       "positive SHAP values. Intervals come from resampling customers. The network's structure is "
-      "{}. The synthetic rows are from the {} generator, trained for {}.",
+      "{}.{}",
       Quote(analysis.training.classifier), Quote(analysis.training.strategy),
       analysis.training.uplift ? "uplift" : "risk × save rate", Quote(analysis.network.structure),
-      Quote(analysis.synthetic.generator), Counted(analysis.synthetic.steps, "step")));
+      analysis.HasSynthetic()
+          ? fmt::format(" The synthetic rows are from the {} generator, trained for {}.",
+                        Quote(analysis.synthetic.generator),
+                        Counted(analysis.synthetic.steps, "step"))
+          : ""));
 }
 
 }  // namespace
@@ -183,12 +186,19 @@ std::string SetAsideChapter(const TableSummary& table) {
 std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
                    const RunRecord& run) {
   const TableSummary& table = analysis.training.table;
+  std::vector<Finding> findings = Findings(analysis);
+  const std::vector<Page::Answer> answers = {
+      HowMany(analysis, findings),
+      Why(analysis, findings),
+      {"Whom to call?", Counted(CampaignOf(analysis).contacts, "customer"),
+       TakeTopics(findings, {"Call list", "Earnings"}), "The campaign"},
+      HowFarToTrust(analysis, findings)};
   return Render(
       {.kind = "Churn report",
        .table = analysis.score ? analysis.score->name : table.name,
        .subject = fmt::format("Learnt from {}: {}", FileName(table.name), DescribeTable(table)),
-       .cards = Cards(analysis),
-       .findings = Findings(analysis),
+       .answers = answers,
+       .findings = findings,
        .warnings = run.warnings,
        .chapters = {{"The campaign", "Whom should we contact, and what does it earn?",
                      CampaignChapter(analysis)},
@@ -201,9 +211,10 @@ std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
                     {"Set aside", "Which columns were not used to predict?",
                      SetAsideChapter(table)},
                     {"Synthetic rows", "Do synthetic rows make a better model?",
-                     table.log ? "" : BriefStudyChapter(analysis.study)},
+                     table.log || !analysis.HasSynthetic() ? ""
+                                                           : BriefStudyChapter(analysis.study)},
                     {"Sharing", "Is the synthetic copy safe to share?",
-                     BriefAuditChapter(analysis.audit)}},
+                     analysis.HasSynthetic() ? BriefAuditChapter(analysis.audit) : ""}},
        .methods_body = Methods(analysis)},
       run);
 }

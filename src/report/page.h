@@ -14,6 +14,13 @@ struct Page {
     std::string figure;
     std::string caption;
   };
+  struct Answer {
+    std::string question;
+    std::string figure;
+    std::vector<Finding> findings;
+    // The name of the chapter that says more.
+    std::string chapter;
+  };
   struct Chapter {
     // A word or two, for the contents.
     std::string name;
@@ -26,14 +33,17 @@ struct Page {
   std::string kind;
   std::string table;
   std::string subject;
-  std::vector<Card> cards;
+  // It opens with one or the other.
+  std::vector<Card> cards{};
+  std::vector<Answer> answers{};
   std::vector<Finding> findings;
   std::vector<std::string> warnings;
   std::vector<Chapter> chapters;
   std::string methods_body;
 };
 
-// One HTML file that loads nothing and can run nothing. Adds chapters for warnings and methods.
+// One HTML file that loads nothing and can run no script but our own. Adds chapters for warnings,
+// methods and the meaning of words.
 std::string Render(Page page, const RunRecord& run);
 
 }  // namespace churnlab

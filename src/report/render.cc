@@ -5,6 +5,7 @@
 #include "report/drivers_section.h"
 #include "report/experiment_page.h"
 #include "report/lifetime_page.h"
+#include "report/monthly_pages.h"
 #include "report/study_page.h"
 
 namespace churnlab {
@@ -12,6 +13,12 @@ namespace {
 
 template <typename Summary>
 Documents RenderOne(const Summary& summary, Workspace& workspace) {
+  if constexpr (requires { PageOnRequest(summary, RunRecord()); }) {
+    if (!workspace.settings().page.empty()) {
+      const RunRecord run = workspace.Record(/*for_page=*/true);
+      return {ToJson(summary, run), PageOnRequest(summary, run)};
+    }
+  }
   if constexpr (requires { ToHtml(summary, RunRecord()); }) {
     const RunRecord run = workspace.Record(/*for_page=*/true);
     return {ToJson(summary, run), ToHtml(summary, run)};

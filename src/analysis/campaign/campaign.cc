@@ -150,6 +150,8 @@ void Campaign::Add(const Table& batch, std::vector<double> risks, Reasons reason
   table_name_ = batch.name;
   const std::vector<bool> excluded = exclusions_.Match(batch);
   std::vector<double> gains = money_.Values(batch);
+  if (outputs_.preview != nullptr)
+    outputs_.preview->See(batch, money_.has_value() ? gains : std::vector<double>());
   std::vector<Prospect> prospects(batch.rows());
   for (size_t row = 0; row < prospects.size(); ++row) {
     Prospect& prospect = prospects[row];
@@ -228,6 +230,10 @@ Table Campaign::Decide(Table draft, std::span<const Prospect> prospects) {
     Tally(prospects[row], risk,
           model_.uplift ? draft.columns[kDraftAdvice + options_.reasons].numbers[row]
                         : money_.ChanceOfSaving(risk));
+    if (outputs_.preview != nullptr) {
+      outputs_.preview->Settle(draft, row, prospects[row], options_.reasons, summary_.by_uplift,
+                               reason_writer_.ColumnOf(prospects[row].main_reason));
+    }
     if (outputs_.calls == nullptr || !prospects[row].IsListed()) continue;
     listed.push_back(row);
     listed_.push_back(prospects[row]);
@@ -295,6 +301,7 @@ CampaignSummary Campaign::Finish() {
     scores = next.get();
   }
   if (outputs_.calls != nullptr) WriteCalls();
+  if (outputs_.preview != nullptr) outputs_.preview->Finish();
 
   if (control_ > 0) JudgeControlGroup();
   if (summary_.without_value > 0) {

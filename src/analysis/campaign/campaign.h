@@ -4,6 +4,7 @@
 
 #include "analysis/campaign/exclusions.h"
 #include "analysis/campaign/latest_rows.h"
+#include "analysis/campaign/list_preview.h"
 #include "analysis/campaign/money.h"
 #include "analysis/campaign/reasons.h"
 #include "analysis/campaign/sheet.h"
@@ -26,6 +27,8 @@ class Campaign {
     bool compare_all = false;
     // The rows are only some of a table, and cannot be ranked against the rest.
     bool is_piece = false;
+    // May be null. It needs a ranked list.
+    ListPreview* preview = nullptr;
   };
 
   Campaign(const ChurnModel::Parts& model, const CampaignOptions& options, Outputs outputs,

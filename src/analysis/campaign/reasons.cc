@@ -62,6 +62,12 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
   }
 }
 
+const std::string& ReasonWriter::ColumnOf(int32_t kind) const {
+  static const std::string kNone;
+  const auto next = std::ranges::upper_bound(features_, kind, {}, &Feature::first_kind);
+  return next == features_.begin() ? kNone : std::prev(next)->profile->name;
+}
+
 Reasons ReasonWriter::Blank(size_t rows) const {
   Reasons reasons{{}, std::vector<int32_t>(rows, -1)};
   for (size_t place = 1; place <= count_; ++place) {

@@ -22,6 +22,8 @@ class ReasonWriter {
             const Context& context, Reasons& reasons) const;
   // A kind of reason, without any one customer's number: "tenure is low".
   [[nodiscard]] const std::string& Kind(int32_t kind) const { return kinds_[kind]; }
+  // Empty for -1.
+  [[nodiscard]] const std::string& ColumnOf(int32_t kind) const;
 
  private:
   struct Feature {

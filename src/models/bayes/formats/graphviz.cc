@@ -73,8 +73,8 @@ std::string ToDot(const NetworkGraph& graph) {
   }
   for (const Arc& arc : graph.arcs) {
     const bool open = std::ranges::count(graph.undirected, arc) > 0;
-    dot +=
-        fmt::format("  {} -> {}{};\n", ids[arc.from], ids[arc.to], open ? " [style=dashed]" : "");
+    dot += fmt::format("  {} -> {}{};\n", ids[arc.from], ids[arc.to],
+                       open ? " [style=dashed, dir=none]" : "");
   }
   return dot + "}\n";
 }

@@ -8,7 +8,8 @@
 
 namespace churnlab {
 
-// The target and its blanket are highlighted, and arcs whose direction is open are dashed.
+// The target and its blanket are highlighted. An arc whose direction is open is dashed, and has no
+// arrowhead.
 std::string ToDot(const NetworkGraph& graph);
 
 // An SVG document from Graphviz's `dot`; nothing if that is not installed, or fails.
