@@ -45,9 +45,13 @@ def measure(command: Sequence[object], environment: Environment | None = None) -
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, json.loads(text))
 
 
-def churnlab(*words: object, environment: Environment | None = None) -> Run:
-    flags = ["--threads", THREADS, "--json", "--quiet"]
-    return measure([ROOT / "build/churnlab", *words, *flags], environment)
+def churnlab(
+    *words: object,
+    environment: Environment | None = None,
+    program: Path = ROOT / "build/churnlab",
+    threads: int = THREADS,
+) -> Run:
+    return measure([program, *words, "--threads", threads, "--json", "--quiet"], environment)
 
 
 def peer(script: str, *words: object, environment: Environment | None = None) -> dict[str, Any]:
@@ -78,6 +82,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 class Bench:
     data: Path
     folder: Path
+    # The commit to compare with, and the peer that conda-forge lacks.
+    before: str
+    fast_bns: Path | None
 
     @cached_property
     def training_rows(self) -> Path:

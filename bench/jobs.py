@@ -8,36 +8,32 @@ from pathlib import Path
 
 from harness import MILLION, ROOT, Bench, Run, best_of_three, churnlab, peer, print_table
 
+NETWORKS = ("alarm", "insurance", "hepar2", "win95pts")
+
 
 def score(bench: Bench, classifier: str, rows: int, reasons: int) -> Run:
     model, table = bench.churn_model(classifier), bench.table(rows)
     return churnlab("score", model, table, "--reasons", reasons, "-o", bench.folder / "scores.csv")
 
 
-def compare_scoring(bench: Bench) -> None:
-    """File to file, best of three. The peer runs the same trees, and must give the same risks and
-    first reasons. churnlab's default model also has splines, and it checks the rows for drift."""
-    lines = []
-    for rows, reasons in ((MILLION, 0), (MILLION // 10, 3)):
-        ours = best_of_three(partial(score, bench, "stack", rows, reasons))
-        score(bench, "xgboost", rows, reasons)
-        files = (bench.churn_model("xgboost"), bench.table(rows), bench.folder / "scores.csv")
-        theirs = peer("pandas_xgboost.py", *files, reasons)
-        work = f"{rows:,} rows, --reasons {reasons}"
-        pairs = [(work, ours.seconds, theirs["seconds"])]
-        if reasons:
-            pairs.append(("  beside pred_contribs alone", ours.seconds, theirs["model_seconds"]))
-        else:
-            read = best_of_three(partial(churnlab, "inspect", bench.table(rows))).output["seconds"]
-            pairs.append(("  reading alone", read["read"], theirs["read_seconds"]))
-        lines += [[name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}"] for name, a, b in pairs]
+def compare_reasons(bench: Bench) -> None:
+    """Three reasons for 100,000 rows, file to file, best of three. The peer runs the same trees,
+    and must give the same risks and first reasons. churnlab's default model also has splines."""
+    rows = MILLION // 10
+    ours = best_of_three(partial(score, bench, "stack", rows, 3)).seconds
+    score(bench, "xgboost", rows, 3)
+    files = (bench.churn_model("xgboost"), bench.table(rows), bench.folder / "scores.csv")
+    theirs = peer("pandas_xgboost.py", *files, 3)
+    lines = [
+        [name, f"{ours:.2f}", f"{theirs[key]:.2f}", f"{theirs[key] / ours:.1f}"]
+        for name, key in (("The whole job", "seconds"), ("pred_contribs alone", "model_seconds"))
+    ]
     print_table(["", "churnlab, s", f"{theirs['version']}, s", "Times as fast"], lines)
 
 
 def compare_networks(bench: Bench) -> None:
     """Structure learning beside bnlearn, on 20,000 rows and one thread, best of three."""
-    names = ("alarm", "insurance", "hepar2", "win95pts")
-    networks = [bench.data / "networks" / f"{name}.bif" for name in names]
+    networks = [bench.data / "networks" / f"{name}.bif" for name in NETWORKS]
     rscript = Path(sys.executable).with_name("Rscript")
     subprocess.run([rscript, ROOT / "bench/peers/bnlearn.R", *networks], check=True)
 
@@ -52,13 +48,11 @@ def scale_up(bench: Bench) -> None:
             "synth", "sample", bench.generator, "--rows", rows, "-o", f"{out}.csv"
         ),
         "synth fit": lambda rows: churnlab("synth", "fit", bench.table(rows), "-o", f"{out}.churn"),
-        "analyze": lambda rows: churnlab("analyze", bench.table(rows), "--out", out),
     }
 
     def cell(run: Run) -> str:
         return f"{run.seconds:.2f} s, {run.peak_megabytes:,.0f} MB"
 
-    print("analyze telco.csv:", cell(churnlab("analyze", bench.data / "telco.csv", "--out", out)))
     print_table(
         ["Rows", *(f"{rows:,}" for rows in sizes)],
         [[name, *(cell(run(rows)) for rows in sizes)] for name, run in commands.items()],

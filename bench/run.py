@@ -11,12 +11,19 @@ import engine
 import jobs
 import lifetimes
 import logs
+import quality
+import serving
+import targets
 from harness import ROOT, THREADS, Bench
 
 PARTS = {
+    "models": quality.measure_models,
+    "copies": quality.measure_copies,
+    "serve": serving.compare_serving,
+    "targets": targets.compare_with_targets,
     "engine": engine.compare_steps,
     "synth": engine.compare_commands,
-    "score": jobs.compare_scoring,
+    "reasons": jobs.compare_reasons,
     "network": jobs.compare_networks,
     "scale": jobs.scale_up,
     "logs": logs.compare_features,
@@ -46,6 +53,8 @@ def main() -> None:
         default=ROOT.parent / "shared/data",
         help="the folder with telco.csv and networks/; docs/results.md says where they come from",
     )
+    parser.add_argument("--before", default="5a257d0", help="the commit to compare with")
+    parser.add_argument("--fast-bns", type=Path, help="the program build/fastpgm of FastPGM")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
@@ -56,7 +65,7 @@ def main() -> None:
     # No program may gain from a thread that it starts beside those asked for.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.data.resolve(), Path(folder))
+        bench = Bench(options.data.resolve(), Path(folder), options.before, options.fast_bns)
         for part in options.parts or PARTS:
             print(f"\n== {part}: {PARTS[part].__doc__}\n", flush=True)
             PARTS[part](bench)

@@ -63,7 +63,7 @@ endfunction()
 add_script_test(Packages.TheInstalledLibraryLinks packages.sh install ${PROJECT_BINARY_DIR})
 
 if(NOT CHURNLAB_PYTHON)
-  add_script_test(Manual.TheTutorialRuns tutorial.sh $<TARGET_FILE:churnlab>)
+  add_script_test(Manual.TheGuidesRun guides.sh $<TARGET_FILE:churnlab>)
   add_script_test(Packages.TheDebDeclaresItsNeedsAndRuns packages.sh deb ${PROJECT_BINARY_DIR})
   return()
 endif()

@@ -125,7 +125,6 @@ class Model:
 def score(model: Model, source: str, destination: Path, reasons: int) -> dict[str, float]:
     start = time.perf_counter()
     table = model.read(source)
-    read = time.perf_counter()
     matrix = model.encode(table)
     encoded = time.perf_counter()
     if reasons:
@@ -145,7 +144,6 @@ def score(model: Model, source: str, destination: Path, reasons: int) -> dict[st
     scores.to_csv(destination, index=False)
     return {
         "seconds": time.perf_counter() - start,
-        "read_seconds": read - start,
         "model_seconds": predicted - encoded,
     }
 

@@ -48,7 +48,7 @@ Page::Answer HowMany(const AnalysisSummary& analysis, std::vector<Finding>& find
   if (campaign.terms.value.empty()) {
     answer.findings.push_back({"", Message("[[value]] shows what that costs.")});
   } else if (analysis.exploration) {
-    answer.findings.push_back({"", fmt::format("They would take {} with them{}.",
+    answer.findings.push_back({"", fmt::format("That puts {} of value at risk{}.",
                                                Amount(analysis.exploration->list.value_at_risk),
                                                OverWhatTime(campaign.terms))});
   }
@@ -69,11 +69,11 @@ Page::Answer Why(const AnalysisSummary& analysis, std::vector<Finding>& findings
 Page::Answer HowFarToTrust(const AnalysisSummary& analysis, std::vector<Finding>& findings) {
   const Metrics& metrics = analysis.training.metrics;
   const bool has_skill = !TakeTopics(findings, {"Track record"}).front().alert;
-  Page::Answer answer{
-      "How far to trust it?",
-      has_skill ? fmt::format("{:.1f} times as good as chance", metrics.top_decile_lift.value)
-                : "No better than chance",
-      TakeTopics(findings, {"Too good?", "Drift"}), "The model"};
+  Page::Answer answer{"How far to trust it?",
+                      has_skill
+                          ? fmt::format("{:.1f}× better than chance", metrics.top_decile_lift.value)
+                          : "No better than chance",
+                      TakeTopics(findings, {"Too good?", "Drift"}), "The model"};
   if (analysis.training.near_perfection && analysis.training.near_perfection->explained)
     answer.figure = "Not yet";
   answer.findings.insert(

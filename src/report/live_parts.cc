@@ -124,11 +124,12 @@ std::string WhatIfPart(const AnalysisSummary& analysis, std::vector<std::string>
   for (; drawn.size() > 1; drawn.pop_back()) {
     const std::string data = DataElement(NetworkData(analysis, drawn));
     if (data.size() > kMostNetworkBytes) continue;
-    return HiddenUntilLive("what-if", "What if a customer had these levels?",
-                           "Click a level to look only at customers who have it, and again to let "
-                           "it go. The figures are the network's, as `network query` gives them. "
-                           "They describe such customers, and not what a change would do to them.",
-                           data);
+    return HiddenUntilLive(
+        "what-if", "What if a customer had these levels?",
+        "Click a level to look only at customers who have it, and again to let "
+        "it go. The figures are the network's, as churnlab network query gives them. "
+        "They describe such customers, and not what a change would do to them.",
+        data);
   }
   return "";
 }
@@ -170,7 +171,7 @@ std::string PlannerPart(const CampaignSummary& campaign, const Exploration& expl
   return HiddenUntilLive(
       "planner", "What if the terms were different?",
       Message("{}The list holds those whose expected gain is above the cost, best first, as far as "
-              "the budget goes. The files do not change: pass your terms to `score`.",
+              "the budget goes. The files do not change: pass your terms to churnlab score.",
               valued ? ""
                      : "No money was given, so the worth and the cost start as examples. Put in "
                        "your own. "),

@@ -16,7 +16,7 @@ double ScoreOf(const std::vector<std::vector<State>>& columns, const Groups& gro
   const Context context;
   const Search search{data, settings, rules, 1, context};
   const HeldOutScore score(search);
-  return score.Score(score.Of(1, {0}), score.Nothing());
+  return score.Score(*score.Of(1, {0}), score.Nothing());
 }
 
 TEST(HeldOutScore, ACustomerIsPredictedByTheOthersAlone) {

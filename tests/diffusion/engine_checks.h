@@ -219,7 +219,7 @@ inline void SamplesMatchTheReference(const Subject& subject, Recipe recipe) {
   pair.CompareSamples(
       {.seed = 5, .first_row = (uint64_t{1} << 32) - 30, .labels = labels, .steps = 12});
   pair.SetWeights(pair.network.InitialWeights(2));
-  pair.CompareSamples({.seed = 6, .labels = labels, .steps = 5});
+  pair.CompareSamples({.seed = 6, .labels = labels, .steps = 5, .crowding = 1.25});
   for (const Network& network : LopsidedNetworks(recipe)) {
     Pair(subject, network).CompareSamples({.labels = std::vector<int32_t>(70), .steps = 3});
   }

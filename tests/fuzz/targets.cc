@@ -2,14 +2,17 @@
 
 #include <array>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "analysis/serving/served_model.h"
 #include "base/store/zip.h"
 #include "base/text.h"
 #include "churnlab/error.h"
 #include "churnlab/lifetime.h"
 #include "churnlab/network.h"
 #include "data/io/formats/readers.h"
+#include "data/io/formats/text/text_formats.h"
 #include "data/io/typing/date_parser.h"
 #include "data/io/typing/duration_parser.h"
 #include "data/table/cell_format.h"
@@ -65,6 +68,56 @@ void ReadAnyText(const std::string& bytes) {
                                                {.date_order = DateOrder::kMonthFirst},
                                                {.header_row = 1, .missing = {"-"}}}};
   ReadEveryWay(AsText(bytes), options.at(bytes.size() % options.size()));
+}
+
+// All that a user could see of reading it: whole, and then in batches through its schema.
+std::string OutcomeOfReading(const std::string& bytes, size_t piece_bytes) {
+  const RowReader read = [&](const ReadJob& job) {
+    std::istringstream stream(bytes);
+    TextStream text([&](char* to, size_t most) { return stream.read(to, most).gcount(); }, job);
+    ReadDelimited(text, ',', job, piece_bytes);
+  };
+  Context context(0, 2);
+  std::string outcome;
+  const auto add = [&](const Table& table) {
+    for (const Column& column : table.columns)
+      outcome += column.spec.name + static_cast<char>(column.spec.type);
+    for (size_t row = 0; row < table.rows(); ++row) {
+      for (const Column& column : table.columns) outcome += column.Text(row) + '|';
+    }
+  };
+  try {
+    const Table table = ReadTable(read, "input", {}, context);
+    add(table);
+    Schema schema;
+    for (const Column& column : table.columns) schema.columns.push_back(column.spec);
+    TableCollector again;
+    OpenTable(read, "input", {}, context)->ForEachBatch(schema, [&](const Table& batch) {
+      again.Write(batch);
+    });
+    add(again.table);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  for (const std::string& warning : context.warnings()) outcome += warning;
+  return outcome;
+}
+
+void ReadBothWays(const std::string& bytes) {
+  Check(OutcomeOfReading(bytes, 64 + bytes.size() % 500) == OutcomeOfReading(bytes, 0),
+        "reading in bulk gives what reading each record gives");
+}
+
+void ReadRequest(const std::string& bytes) {
+  static const ServedModel kModel(
+      ChurnModel::Load(CHURNLAB_TESTS "/released/format-2/models/churn-stack").Serialize(), {});
+  const ServedModel::Answer answer = kModel.Score(bytes);
+  const auto reply = nlohmann::json::parse(answer.json, nullptr, /*allow_exceptions=*/false);
+  Check(reply.is_object() && reply["scores"].size() == answer.rows,
+        "an answer is JSON, with a score for each row");
+  for (const auto& score : reply["scores"])
+    Check(score["churn_probability"] >= 0 && score["churn_probability"] <= 1,
+          "a risk is a probability");
 }
 
 void ReadLog(const std::string& bytes) {
@@ -215,6 +268,8 @@ void ReadRules(const std::string& bytes) {
 
 constexpr std::array kTargets = {
     Target{"csv", "fuzz/seeds/csv", ReadAnyText},
+    Target{"bulk", "fuzz/seeds/bulk", ReadBothWays},
+    Target{"request", "fuzz/seeds/request", ReadRequest},
     Target{"aligned", "fuzz/seeds/aligned", ReadAnyText},
     Target{"arff", "fuzz/seeds/arff", ReadAnyText},
     Target{"json", "fuzz/seeds/json", ReadAnyText},

@@ -9,8 +9,8 @@
 #include "math/metrics/metrics.h"
 #include "models/learn/booster.h"
 #include "models/learn/linear_solver.h"
-#include "models/predict/shap.h"
 #include "models/predict/stack.h"
+#include "models/predict/tree_shap.h"
 #include "support/support.h"
 
 namespace churnlab {

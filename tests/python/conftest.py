@@ -58,6 +58,37 @@ def telco():
     return pd.read_csv(path)
 
 
+def roughened(table, model):
+    """Some of the features' cells become blank, and some a level that the model never saw."""
+    dice = np.random.default_rng(0)
+    table = table.copy()
+    for column in model.summary["columns"]:
+        if column["role"] == "feature":
+            cells, lots = table[column["name"]], dice.integers(0, 40, len(table))
+            if column["type"] == "category" and not pd.api.types.is_numeric_dtype(cells):
+                cells = cells.mask(lots == 1, "never ' seen")
+            table[column["name"]] = cells.mask(lots == 0)
+    return table
+
+
+def assert_same_risks(found, model, table):
+    wanted = model.score(table, reasons=0).scores
+    assert list(found.columns) == list(wanted.columns[:2])
+    found, wanted = (rows.sort_values(rows.columns[0]) for rows in (found, wanted))
+    np.testing.assert_allclose(found.churn_probability, wanted.churn_probability, 0, 1e-6)
+
+
+@pytest.fixture(params=["data/telco.csv", "data/bank.csv", "cases/score-markup.csv"])
+def exported_case(request):
+    """A default model of a public table, and that table roughened."""
+    path = ROOT.parent / "shared" / request.param
+    if not path.exists():
+        pytest.skip(f"The public tables are not in {path.parent}")
+    table = pd.read_csv(path)
+    model = churnlab.train(table)
+    return model, roughened(table, model)
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs the command in the test's folder. Gives its JSON, or its complaint if it must refuse."""

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, make_customers
+from conftest import ROOT, assert_same_risks, make_customers, roughened
 from pyspark.errors import PythonException
 from pyspark.sql import SparkSession, functions
 
@@ -148,3 +148,19 @@ def test_the_example_runs(spark, cli, customers, monkeypatch):
     runpy.run_path(ROOT / "examples/spark_job.py", run_name="__main__")
     assert len(pd.read_parquet("out/scores")) == len(customers)
     assert len(pd.read_parquet("out/synthetic")) == 10_000
+
+
+def run_exported(spark, model, today):
+    saved(spark, today).createOrReplaceTempView("customers")
+    return spark.sql(model.export("spark", "customers")).toArrow().to_pandas()
+
+
+def test_exported_sql_gives_the_risks_of_score_on_public_tables(spark, exported_case, cli):
+    assert_same_risks(run_exported(spark, *exported_case), *exported_case)
+
+
+def test_exported_sql_gives_the_risks_of_a_network_with_dates(spark, customers, cli):
+    model = churnlab.train(customers, classifier="tan")
+    today = roughened(make_customers(400, seed=1), model)
+    today["joined"] = today.joined.dt.date
+    assert_same_risks(run_exported(spark, model, today), model, today)

@@ -97,10 +97,15 @@ void WriteStatFile(const Table& table, StatFormat format, const std::string& pat
 }
 
 std::string ToSql(const Table& table) {
+  const auto quoted = [](const std::string& text, char quote) {
+    std::string result(1, quote);
+    for (const char c : text) result.append(c == quote ? 2 : 1, c);
+    return result + quote;
+  };
   std::string sql = "CREATE TABLE customers (";
   for (const Column& column : table.columns) {
     const ColumnType type = column.spec.type;
-    sql += fmt::format("\"{}\" {},", column.spec.name,
+    sql += fmt::format("{} {},", quoted(column.spec.name, '"'),
                        type == ColumnType::kNumber ? "double precision"
                        : type == ColumnType::kDate ? "date"
                                                    : "text");
@@ -110,7 +115,7 @@ std::string ToSql(const Table& table) {
   for (size_t row = 0; row < table.rows(); ++row) {
     sql += '(';
     for (const Column& column : table.columns)
-      sql += column.IsMissing(row) ? "NULL," : "'" + column.Text(row) + "',";
+      sql += (column.IsMissing(row) ? "NULL" : quoted(column.Text(row), '\'')) + ',';
     sql.back() = ')';
     sql += ',';
   }

@@ -85,7 +85,7 @@ function startWhatIf(part, { nodes, shown, leaving, leading }) {
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       words.textContent =
-        "That is too much work for a page. The command `network query` can do it.";
+        "That is too much work for a page. churnlab network query can do it.";
       return;
     }
     if (Number.isNaN(shares[0][0])) {
