@@ -12,7 +12,7 @@ JobRunner SynthSampleJob(OptionList options) {
   options.Texts("where", "COL=VALUE", "What every row must hold; a range is 30..39", where,
                 OptionType::kPairs);
   options.Whole("sampling-steps", "Denoising steps", sample.sampling_steps)
-      .Default("diffusion 32; tabddpm 1,000");
+      .Default("diffusion 12, 18 or 32, as its fit found; tabddpm 1,000");
   AddDevice(options, sample.device);
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("synthetic", workspace.settings().output);

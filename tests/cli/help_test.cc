@@ -49,7 +49,7 @@ TEST_F(Help, BashCompletesCommandsOptionsAndChoicesAndLeavesFilesToTheShell) {
                "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _churnlab; echo -n ${COMPREPLY[@]}")
         .out;
   };
-  EXPECT_EQ(offers("s"), "score synth study");
+  EXPECT_EQ(offers("s"), "score serve synth study");
   EXPECT_EQ(offers("synth ''"), "fit sample audit");
   EXPECT_EQ(offers("score m t.csv --c"), "--calls --check --cost --control --carry --call-lapsed");
   EXPECT_EQ(offers("train --require a b --classifier t"), "tree tan");

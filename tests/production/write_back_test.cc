@@ -87,9 +87,9 @@ TEST_P(WriteBackSimulations, AKillAtAnyMomentLeavesAWholeTable) {
   for (size_t run = 1, kills = 0; kills < 50; ++run) {
     // The moments gather near the end, where the transaction is, however busy the machine.
     const double delay = moment * (0.5 + 0.6 * Dice(run).Uniform());
-    const bool killed =
-        RunShell(scratch_, fmt::format("timeout -s KILL {:.4f} {}", delay, command(run))).status !=
-        0;
+    const bool killed = RunShell(scratch_, fmt::format("timeout --foreground -s KILL {:.4f} {}",
+                                                       delay, command(run)))
+                            .status != 0;
     moment *= killed ? 1.02 : 0.9;
     kills += killed ? 1 : 0;
     // SQLite rolls back when the file is next opened for writing.

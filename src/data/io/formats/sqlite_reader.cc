@@ -88,6 +88,12 @@ class SqliteReader {
 
   [[noreturn]] void FailWithCause() const {
     job_.context.ThrowIfCancelled();
+    if (sqlite3_extended_errcode(database_.get()) == SQLITE_READONLY_ROLLBACK) {
+      Fail(
+          "A program was stopped while it wrote to {}. Nothing is lost: open the file once for "
+          "writing, as `sqlite3 FILE .tables` does, and the change is undone.",
+          job_.location);
+    }
     Fail("Cannot read {}: {}. Check the file and [[query]].", job_.location,
          Printable(sqlite3_errmsg(database_.get())));
   }
