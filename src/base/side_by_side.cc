@@ -26,6 +26,7 @@ class JobPart final : private Observer {
     const std::lock_guard lock(context_.mutex_);
     speaks_ = true;
     for (const auto& [say, text] : held_) (job_.*say)(text);
+    for (const std::string& activity : finished_) job_.ReportProgress(activity, 1);
   }
 
  private:
@@ -38,7 +39,8 @@ class JobPart final : private Observer {
   void OnNote(std::string_view text) override { Tell(&Context::Note, text); }
   void OnWarning(std::string_view text) override { Tell(&Context::Warn, text); }
   void OnProgress(std::string_view activity, double fraction) override {
-    if (speaks_) job_.ReportProgress(activity, fraction);
+    if (speaks_) return job_.ReportProgress(activity, fraction);
+    if (fraction == 1) finished_.emplace_back(activity);
   }
   [[nodiscard]] bool Cancelled() const override { return abandoned_ || job_.Cancelled(); }
 
@@ -48,6 +50,7 @@ class JobPart final : private Observer {
   // These are guarded by the context's mutex, which it holds while it calls an observer.
   bool speaks_ = false;
   std::vector<std::pair<Say, std::string>> held_;
+  std::vector<std::string> finished_;
 };
 
 void RunSideBySide(Context& job, const std::function<void(Context&)>& first,
@@ -69,6 +72,7 @@ void RunSideBySide(Context& job, const std::function<void(Context&)>& first,
     throw;
   }
   done.get();
+  job.ThrowIfCancelled();
 }
 
 }  // namespace churnlab

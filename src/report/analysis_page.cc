@@ -46,7 +46,7 @@ Page::Answer HowMany(const AnalysisSummary& analysis, std::vector<Finding>& find
                                   log ? " in " + log->horizon : ""),
                       TakeTopics(findings, {"At risk"}), "The campaign"};
   if (campaign.terms.value.empty()) {
-    answer.findings.push_back({"", Message("[[value]] shows what that costs.")});
+    answer.findings.push_back({"", Message("Give [[value]] to see the money at risk.")});
   } else if (analysis.exploration) {
     answer.findings.push_back({"", fmt::format("That puts {} of value at risk{}.",
                                                Amount(analysis.exploration->list.value_at_risk),
@@ -70,20 +70,19 @@ Page::Answer HowFarToTrust(const AnalysisSummary& analysis, std::vector<Finding>
   const Metrics& metrics = analysis.training.metrics;
   const bool has_skill = !TakeTopics(findings, {"Track record"}).front().alert;
   Page::Answer answer{"How far to trust it?",
-                      has_skill
-                          ? fmt::format("{:.1f}× better than chance", metrics.top_decile_lift.value)
-                          : "No better than chance",
+                      has_skill ? fmt::format("Right {:.0f} times in 100", 100 * metrics.auc.value)
+                                : "No better than chance",
                       TakeTopics(findings, {"Too good?", "Drift"}), "The model"};
   if (analysis.training.near_perfection && analysis.training.near_perfection->explained)
     answer.figure = "Not yet";
   answer.findings.insert(
       answer.findings.begin() + (analysis.training.near_perfection ? 1 : 0),
       {"",
-       has_skill
-           ? fmt::format("In tests on outcomes that it had not seen, {} of the riskiest tenth "
-                         "left, against {} of all customers.",
-                         Percent(metrics.deciles.front().churn_rate), Percent(metrics.ChurnRate()))
-           : "In tests it could not clearly tell who would leave.",
+       has_skill ? fmt::format(
+                       "That is how often, in tests, it picked the leaver from one customer who "
+                       "left and one who stayed. Of its riskiest tenth {} left, against {} of all.",
+                       Percent(metrics.deciles.front().churn_rate), Percent(metrics.ChurnRate()))
+                 : "In tests it could not clearly tell who would leave.",
        !has_skill});
   return answer;
 }
@@ -143,6 +142,15 @@ std::string TrustChapter(const AnalysisSummary& analysis) {
                     Paragraph(DescribeDrivers(analysis.network) + ' ' + CompareBlanket(analysis)));
 }
 
+std::vector<std::string> WarningsFor(const AnalysisSummary& analysis, const RunRecord& run) {
+  if (!analysis.exploration || analysis.exploration->shows_customers || run.warnings.empty())
+    return run.warnings;
+  return {
+      fmt::format("This run raised {}. A warning can quote a customer's cells, so they are only in "
+                  "report.json.",
+                  Counted(run.warnings.size(), "warning"))};
+}
+
 std::string Methods(const AnalysisSummary& analysis) {
   return Paragraph(fmt::format(
       "The classifier is {}, trained by the strategy {} and calibrated on real rows. A contact's "
@@ -199,7 +207,7 @@ std::string ToHtml(const AnalysisSummary& analysis, const std::string& drawing,
        .subject = fmt::format("Learnt from {}: {}", FileName(table.name), DescribeTable(table)),
        .answers = answers,
        .findings = findings,
-       .warnings = run.warnings,
+       .warnings = WarningsFor(analysis, run),
        .chapters = {{"The campaign", "Whom should we contact, and what does it earn?",
                      CampaignChapter(analysis)},
                     {"Uplift", "Whom does a contact change?",

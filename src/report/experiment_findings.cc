@@ -60,10 +60,10 @@ void AddChecks(const ExperimentChecks& checks, std::vector<Finding>& findings) {
 
 void AddLaterColumns(const ExperimentChecks& checks, std::vector<Finding>& findings) {
   if (!checks.later_columns.empty())
-    findings.push_back(
-        {"Set aside", Message("Not used, as coming after the offer: {}. If one was known before, "
-                              "and decided who had the offer, pass it to [[keep]].",
-                              Listed(checks.later_columns, 5))});
+    findings.push_back({"After the offer",
+                        Message("Not used, as coming after the offer: {}. If one was known before, "
+                                "and decided who had the offer, pass it to [[keep]].",
+                                Listed(checks.later_columns, 5))});
 }
 
 void AddMissing(const CampaignEffects& effects, std::vector<Finding>& findings) {
@@ -97,7 +97,8 @@ void AddProfit(const CampaignEffects& effects, const ArmEffect& arm,
   if (!arm.profit) return;
   findings.push_back(
       {"Profit",
-       fmt::format("By that measured effect, {} {} {} (95% interval {} to {}){}.", Quote(arm.name),
+       fmt::format("By the value that each group lost, {} {} {} (95% interval {} to {}){}.",
+                   Quote(arm.name),
                    effects.terms.cost ? "earned, after costs," : "kept, before costs,",
                    Amount(arm.profit->value), Amount(arm.profit->low), Amount(arm.profit->high),
                    OverWhatTime(effects.terms))});

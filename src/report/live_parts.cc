@@ -39,9 +39,7 @@ std::string HiddenUntilLive(std::string_view id, std::string_view question,
 
 std::string ShortName(const std::string& text) { return Shorten(Printable(text), 80); }
 
-double ToTenDigits(double value) {
-  return std::stod(fmt::format("{:.10g}", std::max(value, 1e-300)));
-}
+double ToTenDigits(double value) { return nlohmann::json::parse(fmt::format("{:.10g}", value)); }
 
 // The shown nodes and their ancestors, which is all that exact answers need.
 PageData NetworkData(const AnalysisSummary& analysis, const std::vector<std::string>& shown) {
@@ -56,7 +54,7 @@ PageData NetworkData(const AnalysisSummary& analysis, const std::vector<std::str
   PageData data = {{"leaving", exploration.leaving},
                    {"leading", std::min(drivers.size() + 1, kMostUnfolded)}};
   for (Node& node : exploration.network.Select(needed).nodes) {
-    for (double& share : node.table.rows) share = share > 0 ? ToTenDigits(share) : 0;
+    for (double& share : node.table.rows) share = ToTenDigits(share);
     data["nodes"].push_back({{"size", node.states()},
                              {"parents", node.parents},
                              {"settings", node.table.settings},
@@ -146,6 +144,10 @@ std::string PlannerPart(const CampaignSummary& campaign, const Exploration& expl
   constexpr double kWorth = 200;
   constexpr double kCost = 10;
   const double cost = valued ? terms.cost.value_or(0) : kCost;
+  const double control = exploration.list.control;
+  const std::optional<size_t> top = exploration.list.top;
+  const auto longest = static_cast<double>(top.value_or(listed));
+  const double affordable = longest - std::round(control * longest);
   const PageData none;
   const PageData own = {{"contacts", campaign.contacts},
                         {"controls", campaign.controls},
@@ -154,20 +156,16 @@ std::string PlannerPart(const CampaignSummary& campaign, const Exploration& expl
       {"stakes", MeansOfSteps(stakes, step)},
       {"step", step},
       {"customers", stakes.size()},
-      {"control", campaign.contacts > 0
-                      ? static_cast<double>(campaign.controls) / static_cast<double>(listed)
-                      : 0},
-      {"freeCap", terms.cost && !campaign.capped ? stakes.size() : listed},
+      {"control", control},
+      {"freeCap", top.value_or(terms.cost ? stakes.size() : listed)},
       {"rate",
        ToTenDigits(100 * (campaign.by_uplift ? 1 : terms.save_rate.value_or(kUsualSaveRate)))},
       {"cost", cost},
-      {"budget", cost > 0 && (campaign.capped || !valued)
-                     ? PageData(ToTenDigits(cost * static_cast<double>(campaign.contacts)))
-                     : none},
+      {"budget", cost > 0 && (top || !valued) ? PageData(ToTenDigits(cost * affordable)) : none},
       {"worth", valued ? none : PageData(kWorth)},
       {"byUplift", campaign.by_uplift},
       {"span", valued ? OverWhatTime(terms) : ", counting each kept customer's worth once"},
-      {"own", valued && (step > 1 || campaign.controls > 0) ? own : none}};
+      {"own", valued && (step > 1 || control > 0) ? own : none}};
   return HiddenUntilLive(
       "planner", "What if the terms were different?",
       Message("{}The list holds those whose expected gain is above the cost, best first, as far as "

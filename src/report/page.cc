@@ -58,10 +58,8 @@ std::string Record(const RunRecord& run) {
 
 std::string Render(Page page, const RunRecord& run) {
   if (!page.warnings.empty()) {
-    page.findings.push_back({"Warnings",
-                             fmt::format("Reading and screening raised {}, given at the end.",
-                                         Counted(page.warnings.size(), "warning")),
-                             true});
+    page.findings.push_back(
+        {"Warnings", "Something in the table needs a second look. See the end of the page.", true});
     page.chapters.push_back({"Warnings", "What needs a second look?", List(page.warnings)});
   }
   page.chapters.push_back(

@@ -22,10 +22,12 @@ class Commands : public TableTest {
   }
 };
 
-TEST_F(Commands, DemoWritesSixFilesAndSaysThatItIsSimulated) {
+TEST_F(Commands, DemoWritesItsFilesAndSaysThatItIsSimulated) {
   const json report = Document("demo --out a/b --steps 10");
-  EXPECT_THAT(scratch_.List("a/b"), ElementsAre("calls.csv", "model.churn", "report.html",
-                                                "report.json", "scores.csv", "synthetic.csv"));
+  EXPECT_THAT(scratch_.List("a/b"),
+              ElementsAre("calls.csv", "demo-campaign.csv", "demo-outcomes.csv", "demo-past.csv",
+                          "demo-today.csv", "model.churn", "report.html", "report.json",
+                          "scores.csv", "synthetic.csv"));
   EXPECT_EQ(json::parse(scratch_.Read("a/b/report.json")), report);
   EXPECT_THAT(scratch_.Read("a/b/report.html"), HasSubstr("Simulated"));
 }

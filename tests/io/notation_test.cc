@@ -110,7 +110,7 @@ TEST_F(Notations, ABatchsNumbersAreReadToFitTraining) {
 TEST_F(Notations, ANotationThatLaterRowsContradictIsRefused) {
   const Schema schema = SchemaOf(ReadText(Csv({"25/01/2021"})));
   const std::string path = scratch_.Write(
-      "long.csv", Csv(kBatchCells / 2, [](size_t) { return "02/03/2021"; }) + "k\t01/25/2021\n");
+      "long.csv", Csv(kBatchCells, [](size_t) { return "02/03/2021"; }) + "k\t01/25/2021\n");
   EXPECT_THAT(Refusal([&] { ReadThrough(schema, path); }), HasSubstr("in later rows"));
   EXPECT_THAT(Refusal([&] { ReadText(Csv({"1.5", "2,5", "1,250"})); }), HasSubstr("--decimal"));
 }

@@ -138,7 +138,7 @@ TEST_F(Typing, ABatchIsReadThroughTheSchemaAndNotInferredAgain) {
 }
 
 TEST_F(Typing, ReadingAheadKeepsTheOrderAndPassesOnEitherSidesFailure) {
-  constexpr size_t kRows = 3 * kBatchCells / 2 + 5;
+  constexpr size_t kRows = 2 * kBatchCells + 5;
   std::string text = "n,m\n";
   for (size_t row = 0; row < kRows; ++row) text += std::to_string(row) + ",1\n";
   Context context(0, 2);
@@ -176,10 +176,20 @@ TEST_F(Typing, ALongSourceComesInBoundedBatches) {
   const Table whole = ReadText(MakeCsv(
       "id,n", kRows, [](size_t row, Dice&) { return fmt::format("c{},{}", row, row % 7); }));
   EXPECT_EQ(whole.Get("id").texts.back(), "c299999");
-  std::vector<size_t> sizes;
-  OpenTable(scratch_.Path("table.csv"), {}, context_)
-      ->ForEachBatch(SchemaOf(whole), [&](const Table& batch) { sizes.push_back(batch.rows()); });
-  EXPECT_THAT(sizes, ElementsAre(131'072, 131'072, 37'856));
+  const auto sizes_on = [&](int threads) {
+    Context context(0, threads);
+    std::vector<size_t> sizes;
+    OpenTable(scratch_.Path("table.csv"), {}, context)
+        ->ForEachBatch(SchemaOf(whole), [&](const Table& batch) { sizes.push_back(batch.rows()); });
+    return sizes;
+  };
+  // A batch ends with the megabyte of text that fills it, and a line here has about ten bytes.
+  const std::vector<size_t> sizes = sizes_on(1);
+  ASSERT_EQ(sizes.size(), 2);
+  EXPECT_THAT(sizes[0],
+              AllOf(testing::Ge(kBatchCells / 2), testing::Le(kBatchCells / 2 + 105'000)));
+  EXPECT_EQ(sizes[0] + sizes[1], kRows);
+  EXPECT_EQ(sizes_on(5), sizes);
 }
 
 }  // namespace

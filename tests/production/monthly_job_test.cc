@@ -30,11 +30,14 @@ TEST_F(MonthlyJob, CheckPassesASoundModelAndFailsOneThatHasDecayed) {
 }
 
 TEST_F(MonthlyJob, AnalyzeCanSkipTheSyntheticWork) {
-  WriteTable(SimulateCustomers(300, 1), scratch_.Path("t.csv"));
+  Table table = SimulateCustomers(300, 1);
+  (table.columns[8] = ToText(table.columns[8])).texts[7] = "ask SIM-00009";
+  WriteTable(table, scratch_.Path("t.csv"));
   const ShellResult made = RunShell(scratch_,
                                     "churnlab analyze t.csv --no-synthetic --no-customers "
                                     "--bootstrap 0 --classifier logistic -o o");
   ASSERT_EQ(made.status, 0) << made.err;
+  EXPECT_THAT(made.err, HasSubstr("ask SIM-00009"));
   EXPECT_THAT(scratch_.List("o"),
               ElementsAre("model.churn", "report.html", "report.json", "scores.csv"));
   EXPECT_THAT(

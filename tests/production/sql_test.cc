@@ -81,12 +81,14 @@ TEST_F(SqlExport, EveryClassifierGivesTheRisksOfScoreWithOddNamesDatesAndBlanks)
 TEST_F(SqlExport, CellsStoredAsTextAreReadAsAFilesWouldBe) {
   const Table table = SimulateCustomers(500, 1);
   const ChurnModel model = Train(table, {}, {}, context_).model;
+  const Texts amounts = {"$71.50", "91.50 EUR", "CHF 1’200.50", "kr. 12", "5-",
+                         "($12)",  "$ -",       "–7",           "A12"};
   Table texts = table;
   for (Column& column : texts.columns) column = ToText(column);
   for (size_t row = 0; row + 3 < texts.rows(); row += 25) {
     texts.columns[3].texts[row] = " ONE YEAR ";
     texts.columns[5].texts[row + 1] = "yes";
-    texts.columns[8].texts[row + 2] = "$71.50";
+    texts.columns[8].texts[row + 2] = amounts[row / 25 % amounts.size()];
     texts.columns[9].texts[row + 3] = row % 2 == 0 ? "1,234.50" : "N/A";
   }
   Store(texts);

@@ -301,7 +301,7 @@ CampaignSummary Campaign::Finish() {
     scores = next.get();
   }
   if (outputs_.calls != nullptr) WriteCalls();
-  if (outputs_.preview != nullptr) outputs_.preview->Finish();
+  if (outputs_.preview != nullptr) outputs_.preview->Finish(control_, options_.top);
 
   if (control_ > 0) JudgeControlGroup();
   if (summary_.without_value > 0) {

@@ -46,7 +46,9 @@ void ListPreview::Settle(const Table& draft, size_t row, const Prospect& prospec
     customer.reasons.push_back(draft.columns[i].texts[row]);
 }
 
-void ListPreview::Finish() {
+void ListPreview::Finish(double control_share, std::optional<size_t> longest) {
+  control = control_share;
+  top = longest;
   std::ranges::sort(customers, {}, &Customer::rank);
   std::ranges::sort(stakes, std::greater());
   segmenter_ = nullptr;

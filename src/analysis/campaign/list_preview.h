@@ -36,8 +36,11 @@ class ListPreview {
   void See(const Table& batch, const std::vector<double>& values);
   void Settle(const Table& draft, size_t row, const Prospect& prospect, size_t reasons,
               bool by_uplift, const std::string& reason_column);
-  void Finish();
+  void Finish(double control_share, std::optional<size_t> longest);
 
+  // The terms that the list was made on.
+  double control = 0;
+  std::optional<size_t> top;
   // The top of the list, best first.
   std::vector<Customer> customers;
   // For each customer who could be listed, highest first: their value, or 1, times their risk or

@@ -44,7 +44,9 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
   for (const std::string& name : options.hide_reason)
     hidden.insert(model.columns[FindName(model.columns, name).value_or(0)]);
   // That they are unlikely to buy is no reason why.
-  if (model.logs && model.profile.size() > 1) hidden.insert(model.logs->chance_of_none());
+  const auto counts = [](const FeatureProfile& feature) { return feature.importance > 0; };
+  if (model.logs && std::ranges::count_if(model.profile, counts) > 1)
+    hidden.insert(model.logs->chance_of_none());
   auto profile = model.profile.begin();
   for (const ColumnSpec& spec : model.schema.columns) {
     if (spec.role != Role::kFeature) continue;
@@ -56,7 +58,7 @@ ReasonWriter::ReasonWriter(const ChurnModel::Parts& model, const CampaignOptions
     features_.push_back(feature);
     kinds_.push_back(feature.lead + "missing");
     std::vector<std::string> states = spec.levels;
-    if (spec.type == ColumnType::kNumber) states = {"low", "typical", "high"};
+    if (spec.type == ColumnType::kNumber) states = {"low", typical, "high"};
     if (spec.type == ColumnType::kDate) states = {"early", "typical", "late"};
     for (const std::string& state : states) kinds_.push_back(feature.lead + Printable(state));
   }

@@ -1,5 +1,7 @@
 #include "analysis/lifetime/curves.h"
 
+#include <set>
+
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "math/metrics/normal.h"
@@ -31,7 +33,11 @@ std::vector<NamedRows> LargestParts(const Column& column, const RowList& rows) {
   std::vector<NamedRows> parts = DivideRows(Take(column, rows), kMostParts);
   const size_t fewest = std::max(4 * kFewestCustomers, rows.size() / 100);
   const auto size = [](const NamedRows& part) { return part.rows.size(); };
-  std::erase_if(parts, [&](const NamedRows& part) { return size(part) < fewest; });
+  std::erase_if(parts, [&](const NamedRows& part) {
+    // A weighted row has several stays, and is one customer.
+    const RowList own = Take(rows, part.rows);
+    return size(part) < fewest || std::set(own.begin(), own.end()).size() < kFewestCustomers;
+  });
   while (parts.size() > kMostParts) parts.erase(std::ranges::min_element(parts, {}, size));
   return parts;
 }

@@ -11,21 +11,18 @@ namespace {
 
 using Affixes = std::initializer_list<std::string_view>;
 
-// Longer spellings come before those that they start or end with.
-const Affixes kCurrencies = {"US$", "R$",  "A$",  "C$",  "HK$", "$",   "€",   "£",   "¥",
-                             "￥",  "₹",   "₩",   "₽", "₺",   "元",  "zł",  "Kč",  "USD",
-                             "EUR", "GBP", "CHF", "CNY", "RMB", "JPY", "INR", "CAD", "AUD",
-                             "BRL", "SEK", "NOK", "DKK", "PLN", "kr.", "kr"};
 const Affixes kMinuses = {"-", "−", "–"};
 const Affixes kNeutralMarks = {" ", "\u00a0", "\u202f", "\u2009", "'", "’"};
 
-bool TakeFront(std::string_view& text, Affixes affixes) {
+template <typename List = Affixes>
+bool TakeFront(std::string_view& text, const List& affixes) {
   return std::ranges::any_of(affixes, [&](std::string_view a) {
     return text.starts_with(a.front()) && TakePrefix(text, a);
   });
 }
 
-bool TakeBack(std::string_view& text, Affixes affixes) {
+template <typename List = Affixes>
+bool TakeBack(std::string_view& text, const List& affixes) {
   for (const std::string_view affix : affixes) {
     if (!text.ends_with(affix.back()) || !text.ends_with(affix)) continue;
     text.remove_suffix(affix.size());

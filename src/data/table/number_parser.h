@@ -1,9 +1,16 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
 namespace churnlab {
+
+// Longer spellings come before those that they start or end with.
+inline constexpr auto kCurrencies = std::to_array<std::string_view>(
+    {"US$", "R$",  "A$",  "C$",  "HK$", "$",   "€",   "£",   "¥",   "￥",  "₹",   "₩",
+     "₽", "₺",   "元",  "zł",  "Kč",  "USD", "EUR", "GBP", "CHF", "CNY", "RMB", "JPY",
+     "INR", "CAD", "AUD", "BRL", "SEK", "NOK", "DKK", "PLN", "kr.", "kr"});
 
 struct ParsedNumber {
   double value = 0;

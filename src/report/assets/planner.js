@@ -19,7 +19,7 @@ import { bringToLife, element, grouped, percent } from "./page.js";
  * @returns {Plan}
  */
 function planOf({ stakes, step, customers, control, freeCap }, { rate, cost, budget, worth }) {
-  const affordable = Math.floor(budget / cost + 1e-9);
+  const affordable = Math.floor(budget / cost + 1e-6);
   const most = Math.min(
     customers,
     cost > 0 ? Math.floor(affordable / (1 - control) + 1e-9) : freeCap,

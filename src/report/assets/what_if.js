@@ -84,8 +84,7 @@ function startWhatIf(part, { nodes, shown, leaving, leading }) {
       shares = columns.map(({ node }) => posterior(nodes, node, next));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      words.textContent =
-        "That is too much work for a page. churnlab network query can do it.";
+      words.textContent = "That is too much work for a page. churnlab network query can do it.";
       return;
     }
     if (Number.isNaN(shares[0][0])) {
@@ -106,7 +105,7 @@ function startWhatIf(part, { nodes, shown, leaving, leading }) {
     words.textContent =
       picked.length > 0
         ? `of those ${whom}, against ${percent(usual)} of all.`
-        : "of all customers.";
+        : "of all customers, by the network.";
     clear.disabled = picked.length === 0;
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "data/table/levels.h"
+#include "data/table/number_parser.h"
 #include "data/table/vocabulary.h"
 
 namespace churnlab {
@@ -41,10 +42,25 @@ std::vector<std::string> TruthWords(Term term) {
 // As ParseNumber. A text with one mark takes the trained notation if three digits follow it.
 Sql NumberIn(SqlQuery& query, const Sql& text, const Sql& is_text, const ColumnSpec& spec) {
   const SqlDialect& dialect = query.dialect;
-  const Sql bare = query.Define(
-      "bare",
-      Replaced(dialect, Replaced(dialect, text, {"(", "−"}, "-"),
-               {"R$", "US$", "$", "€", "£", "¥", "₹", "%", ")", " ", "\u00a0", "\u202f", "'"}, ""));
+  // In stages, since SQLite's parser takes only some thirty calls within each other.
+  constexpr size_t kCallsInAStage = 18;
+  Sql undressed = text;
+  for (size_t first = 0; first < kCurrencies.size(); first += kCallsInAStage) {
+    Sql without = undressed;
+    for (size_t i = first; i < std::min(first + kCallsInAStage, kCurrencies.size()); ++i)
+      without = Replaced(dialect, without, {kCurrencies.at(i)}, "");
+    undressed = query.Define("amount",
+                             Fill("CASE WHEN {} THEN {} ELSE {} END", is_text, without, undressed));
+  }
+  const Sql without_currency = undressed;
+  undressed =
+      query.Define("amount", Replaced(dialect, Replaced(dialect, undressed, {"(", "−", "–"}, "-"),
+                                      {"%", ")", " ", "\u00a0", "\u202f", "\u2009", "'", "’"}, ""));
+  // An accounting format shows zero as "$ -", and some put the minus last.
+  const Sql bare =
+      query.Define("bare", Fill("CASE WHEN {0} = '-' AND {1} <> {2} THEN '0' WHEN {0} LIKE '%-' "
+                                "THEN '-' || substr({0}, 1, length({0}) - 1) ELSE {0} END",
+                                undressed, text, without_currency));
   const Sql has_decimal_comma = spec.decimal_comma
                                     ? Fill(
                                           "{1} AND {0} NOT LIKE '%,%.%' AND ({0} LIKE '%,%' OR "
