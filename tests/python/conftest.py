@@ -62,7 +62,7 @@ def roughened(table, model):
     """Some of the features' cells become blank, and some a level that the model never saw."""
     dice = np.random.default_rng(0)
     table = table.copy()
-    for column in model.summary["columns"]:
+    for column in model.summary["table"]["columns"]:
         if column["role"] == "feature":
             cells, lots = table[column["name"]], dice.integers(0, 40, len(table))
             if column["type"] == "category" and not pd.api.types.is_numeric_dtype(cells):

@@ -5,6 +5,11 @@
 #include "analysis/campaign/sheet.h"
 
 namespace churnlab {
+namespace {
+
+using Standing = Prospect::Standing;
+
+}  // namespace
 
 void ListPreview::See(const Table& batch, const std::vector<double>& values) {
   const std::vector<uint8_t> segments = segmenter_(batch);
@@ -15,7 +20,6 @@ void ListPreview::See(const Table& batch, const std::vector<double>& values) {
 void ListPreview::Settle(const Table& draft, size_t row, const Prospect& prospect, size_t reasons,
                          bool by_uplift, const std::string& reason_column) {
   constexpr size_t kMostCustomers = 500;
-  using Standing = Prospect::Standing;
   const size_t place = settled_++;
   const double value = values_.empty() ? 1 : values_[place];
   const double risk = draft.columns[kDraftRisk].numbers[row];

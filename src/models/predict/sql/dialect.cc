@@ -29,10 +29,12 @@ constexpr std::array kDialects = {
     SqlDialect{"duckdb", '"', "", "DOUBLE", "chr({})", "CAST({} AS VARCHAR)", "CAST({} AS VARCHAR)",
                "typeof({}) = 'VARCHAR'", "regexp_matches({}, " CHURNLAB_DECIMAL ")", "trim({}, {})",
                "split_part({0}, ' ', {1})", "ROW_NUMBER() OVER ()", ""},
+    // Spark would take many minutes to compile a large forest to Java. It interprets a lambda.
     SqlDialect{"spark", '`', "", "DOUBLE", "chr({})", "CAST({} AS STRING)", "CAST({} AS STRING)",
                "typeof({}) LIKE '%r%'", "{} RLIKE " CHURNLAB_DECIMAL, "btrim({}, {})",
                "split_part({0}, ' ', {1})",
-               "ROW_NUMBER() OVER (ORDER BY monotonically_increasing_id())", ""}};
+               "ROW_NUMBER() OVER (ORDER BY monotonically_increasing_id())", "",
+               "aggregate(array(0), 0, (was, one) -> was, was -> {})"}};
 
 }  // namespace
 

@@ -26,6 +26,8 @@ struct SqlDialect {
   std::string_view row_number;
   // Ends a stage, so that the engine does not copy its expressions to each place that uses them.
   std::string_view fence;
+  // Wraps some trees, or a curve.
+  std::string_view long_value = "{}";
 
   static std::vector<std::string> Names();
   static const SqlDialect& Find(const std::string& name);

@@ -117,7 +117,6 @@ Sql CurveAt(SqlQuery& query, const Sql& value, const QuantileMap& ranks,
 }  // namespace
 
 Sql LogitOf(const Stack& stack, SqlCells& cells) {
-  // Spark compiles each column to a method, whose size is limited.
   constexpr size_t kTreesInAColumn = 4;
   SqlQuery& query = cells.query;
   const SqlDialect& dialect = query.dialect;
@@ -127,7 +126,8 @@ Sql LogitOf(const Stack& stack, SqlCells& cells) {
   for (const int32_t root : stack.forest.roots) {
     trees.push_back(TreeFrom(stack.forest, stack.forest.nodes[root], values, dialect));
     if (trees.size() == kTreesInAColumn || root == stack.forest.roots.back())
-      sums.push_back(query.Define("trees", SumOf(std::exchange(trees, {}))));
+      sums.push_back(
+          query.Define("trees", Fill(dialect.long_value, SumOf(std::exchange(trees, {})))));
   }
   if (!stack.splines) return SumOf(sums);
   const std::span<const double> weights = stack.splines->weights();
@@ -135,8 +135,9 @@ Sql LogitOf(const Stack& stack, SqlCells& cells) {
   for (size_t f = 0; f < values.size(); ++f) {
     const SplineModel::Term& term = stack.splines->terms()[f];
     const std::span<const double> own = weights.subspan(term.first, term.count + 1);
-    terms.push_back(query.Define("spline", term.ranks ? CurveAt(query, values[f], *term.ranks, own)
-                                                      : WeightOfLevel(dialect, values[f], own)));
+    terms.push_back(query.Define(
+        "spline", term.ranks ? Fill(dialect.long_value, CurveAt(query, values[f], *term.ranks, own))
+                             : WeightOfLevel(dialect, values[f], own)));
   }
   return Fill("({} * {} + {} * {})", dialect.Number(1 - stack.spline_weight), SumOf(sums),
               dialect.Number(stack.spline_weight), SumOf(terms));
