@@ -19,7 +19,8 @@ JobRunner ExportJob(OptionList options) {
   return [&](Workspace& workspace) -> JobResult {
     workspace.ExpectFile("document", workspace.settings().output);
     std::string text = ExportSql(workspace.Load<ChurnModel>(model), sql, workspace.context());
-    return {.summary = ExportSummary{sql.dialect, text.size()}, .document = std::move(text)};
+    const ExportSummary summary{sql.dialect, text.size()};
+    return {.summary = summary, .document = std::move(text)};
   };
 }
 

@@ -57,8 +57,8 @@ std::string SqlDialect::Text(std::string_view text) const {
   while (!text.empty() || parts.empty()) {
     const std::string_view plain = TakeWhile(text, std::not_fn(is_special));
     if (!plain.empty() || text.empty()) parts.push_back(fmt::format("'{}'", plain));
-    for (const int code : TakeWhile(text, is_special))
-      parts.push_back(fmt::format(fmt::runtime(character), code));
+    for (const char code : TakeWhile(text, is_special))
+      parts.push_back(fmt::format(fmt::runtime(character), static_cast<unsigned>(code)));
   }
   return fmt::to_string(fmt::join(parts, " || "));
 }
