@@ -14,7 +14,7 @@ namespace {
 Sql StateOf(const Variable& variable, SqlCells& cells) {
   const SqlDialect& dialect = cells.query.dialect;
   const ColumnSpec& spec = cells.Spec(variable.name);
-  const auto states_of = [&](Column column) {
+  const auto states_of = [&](const Column& column) {
     std::vector<Sql> states;
     for (const State state : EncodeStates(variable, column, AllRows(column.size())))
       states.push_back(state == kNoState ? "CAST(NULL AS INTEGER)" : std::to_string(state));
