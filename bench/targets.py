@@ -146,7 +146,11 @@ def networks(bench: Bench) -> Iterator[Line]:
         ratios.append(theirs / ours)
     each = ", ".join(f"{ratio:.1f}" for ratio in ratios)
     yield Line(
-        "pc, the geometric mean", "", f"Fast-BNS: {each}", statistics.geometric_mean(ratios), 10
+        "pc",
+        "the geometric mean of the ratios",
+        f"Fast-BNS: {each}",
+        statistics.geometric_mean(ratios),
+        10,
     )
 
 
@@ -177,14 +181,8 @@ def compare_with_targets(bench: Bench) -> None:
     """Each job beside a peer or the build of --before. Short ones are the best of three."""
     serial_shares(bench)
     for part in (reading, scoring, sampling, training, networks, whole_jobs):
-        rows = [
-            [
-                job,
-                ours,
-                against,
-                f"{ratio:.2f}",
-                f"{target}, {'met' if ratio >= target else 'missed'}",
-            ]
-            for job, ours, against, ratio, target in part(bench)
-        ]
-        print_table(["", "churnlab", "Against", "Ratio", "Target"], rows)
+        for job, ours, against, ratio, target in part(bench):
+            verdict = (
+                f"ratio {ratio:.2f}, target {target}, {'met' if ratio >= target else 'missed'}"
+            )
+            print(f"{job}: {verdict}\n    {ours}; {against}", flush=True)

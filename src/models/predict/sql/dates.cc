@@ -120,21 +120,25 @@ Sql StartOfNumberedPeriod(SqlQuery& query, const Sql& period) {
 Sql LatestDayIn(SqlQuery& query, const std::vector<Sql>& dates) {
   using std::chrono::January;
   using std::chrono::year;
+  // With no WHERE, which Spark would push down through every stage, doubling it at each.
   Sql days;
   for (const Sql& date : dates) {
-    days += Fill("{0}SELECT floor({1} / 86400) AS dated FROM {2} WHERE {1} >= {3} AND {1} < {4}",
-                 days.empty() ? "" : " UNION ALL ", date, SqlQuery::kEarlierStage,
-                 query.dialect.Number(SecondsAt(year(1901) / January / 1)),
-                 query.dialect.Number(SecondsAt(year(2099) / January / 1)));
+    days += Fill(
+        "{0}SELECT CASE WHEN {1} >= {3} AND {1} < {4} THEN floor({1} / 86400) END AS dated FROM "
+        "{2}",
+        days.empty() ? "" : " UNION ALL ", date, SqlQuery::kEarlierStage,
+        query.dialect.Number(SecondsAt(year(1901) / January / 1)),
+        query.dialect.Number(SecondsAt(year(2099) / January / 1)));
   }
   return query.Define(
       "latest",
       Fill(
-          "(SELECT 86400e0 * MIN(dated) FROM (SELECT dated, LAG(dated) OVER (ORDER BY dated DESC) "
+          "(SELECT 86400e0 * MIN(dated) FROM (SELECT dated, LAG(dated) OVER (ORDER BY dated DESC "
+          "NULLS LAST) "
           "AS later, "
-          "SUM(n) OVER (ORDER BY dated DESC) - n AS passed, SUM(n) OVER () AS total, "
-          "ROW_NUMBER() OVER (ORDER BY dated DESC) AS place "
-          "FROM (SELECT dated, COUNT(*) AS n FROM ({}) AS d GROUP BY dated) AS c) AS r "
+          "SUM(n) OVER (ORDER BY dated DESC NULLS LAST) - n AS passed, SUM(n) OVER () AS total, "
+          "ROW_NUMBER() OVER (ORDER BY dated DESC NULLS LAST) AS place "
+          "FROM (SELECT dated, COUNT(dated) AS n FROM ({}) AS d GROUP BY dated) AS c) AS r "
           "WHERE place <= 64 AND 100 * passed <= total AND (later IS NULL OR later - dated > 366))",
           days));
 }
