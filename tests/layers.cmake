@@ -107,7 +107,7 @@ foreach(file IN LISTS files)
       if(NOT included IN_LIST allowed OR (stands_alone AND line MATCHES "/cpu/"))
         set(ok FALSE)
       endif()
-    elseif(file MATCHES "\\.cuh?$" AND line MATCHES "<(cuda_runtime|cublas_v2|dlfcn)\\.h>")
+    elseif(file MATCHES "\\.cuh?$" AND line MATCHES "<cuda_runtime\\.h>")
       # Only nvcc reads these files, so the toolkit is there.
     elseif(line MATCHES "<.*[./].*>" AND (stands_alone OR file MATCHES "^include/"))
       set(ok FALSE)

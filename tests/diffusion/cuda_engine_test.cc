@@ -23,11 +23,11 @@ TEST(CudaEngine, FloatNormalQuantileHoldsInBothTails) {
   }
 }
 
-TEST(CudaEngine, LaterStepsReplayOneGraphOnResidentRows) {
+TEST(CudaEngine, LaterStepsLaunchFewKernelsOnResidentRows) {
   const Network network = SmallNetwork(Recipe::kDiffusion);
   const TrainingRows rows = RandomRows(network.spec, 5000);
   const TrainingRows watched = RandomRows(network.spec, 30);
-  const auto engine = MakeHostDeviceEngine(network, /*exact=*/true);
+  const auto engine = MakeHostDeviceEngine(network);
   const auto train_watch_and_sample = [&](uint32_t step) {
     engine->Train(rows, {.step = step, .size = 16}, {});
     static_cast<void>(engine->Loss(watched, {.size = 40, .in_order = true}));
@@ -38,8 +38,7 @@ TEST(CudaEngine, LaterStepsReplayOneGraphOnResidentRows) {
   counts = {};
   train_watch_and_sample(1);
   EXPECT_EQ(counts.allocations, 0);
-  EXPECT_EQ(counts.recordings, 0);
-  EXPECT_EQ(counts.replays, 1 + 1 + 3);
+  EXPECT_EQ(counts.launches, 2 + 1 + (2 + 3));
   EXPECT_LT(counts.uploaded_bytes, rows.labels.size() * sizeof(int32_t));
 }
 

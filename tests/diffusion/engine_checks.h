@@ -22,18 +22,10 @@ namespace churnlab::diffusion::checks {
 
 struct Subject {
   std::function<std::unique_ptr<Engine>(const Network&)> make;
-  // Whether it may round the operands of products to TF32.
-  bool tf32 = false;
-
-  // Of errors relative to the reference. A float sinusoid of an angle near 1,000 is off by 1e-4.
-  // TF32 moves each operand by up to 0.05%, and the errors of several layers add up.
-  [[nodiscard]] double Tolerance() const { return tf32 ? 0.01 : 5e-4; }
-
-  // TF32 also switches a few of the paper's ReLUs, each a large share of so small a network.
-  [[nodiscard]] double GradientTolerance(Recipe recipe) const {
-    return tf32 && recipe == Recipe::kTabDdpm ? 0.15 : Tolerance();
-  }
 };
+
+// Of errors relative to the reference. A float sinusoid of an angle near 1,000 is off by 1e-4.
+inline constexpr double kTolerance = 5e-4;
 
 inline void Require(bool holds, const std::string& claim) {
   if (!holds) throw std::runtime_error("It is not so that " + claim);
@@ -50,8 +42,6 @@ inline void RequireAtMost(double value, double limit, const std::string& what) {
 struct Pair {
   Pair(const Subject& subject, Network shape)
       : network(std::move(shape)),
-        tolerance(subject.Tolerance()),
-        gradient_tolerance(subject.GradientTolerance(network.spec.recipe)),
         actual(subject.make(network)),
         expected(MakeReferenceEngine(network)) {
     SetWeights(network.InitialWeights(1));
@@ -64,7 +54,7 @@ struct Pair {
 
   void CompareLoss(const TrainingRows& rows, const Batch& batch) const {
     RequireAtMost(std::abs(actual->Loss(rows, batch) / expected->Loss(rows, batch) - 1),
-                  tolerance / 5, "The error of the loss");
+                  kTolerance / 5, "The error of the loss");
   }
 
   // Layer by layer, or one with large values would hide the others.
@@ -72,10 +62,10 @@ struct Pair {
                      const std::string& what) const {
     for (const Layer& layer : AllLayers(network)) {
       const std::string where = " of " + what + " in the layer at " + std::to_string(layer.offset);
-      RequireAtMost(RelativeError(found, wanted, layer.offset, layer.bias_offset()),
-                    gradient_tolerance, "The weights' error" + where);
-      RequireAtMost(RelativeError(found, wanted, layer.bias_offset(), layer.end()),
-                    gradient_tolerance, "The biases' error" + where);
+      RequireAtMost(RelativeError(found, wanted, layer.offset, layer.bias_offset()), kTolerance,
+                    "The weights' error" + where);
+      RequireAtMost(RelativeError(found, wanted, layer.bias_offset(), layer.end()), kTolerance,
+                    "The biases' error" + where);
     }
   }
 
@@ -93,7 +83,7 @@ struct Pair {
     const size_t categories = network.spec.levels.size();
     // The paper's first step back is the difference of two terms that are `carry` times too large.
     const double carry = SamplingLevels(network.spec.recipe, request.steps).front().carry;
-    const double allowed = tolerance + 4 * carry * std::numeric_limits<float>::epsilon();
+    const double allowed = kTolerance + 4 * carry * std::numeric_limits<float>::epsilon();
     double strays = 0;
     for (size_t row = 0; row < request.labels.size(); ++row) {
       bool same = true;
@@ -107,21 +97,21 @@ struct Pair {
       strays += same ? 0 : 1;
     }
     // Rounding now and then tips a draw to the next level, and that row then takes another path.
-    RequireAtMost(strays / static_cast<double>(request.labels.size()), 0.05 + 5 * tolerance,
+    RequireAtMost(strays / static_cast<double>(request.labels.size()), 0.05 + 5 * kTolerance,
                   "The share of rows unlike the reference's");
   }
 
   Network network;
-  double tolerance;
-  double gradient_tolerance;
   std::unique_ptr<Engine> actual;
   std::unique_ptr<Engine> expected;
 };
 
-// No categories and no label; no numbers, and a row wider than any layer.
+// No categories and no label; no numbers, and a row wider than any layer; a layer too wide for a
+// GPU to multiply in one piece.
 inline std::vector<Network> LopsidedNetworks(Recipe recipe) {
   return {Network({.recipe = recipe, .numbers = 1, .layers = {8}}),
-          Network({.recipe = recipe, .levels = {140, 1, 2}, .labels = 3, .layers = {33}})};
+          Network({.recipe = recipe, .levels = {140, 1, 2}, .labels = 3, .layers = {33}}),
+          Network({.recipe = recipe, .numbers = 2, .levels = {3}, .layers = {9, 390, 5}})};
 }
 
 inline void LossAndGradientMatchTheReference(const Subject& subject, Recipe recipe) {
@@ -159,7 +149,7 @@ inline void OverconfidenceLeavesTheGradientFinite(const Subject& subject, Recipe
           "the gradient is finite");
 }
 
-// Every setting changes from step to step, so that one frozen into a graph shows.
+// Every setting changes from step to step, so that one kept from an earlier step shows.
 inline void OptimiserStepsMatchTheReference(const Subject& subject, Recipe recipe) {
   const Pair pair(subject, SmallNetwork(recipe));
   const std::array tables = {RandomRows(pair.network.spec, 50), RandomRows(pair.network.spec, 9)};

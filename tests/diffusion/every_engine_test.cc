@@ -20,15 +20,10 @@ std::vector<NamedEngine> Engines() {
   const auto cpu = [](const Network& network) {
     return MakeCpuEngine(network, /*threads=*/1, nn::Precision::kFloat32);
   };
-  const auto cuda = [](auto make, bool exact) {
-    return checks::Subject{[=](const Network& network) { return make(network, exact); }, !exact};
-  };
   return {{"reference", {MakeReferenceEngine}},
           {"cpu", {cpu}},
-          {"cuda_on_host_fp32", cuda(MakeHostDeviceEngine, true)},
-          {"cuda_on_host_tf32", cuda(MakeHostDeviceEngine, false)},
-          {"cuda_on_gpu_fp32", cuda(MakeCudaEngine, true), true},
-          {"cuda_on_gpu_tf32", cuda(MakeCudaEngine, false), true}};
+          {"cuda_on_host", {MakeHostDeviceEngine}},
+          {"cuda_on_gpu", {MakeCudaEngine}, true}};
 }
 
 // One test for each engine and recipe, so that an absent GPU is a few skips and not dozens.

@@ -12,12 +12,11 @@
 namespace churnlab::diffusion {
 namespace {
 
-bool RunChecks(Recipe recipe, bool exact) {
-  const checks::Subject subject{
-      [=](const Network& network) { return MakeCudaEngine(network, exact); }, !exact};
+bool RunChecks(Recipe recipe) {
+  const checks::Subject subject{MakeCudaEngine};
   bool passed = true;
   for (const checks::Check& check : checks::kChecks) {
-    std::printf("%-9s %s %-38s ", RecipeName(recipe).c_str(), exact ? "fp32" : "tf32", check.name);
+    std::printf("%-9s %-38s ", RecipeName(recipe).c_str(), check.name);
     // So that a crash shows where it happened.
     std::fflush(stdout);
     try {
@@ -31,7 +30,7 @@ bool RunChecks(Recipe recipe, bool exact) {
   return passed;
 }
 
-// The median of five runs, after one that records the graphs.
+// The median of five runs, after one that allocates the memory.
 double MedianSeconds(const std::function<void()>& work) {
   work();
   std::array<double, 5> seconds{};
@@ -44,20 +43,21 @@ double MedianSeconds(const std::function<void()>& work) {
   return seconds[seconds.size() / 2];
 }
 
-void Time(Recipe recipe, bool exact) {
-  constexpr size_t kTableRows = 10'000;
-  constexpr size_t kSampledRows = 32'768;
+// At about the shape of telco.csv, as in bench/peers/torch_diffusion.py.
+void Time(Recipe recipe) {
+  constexpr size_t kTableRows = 7043;
+  constexpr size_t kSampledRows = 1024;
   constexpr int kTrainingSteps = 500;
   const bool paper = recipe == Recipe::kTabDdpm;
   const size_t batch = paper ? 4096 : 512;
-  const int sampling_steps = paper ? kPaperTimeSteps : 32;
+  const int sampling_steps = paper ? kPaperTimeSteps : 12;
   const Network network({.recipe = recipe,
-                         .numbers = 4,
-                         .levels = std::vector<int>(16, 3),
+                         .numbers = 3,
+                         .levels = std::vector<int>(paper ? 17 : 27, 3),
                          .labels = 2,
                          .layers = paper ? std::vector<int>(2, 256) : std::vector<int>(5, 160)});
   const TrainingRows rows = RandomRows(network.spec, kTableRows);
-  const auto engine = MakeCudaEngine(network, exact);
+  const auto engine = MakeCudaEngine(network);
   engine->SetWeights(network.InitialWeights(1));
 
   int step = 0;
@@ -73,9 +73,9 @@ void Time(Recipe recipe, bool exact) {
   const double sampling = MedianSeconds(
       [&] { static_cast<void>(engine->Sample({.labels = labels, .steps = sampling_steps})); });
 
-  std::printf("%-9s %s, %zu numbers, %zu categories, %zu layers of %d:\n",
-              RecipeName(recipe).c_str(), exact ? "fp32" : "tf32", network.spec.numbers,
-              network.spec.levels.size(), network.spec.layers.size(), network.spec.layers[0]);
+  std::printf("%s, %zu numbers, %zu categories, %zu layers of %d:\n", RecipeName(recipe).c_str(),
+              network.spec.numbers, network.spec.levels.size(), network.spec.layers.size(),
+              network.spec.layers[0]);
   std::printf("  training %.3f ms a step of %zu rows; sampling %.0f rows a second in %d steps\n",
               1000 * training / kTrainingSteps, batch, kSampledRows / sampling, sampling_steps);
 }
@@ -87,13 +87,9 @@ int CheckAndTime() {
   }
   constexpr std::array kRecipes = {Recipe::kDiffusion, Recipe::kTabDdpm};
   bool passed = true;
-  for (const Recipe recipe : kRecipes) {
-    for (const bool exact : {true, false}) passed = RunChecks(recipe, exact) && passed;
-  }
+  for (const Recipe recipe : kRecipes) passed = RunChecks(recipe) && passed;
   if (!passed) return 1;
-  for (const Recipe recipe : kRecipes) {
-    for (const bool exact : {true, false}) Time(recipe, exact);
-  }
+  for (const Recipe recipe : kRecipes) Time(recipe);
   return 0;
 }
 

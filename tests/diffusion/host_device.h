@@ -7,15 +7,14 @@
 
 namespace churnlab::diffusion {
 
-// The CUDA engine with plain loops in place of the GPU. Unless `exact`, products round as in TF32.
-std::unique_ptr<Engine> MakeHostDeviceEngine(const Network& network, bool exact);
+// The CUDA engine with plain loops in place of the GPU.
+std::unique_ptr<Engine> MakeHostDeviceEngine(const Network& network);
 
 // What this thread's host devices have been asked to do so far.
 struct HostDeviceCounts {
   size_t allocations = 0;
   size_t uploaded_bytes = 0;
-  size_t recordings = 0;
-  size_t replays = 0;
+  size_t launches = 0;
 };
 
 HostDeviceCounts& CountsOfHostDevices();

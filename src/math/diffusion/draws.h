@@ -36,17 +36,12 @@ CHURNLAB_HOST_DEVICE size_t TimeSlot(size_t position) {
   return position / kTileRows * kTileTimes + position % kTileTimes;
 }
 
-inline size_t TimeSlots(size_t batch_size) {
-  return batch_size / kTileRows * kTileTimes + std::min(batch_size % kTileRows, kTileTimes);
-}
-
-// The first position with a slot's time. The others follow kTileTimes apart, to the tile's end.
-CHURNLAB_HOST_DEVICE size_t FirstPosition(size_t slot) {
-  return slot / kTileTimes * kTileRows + slot % kTileTimes;
+CHURNLAB_HOST_DEVICE size_t TimeSlots(size_t batch_size) {
+  return batch_size / kTileRows * kTileTimes + std::min(batch_size % kTileRows, +kTileTimes);
 }
 
 // A position's place in [0, 1) along the schedule. Times are evenly spaced, from a random start.
-inline double BatchTime(const Batch& batch, size_t position) {
+CHURNLAB_HOST_DEVICE double BatchTime(const Batch& batch, size_t position) {
   const size_t slot = TimeSlot(position);
   const size_t slots = TimeSlots(batch.size);
   const double start = RandomStream{batch.seed, Purpose::kBatchTimes, batch.step}.Uniform(0);

@@ -3,25 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 namespace churnlab::diffusion {
 namespace {
 
-constexpr double kQuarterTurn = std::numbers::pi / 2;
-
 double Square(double x) { return x * x; }
-
-Mix ToMix(double keep) { return {static_cast<float>(keep), static_cast<float>(1 - keep)}; }
-
-NoiseLevel MakeLevel(double time, double alpha_bar, double kept, double earlier_kept) {
-  return {.time = static_cast<float>(time),
-          .signal = static_cast<float>(std::sqrt(alpha_bar)),
-          .noise = static_cast<float>(std::sqrt(1 - alpha_bar)),
-          .now = ToMix(kept),
-          .earlier = ToMix(earlier_kept),
-          .step = ToMix(kept / earlier_kept)};
-}
 
 // The cosine schedule of Nichol and Dhariwal (2021). Time -1 is the clean row.
 double PaperAlphaBar(int time) {
@@ -50,25 +36,11 @@ NoiseLevel PaperLevel(int time, int earlier_time) {
   return level;
 }
 
-// A step along v = dz/dtheta: Salimans and Ho (2022), appendix D. The first is Euler's; the rest
-// follow the two-step Adams-Bashforth rule, since Euler's shrinks tight relations. `last_step` is
-// the length of the step that led here, or 0.
-NoiseLevel AngleLevel(double position, double earlier_position, double last_step = 0) {
-  NoiseLevel level =
-      MakeLevel(position * kPaperTimeSteps, Square(std::cos(position * kQuarterTurn)), 1 - position,
-                1 - earlier_position);
-  const double angle = (earlier_position - position) * kQuarterTurn;
-  const double lag = last_step > 0 ? -angle / 2 * (position - earlier_position) / last_step : 0;
-  level.pull = static_cast<float>(angle - lag);
-  level.lag = static_cast<float>(lag);
-  return level;
-}
-
 }  // namespace
 
 NoiseLevel TrainingLevel(Recipe recipe, double position) {
   if (recipe == Recipe::kDiffusion) return AngleLevel(position, position);
-  const int time = std::min(static_cast<int>(position * kPaperTimeSteps), kPaperTimeSteps - 1);
+  const int time = PaperTime(position);
   return PaperLevel(time, time - 1);
 }
 

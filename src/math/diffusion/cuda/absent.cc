@@ -8,7 +8,7 @@ namespace churnlab::diffusion {
 
 std::string CudaObstacle() { return "this build has no CUDA"; }
 
-std::unique_ptr<Engine> MakeCudaEngine(const Network& /*network*/, bool /*exact*/) {
+std::unique_ptr<Engine> MakeCudaEngine(const Network& /*network*/) {
   throw std::runtime_error("Cannot use the GPU: " + CudaObstacle());
 }
 

@@ -13,7 +13,7 @@ function(find_nvcc out)
   set(nvcc ${CHURNLAB_NVCC} -std=c++20 -ccbin ${CMAKE_CXX_COMPILER})
   # A toolkit that is too old, is incomplete or refuses this compiler must not stop the CPU build.
   set(probe ${CMAKE_CURRENT_BINARY_DIR}/nvcc_probe.cu)
-  file(WRITE ${probe} "#include <cublas_v2.h>\n")
+  file(WRITE ${probe} "#include <cuda_runtime.h>\n")
   execute_process(COMMAND ${nvcc} -E ${probe} RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE why)
   if(failed)
     message(WARNING "${CHURNLAB_NVCC} cannot build the CUDA engine:\n${why}")
@@ -52,7 +52,6 @@ function(add_cuda_engine target)
     return()
   endif()
   message(STATUS "CUDA engine: built with ${CHURNLAB_NVCC}")
-  cmake_path(GET CHURNLAB_CUDART PARENT_PATH libraries)
 
   # A kernel that calls a host function is otherwise only a warning, and fails on the GPU.
   set(warnings -Xcompiler=-Wall,-Wextra,-Wshadow,-Wno-restrict --Werror=cross-execution-space-call)
@@ -64,8 +63,7 @@ function(add_cuda_engine target)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/cuda_engine.o)
   add_custom_command(OUTPUT ${object}
     COMMAND ${nvcc} -O2 ${architectures} ${warnings} -Xcompiler=-fPIC -I${src}
-      "-DCHURNLAB_CUDA_LIBRARY_DIR=\"${libraries}\""
-      -MD -MF ${object}.d -c ${here}/cuda_engine.cu -o ${object}
+      --expt-relaxed-constexpr -MD -MF ${object}.d -c ${here}/cuda_engine.cu -o ${object}
     DEPENDS ${here}/cuda_engine.cu
     DEPFILE ${object}.d
     COMMENT "Building the CUDA engine"

@@ -24,10 +24,9 @@ std::string FindObstacle() {
   // Loading a kernel shows whether the GPU is free to use, and can run the code that we hold.
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) {
-    status = cudaFuncGetAttributes(&attributes, cuda::RunKernel<cuda::ApplyAdamW>);
+    status = cudaFuncGetAttributes(&attributes, cuda::RunKernel<cuda::PackWeights>);
   }
   if (status != cudaSuccess) return std::string("CUDA reports: ") + cudaGetErrorString(status);
-  if (!cuda::LoadedCublas()) return "cuBLAS (" + cuda::CublasFileName() + ") was not found";
   return "";
 }
 
@@ -38,9 +37,9 @@ std::string CudaObstacle() {
   return kObstacle;
 }
 
-std::unique_ptr<Engine> MakeCudaEngine(const Network& network, bool exact) {
+std::unique_ptr<Engine> MakeCudaEngine(const Network& network) {
   if (!CudaObstacle().empty()) throw std::runtime_error("Cannot use the GPU: " + CudaObstacle());
-  return std::make_unique<cuda::DeviceEngine<cuda::Gpu>>(network, exact);
+  return std::make_unique<cuda::DeviceEngine<cuda::Gpu>>(network);
 }
 
 }  // namespace churnlab::diffusion

@@ -3,20 +3,23 @@
 // The engine is a template over a Device, so that tests can run all of it on the CPU. A Device does
 // its work in the order given, but may return before that work is done. It has:
 //
-//   kSampleRows                       how many rows to sample at once
-//   Allocate(bytes)                   a std::shared_ptr<void> to memory that holds anything
-//   Upload(to, from, bytes)           both have finished with the host's memory when they return
+//   kSampleRows                  the most rows to sample at once
+//   Allocate(bytes)              a std::shared_ptr<void> to memory that holds anything, and is
+//                                released only after the work given so far
+//   Upload(to, from, bytes)      both have finished with the host's memory when they return
 //   Download(to, from, bytes)
-//   ForEach(rows, columns, kernel)    kernel(row, column) for each pair, in any order or at once
-//   Multiply(product)
-//   Record(work)                      runs none of work()'s ForEach and Multiply calls, but returns
-//                                     a std::function that makes them, with the same arguments
+//   Run(teams, kernel)           kernel(team, index) for each index, in any order or at once
 //
-// A Device must outlive its memory and its recordings.
+// A Team is a block of threads. Each runs the whole kernel, so a kernel writes only in ForEach:
+//
+//   ForEach(count, work)         shares work(0) to work(count - 1) among the threads, and waits
+//   scratch()                    the team's Scratch, which holds anything at first
+//
+// A Device must outlive its memory.
 
+#include <array>
 #include <cassert>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -25,32 +28,63 @@
 
 namespace churnlab::diffusion::cuda {
 
-// A column-major matrix, as in BLAS: element (i, j) is at i + j * stride, before any transposing.
-struct Operand {
-  const float* values;
-  size_t stride;
-  bool transposed = false;
+#ifndef TEAM
+#define TEAM 384
+#endif
+inline constexpr unsigned kTeamThreads = TEAM;
+// A team takes so many rows through the whole network. Every team reads all the weights, so more
+// rows would mean less reading, but would leave most of a large GPU idle at the default batch.
+inline constexpr unsigned kTeamRows = 8;
+
+// Floats that are read or written by one instruction.
+struct alignas(16) Quad {
+  std::array<float, 4> at;
 };
 
-// c = a b, or c += a b, where a is m x k, b is k x n, and c is column-major with stride m.
-struct Product {
-  size_t m;
-  size_t n;
-  size_t k;
-  Operand a;
-  Operand b;
-  float* c;
-  bool accumulate = false;
+CHURNLAB_HOST_DEVICE void AddTo(Quad& sums, Quad more) {
+  for (unsigned lane = 0; lane < 4; ++lane) sums.at[lane] += more.at[lane];
+}
+
+// Fast memory. It fits the 64 KB that the oldest GPUs allow a block.
+struct Scratch {
+  static constexpr unsigned kStagedTerms = 384;
+
+  // Terms x rows.
+  alignas(Quad) std::array<float, kStagedTerms * kTeamRows> staged;
+  std::array<Quad, kTeamThreads * kTeamRows> partial_sums;
 };
 
-// A kernel that sets one value. Unlike an upload, it does not wait for the device.
-template <typename T>
-struct Store {
-  T* to;
-  T value;
+CHURNLAB_HOST_DEVICE unsigned DivideUp(size_t count, unsigned by) { return (count + by - 1) / by; }
+CHURNLAB_HOST_DEVICE unsigned RoundUp(size_t count, unsigned to) {
+  return DivideUp(count, to) * to;
+}
+// Unlike std::min, takes a constant by value, as device code must.
+CHURNLAB_HOST_DEVICE unsigned Least(unsigned a, unsigned b) { return a < b ? a : b; }
 
-  CHURNLAB_HOST_DEVICE void operator()(size_t /*row*/, size_t /*column*/) const { *to = value; }
+// Row-major, in device memory. Every row starts a Quad.
+struct Matrix {
+  float* values = nullptr;
+  unsigned stride = 0;
+
+  [[nodiscard]] CHURNLAB_HOST_DEVICE float& At(size_t row, size_t column) const {
+    return values[row * stride + column];
+  }
+  [[nodiscard]] CHURNLAB_HOST_DEVICE Quad& QuadAt(size_t row, size_t column) const {
+    return reinterpret_cast<Quad&>(At(row, column));
+  }
+  // The part that starts at an element.
+  [[nodiscard]] CHURNLAB_HOST_DEVICE Matrix From(size_t row, size_t column = 0) const {
+    return {&At(row, column), stride};
+  }
 };
+
+// Calls work(row, column) for so many columns of the rows of the team `index`.
+template <typename Team, typename Work>
+CHURNLAB_HOST_DEVICE void ForEachCell(Team& team, size_t index, size_t columns, const Work& work) {
+  team.ForEach(kTeamRows * columns, [&](unsigned cell) {
+    work(index * kTeamRows + cell % kTeamRows, cell / kTeamRows);
+  });
+}
 
 // An array in a device's memory. Moving it keeps data() valid.
 template <typename Device, typename T>
@@ -67,19 +101,20 @@ class Array {
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] size_t size() const { return size_; }
 
+  // These two take the first so many values.
   void Write(std::span<const T> values) {
-    assert(values.size() == size_);
+    assert(values.size() <= size_);
     if (!values.empty()) device_->Upload(data(), values.data(), values.size_bytes());
   }
 
-  void Read(size_t first, std::span<T> values) const {
-    assert(first + values.size() <= size_);
-    if (!values.empty()) device_->Download(values.data(), data() + first, values.size_bytes());
+  void Read(std::span<T> values) const {
+    assert(values.size() <= size_);
+    if (!values.empty()) device_->Download(values.data(), data(), values.size_bytes());
   }
 
   [[nodiscard]] std::vector<T> Read() const {
     std::vector<T> values(size_);
-    Read(0, values);
+    Read(values);
     return values;
   }
 
@@ -87,22 +122,6 @@ class Array {
   Device* device_;
   size_t size_;
   std::shared_ptr<void> memory_;
-};
-
-// Work that is recorded once and replayed thereafter. Whatever changes from one run to the next
-// must therefore be read from the device's memory.
-class Graph {
- public:
-  template <typename Device>
-  void Run(Device& device, const std::function<void()>& work) {
-    if (replay_) return replay_();
-    // The first run is direct, so that cuBLAS does its lazy set-up outside the recording.
-    work();
-    replay_ = device.Record(work);
-  }
-
- private:
-  std::function<void()> replay_;
 };
 
 }  // namespace churnlab::diffusion::cuda

@@ -15,10 +15,14 @@ namespace churnlab::diffusion::cuda {
 template <typename Device>
 class DeviceEngine final : public Engine {
  public:
-  // Unless `exact`, the device may round the operands of products to TF32.
-  DeviceEngine(const Network& network, bool exact) : device_(exact), model_(device_, network) {}
+  explicit DeviceEngine(const Network& network) : model_(device_, network) {}
 
-  void SetWeights(std::span<const float> weights) override { model_.weights.Write(weights); }
+  void SetWeights(std::span<const float> weights) override {
+    model_.weights.Write(weights);
+    const Array<Device, PackedLayer> layers(device_, model_.layers);
+    device_.Run(model_.blocks.size(),
+                PackWeights{model_.blocks.data(), layers.data(), model_.weights.data()});
+  }
 
   [[nodiscard]] std::vector<float> Weights() const override { return model_.weights.Read(); }
 
@@ -35,7 +39,8 @@ class DeviceEngine final : public Engine {
   }
 
   Samples Sample(const SampleRequest& request) override {
-    if (!sampler_) sampler_.emplace(model_);
+    const size_t room = Sampler<Device>::RoomFor(request);
+    if (!sampler_ || sampler_->room() < room) sampler_.emplace(model_, room);
     return sampler_->Sample(request);
   }
 
@@ -48,7 +53,7 @@ class DeviceEngine final : public Engine {
   Device device_;
   Model<Device> model_;
   // Training alternates with taking the loss on other rows, in batches of another size. With a
-  // runner each, neither evicts the other's rows or graph.
+  // runner each, neither evicts the other's rows.
   std::optional<BatchRunner<Device>> trainer_;
   std::optional<BatchRunner<Device>> watcher_;
   std::optional<Sampler<Device>> sampler_;

@@ -2,16 +2,24 @@
 
 #include <vector>
 
+#include "math/diffusion/cuda/device.h"
 #include "math/diffusion/draws.h"
 
 namespace churnlab::diffusion::cuda {
 
-// What kernels need of a NetworkSpec. A row has columns, numbers first; the network's input and
-// output are `width` wide, since a category takes a place for each level.
+// A row of activations is filled up with zeros to whole Quads. Then comes a 1, which makes the next
+// layer's biases a row of its weights, and zeros again, to a whole patch of products.h.
+CHURNLAB_HOST_DEVICE unsigned OnesColumn(size_t width) { return RoundUp(width, 4); }
+CHURNLAB_HOST_DEVICE unsigned RowStride(size_t width) {
+  return RoundUp(OnesColumn(width) + 1, kTeamRows);
+}
+
+// What kernels need of a NetworkSpec. A row has columns, numbers first; in the network's input and
+// output, whose rows are `stride` apart, a category takes a place for each level.
 struct RowLayout {
   bool paper;
   DrawIndex index;
-  size_t width;
+  size_t stride;
   // In device memory: CategoryStarts().
   const size_t* starts;
 
@@ -24,7 +32,7 @@ struct RowLayout {
     return static_cast<int>(starts[category + 1] - starts[category]);
   }
   [[nodiscard]] CHURNLAB_HOST_DEVICE size_t FirstLevel(size_t row, size_t category) const {
-    return row * width + starts[category];
+    return row * stride + starts[category];
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/diffusion/cuda/categorical.h"
+#include "math/diffusion/cuda/denoiser.h"
 #include "math/diffusion/cuda/gaussian.h"
 #include "math/diffusion/cuda/row_layout.h"
 
@@ -8,6 +9,7 @@ namespace churnlab::diffusion::cuda {
 
 // What changes from one step of sampling to the next.
 struct SamplingStep {
+  size_t number;
   uint64_t first_row;
   // The streams of step 0 and of this step.
   RandomStream start;
@@ -29,7 +31,7 @@ struct SampledRows {
   CHURNLAB_HOST_DEVICE void SetNumber(size_t row, size_t number, float value, float output) const {
     numbers[row * layout.numbers() + number] = value;
     past_outputs[row * layout.numbers() + number] = output;
-    inputs[row * layout.width + number] = value;
+    inputs[row * layout.stride + number] = value;
   }
 
   CHURNLAB_HOST_DEVICE void SetCode(size_t row, size_t category, int code) const {
@@ -38,17 +40,37 @@ struct SampledRows {
   }
 };
 
-// Over rows x (columns + 1), the last being the label. Draws the pure noise. Where levels are
-// masked, the rows' codes must hold the given ones.
+// Leaves the embedding of each step's time in a row of the denoiser's `times`.
+struct EmbedTimes {
+  Denoiser denoiser;
+  const NoiseLevel* levels;
+
+  template <typename Team>
+  CHURNLAB_HOST_DEVICE void operator()(Team& team, size_t index) const {
+    denoiser.FillSinusoids(team, index, levels);
+    denoiser.Forward(team, index, kTimeIn, kLabel, {});
+  }
+};
+
+// Draws the pure noise, and embeds the labels. Where levels are masked, the rows' codes must hold
+// the given ones.
 struct StartSampling {
+  Denoiser denoiser;
   SampledRows rows;
   RandomStream stream;
   uint64_t first_row;
   int labels;
   const int32_t* label_codes;
-  float* label_one_hots;
 
-  CHURNLAB_HOST_DEVICE void operator()(size_t row, size_t column) const {
+  template <typename Team>
+  CHURNLAB_HOST_DEVICE void operator()(Team& team, size_t index) const {
+    ForEachCell(team, index, rows.layout.columns() + 1,
+                [&](size_t row, size_t column) { StartCell(row, column); });
+    denoiser.Forward(team, index, kLabel, kFirstOfTrunk, {});
+  }
+
+  // The label comes after the last column.
+  CHURNLAB_HOST_DEVICE void StartCell(size_t row, size_t column) const {
     const RowLayout& layout = rows.layout;
     if (column < layout.numbers()) {
       const float draw = stream.Uniform(first_row + row, DrawIndex::NumberNoise(column));
@@ -61,44 +83,37 @@ struct StartSampling {
                    layout.paper ? DrawLevel(Even{levels}, levels, draw)
                                 : rows.codes[row * layout.categories() + category]);
     } else {
-      WriteOneHot(label_codes[row], labels, label_one_hots + row * labels);
+      WriteOneHot(label_codes[row], labels, &denoiser.label_one_hots.At(row, 0));
     }
   }
 };
 
-// Over 1 x the embedding's width. Puts a step and its time where the recorded kernels read them.
-struct StageStep {
-  SamplingStep step;
-  const float* time;
-  SamplingStep* staged_step;
-  float* staged_time;
-
-  CHURNLAB_HOST_DEVICE void operator()(size_t /*row*/, size_t column) const {
-    if (column == 0) *staged_step = step;
-    staged_time[column] = time[column];
-  }
-};
-
-// Over rows x columns.
+// Runs the trunk, and takes the rows one step back.
 struct StepBack {
+  Denoiser denoiser;
   SampledRows rows;
-  const SamplingStep* step;
-  const float* outputs;
+  SamplingStep step;
 
-  CHURNLAB_HOST_DEVICE void operator()(size_t row, size_t column) const {
-    if (column < rows.layout.numbers()) {
-      StepNumber(row, column);
-    } else {
-      StepCategory(row, column - rows.layout.numbers());
-    }
+  template <typename Team>
+  CHURNLAB_HOST_DEVICE void operator()(Team& team, size_t index) const {
+    // With no stride, every row has the step's time.
+    const Matrix time{&denoiser.times.At(step.number, 0), 0};
+    denoiser.Forward(team, index, kFirstOfTrunk, denoiser.count, time);
+    ForEachCell(team, index, rows.layout.columns(), [&](size_t row, size_t column) {
+      if (column < rows.layout.numbers()) {
+        StepNumber(row, column);
+      } else {
+        StepCategory(row, column - rows.layout.numbers());
+      }
+    });
   }
 
   CHURNLAB_HOST_DEVICE void StepNumber(size_t row, size_t number) const {
     const RowLayout& layout = rows.layout;
-    const NoiseLevel& level = step->level;
+    const NoiseLevel& level = step.level;
     const size_t at = row * layout.numbers() + number;
     const float noisy = rows.numbers[at];
-    float output = outputs[row * layout.width + number];
+    float output = denoiser.outputs.At(row, number);
     if (layout.paper) {
       // Holds the implied x_0 to the range that it was trained on.
       const float reach = level.signal * kLargestClean;
@@ -106,8 +121,8 @@ struct StepBack {
     }
     float earlier = level.carry * noisy + level.pull * output + level.lag * rows.past_outputs[at];
     if (level.jitter != 0) {
-      earlier += level.jitter * FloatNormalQuantile(step->stream.Uniform(
-                                    step->first_row + row, DrawIndex::NumberNoise(number)));
+      earlier += level.jitter * FloatNormalQuantile(step.stream.Uniform(
+                                    step.first_row + row, DrawIndex::NumberNoise(number)));
     }
     rows.SetNumber(row, number, Clamp(earlier, -kLargestNumber, kLargestNumber), output);
   }
@@ -119,20 +134,18 @@ struct StepBack {
         (noisy != kMasked || layout.index.IsHint(category) || !TurnHasCome(row, category)))
       return;
     const int levels = layout.Levels(category);
-    const Softmax clean(outputs + layout.FirstLevel(row, category), levels);
+    const Softmax clean(denoiser.outputs.values + layout.FirstLevel(row, category), levels);
     const float draw =
-        step->stream.Uniform(step->first_row + row, layout.index.CategoryNoise(category));
+        step.stream.Uniform(step.first_row + row, layout.index.CategoryNoise(category));
     const int earlier =
-        layout.paper
-            ? DrawLevel(Posterior<Softmax>(clean, noisy, step->level, levels), levels, draw)
-            : DrawLevel(clean, levels, draw);
+        layout.paper ? DrawLevel(Posterior<Softmax>(clean, noisy, step.level, levels), levels, draw)
+                     : DrawLevel(clean, levels, draw);
     rows.SetCode(row, category, earlier);
   }
 
   [[nodiscard]] CHURNLAB_HOST_DEVICE bool TurnHasCome(size_t row, size_t category) const {
-    const float turn =
-        step->start.Uniform(step->first_row + row, rows.layout.index.CategoryNoise(0));
-    return std::fmod(turn + TurnOffset(category), 1.0F) < step->level.earlier.keep;
+    const float turn = step.start.Uniform(step.first_row + row, rows.layout.index.CategoryNoise(0));
+    return std::fmod(turn + TurnOffset(category), 1.0F) < step.level.earlier.keep;
   }
 };
 
