@@ -10,29 +10,17 @@
 namespace churnlab {
 namespace {
 
-// The longest training sees each of so many rows dozens of times, and learns no more from more.
-Split WithEnoughRows(const Dataset& dataset, Split split, uint64_t seed) {
-  constexpr size_t kEnoughRows = 200'000;
-  for (RowList* rows : {&split.train, &split.held_out}) {
-    if (const size_t parts = rows->size() / kEnoughRows; parts > 1) {
-      *rows = DealFolds(*rows, dataset.customers.groups, dataset.outcome.labels, parts,
-                        {seed, Purpose::kAuditRows, 1})
-                  .front();
-    }
-  }
-  return split;
-}
-
 AuditedCopy DrawAuditedCopy(const Dataset& dataset, const Split& split,
                             const GeneratorOptions& options, Context& context) {
   const Synthesizer synthesizer =
       FitDatasetSynthesizer(dataset, split.train, options, SynthesizerUse::kOneCopy, context);
-  TableCollector copy;
+  TableCollector drawn;
   synthesizer.Sample(synthesizer.summary().draws_histories
                          ? SampleOptions{.customers = CountCustomers(dataset.customers.owners)}
                          : SampleOptions{.rows = dataset.table.rows()},
-                     copy, context);
-  AuditSummary audit = AuditDataset(dataset, split, copy.table, context);
+                     drawn, context);
+  OwnedRows copy = WithOwners(dataset, std::move(drawn.table));
+  AuditSummary audit = AuditDataset(dataset, split, copy, context);
   if (audit.Leaks()) copy.table = {};
   return {synthesizer, std::move(audit), std::move(copy.table)};
 }

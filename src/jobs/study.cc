@@ -7,6 +7,7 @@
 #include "analysis/study/design.h"
 #include "analysis/study/study.h"
 #include "base/fail.h"
+#include "base/text.h"
 #include "data/dataset/validation_plan.h"
 #include "jobs/shared_options.h"
 #include "jobs/synth_audit.h"
@@ -65,10 +66,17 @@ StudySummary StudyBriefly(const Dataset& dataset, const TrainOptions& options,
                                .generator = options.generator,
                                .network = options.network}),
                  {}};
-  if (options.strategy == "real") plan.known = std::move(first_split);
   if (fitted != nullptr) plan.borrowed = BorrowRows(*fitted, dataset);
   try {
-    plan.splits = PlanSplits(dataset, plan.options, context.seed());
+    const Split whole = PlanSplits(dataset, plan.options, context.seed()).front();
+    // Real and synthetic rows are compared fairly only if both come from the same customers.
+    plan.splits = {WithEnoughRows(dataset, whole, context.seed())};
+    if (const size_t rows = plan.splits[0].train.size(); rows < whole.train.size()) {
+      context.Note(fmt::format("The table is large, so synthetic rows are tried beside only {}.",
+                               Counted(rows, "real row")));
+    } else if (options.strategy == "real" && plan.splits[0].held_out == whole.held_out) {
+      plan.known = std::move(first_split);
+    }
     plan.options.scales = {static_cast<int>(
         std::clamp<size_t>(kSyntheticCells / CellsOf(dataset, plan.splits[0]), 1, 10))};
     return RunStudy(dataset, plan, context);

@@ -40,14 +40,30 @@ Split SplitForAudit(const Dataset& dataset, uint64_t seed) {
   return split;
 }
 
-AuditSummary AuditDataset(const Dataset& dataset, const Split& split, const Table& synthetic,
+Split WithEnoughRows(const Dataset& dataset, Split split, uint64_t seed) {
+  constexpr size_t kEnoughRows = 200'000;
+  for (RowList* rows : {&split.train, &split.held_out}) {
+    if (const size_t parts = rows->size() / kEnoughRows; parts > 1) {
+      *rows = DealFolds(*rows, dataset.customers.groups, dataset.outcome.labels, parts,
+                        {seed, Purpose::kAuditRows, 1})
+                  .front();
+    }
+  }
+  return split;
+}
+
+OwnedRows WithOwners(const Dataset& dataset, Table synthetic) {
+  RowList owners = dataset.customers.id
+                       ? OwnersByKey(synthetic, {dataset.NameOf(dataset.customers.id)})
+                       : AllRows(synthetic.rows());
+  return {std::move(synthetic), std::move(owners)};
+}
+
+AuditSummary AuditDataset(const Dataset& dataset, const Split& split, const OwnedRows& synthetic,
                           Context& context) {
-  const std::vector<std::string> id = {dataset.NameOf(dataset.customers.id)};
-  return RunAudit(
-      TakeOwned(dataset.table, dataset.customers.owners, split.train),
-      TakeOwned(dataset.table, dataset.customers.owners, split.held_out),
-      {synthetic, dataset.customers.id ? OwnersByKey(synthetic, id) : AllRows(synthetic.rows())},
-      dataset.summary.positive, context);
+  return RunAudit(TakeOwned(dataset.table, dataset.customers.owners, split.train),
+                  TakeOwned(dataset.table, dataset.customers.owners, split.held_out), synthetic,
+                  dataset.summary.positive, context);
 }
 
 AuditSummary AuditPool(const Dataset& dataset, const Workbench& bench, Context& context) {

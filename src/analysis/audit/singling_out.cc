@@ -24,6 +24,16 @@ std::vector<int32_t> Describe(const Compared& compared, size_t c) {
   return bins;
 }
 
+// Keeps the rows that have `value`. A branch here would be mispredicted half of the time.
+void KeepEqual(const std::vector<int32_t>& column, int32_t value, std::vector<uint32_t>& rows) {
+  size_t kept = 0;
+  for (const uint32_t row : rows) {
+    rows[kept] = row;
+    kept += column[row] == value ? 1 : 0;
+  }
+  rows.resize(kept);
+}
+
 enum class Hit : uint8_t { kNobody, kTrainingRow, kControlRow };
 
 }  // namespace
@@ -33,20 +43,20 @@ AttackScore SinglingOutRisk(const Compared& compared, Part drawn, Part control,
   constexpr size_t kAttempts = 1000;
   std::vector<std::vector<int32_t>> columns(compared.table.columns.size());
   ParallelFor(context, columns.size(), [&](size_t c) { columns[c] = Describe(compared, c); });
-  RowList real_rows = compared.train.OneRowEach().Rows();
-  for (const size_t row : control.OneRowEach().Rows()) real_rows.push_back(row);
+  std::vector<uint32_t> drawn_rows, real_rows;
+  std::ranges::copy(drawn.OneRowEach().Rows(), std::back_inserter(drawn_rows));
+  for (const Part part : {compared.train, control})
+    std::ranges::copy(part.OneRowEach().Rows(), std::back_inserter(real_rows));
 
   std::vector<Hit> hits(drawn.AtMost(kAttempts).customers, Hit::kNobody);
   ParallelFor(context, hits.size(), [&](size_t i) {
     RowList order = AllRows(columns.size());
     Shuffle(order, {context.seed(), Purpose::kSinglingOut, static_cast<uint32_t>(i)});
-    RowList alike = drawn.OneRowEach().Rows();
-    RowList real = real_rows;
+    std::vector<uint32_t> alike = drawn_rows, real = real_rows;
     for (size_t used = 0; used < order.size() && alike.size() > 1; ++used) {
       const std::vector<int32_t>& column = columns[order[used]];
-      const auto differs = [&](size_t row) { return column[row] != column[drawn.first + i]; };
-      std::erase_if(alike, differs);
-      std::erase_if(real, differs);
+      KeepEqual(column, column[drawn.first + i], alike);
+      KeepEqual(column, column[drawn.first + i], real);
     }
     if (alike.size() == 1 && real.size() == 1)
       hits[i] = real[0] < compared.train.end() ? Hit::kTrainingRow : Hit::kControlRow;

@@ -15,16 +15,31 @@ namespace {
 
 using Values = std::array<double, kMetrics.size()>;
 
-// `order` is FallingOrder(scores), which a bootstrap sorts once and counts under many weights.
+struct RankedRow {
+  double score;
+  size_t group;
+  bool positive;
+};
+
+// A bootstrap sorts once, and then reads the rows in that order under many weights.
+std::vector<RankedRow> Rank(std::span<const double> scores, std::span<const int8_t> labels,
+                            std::span<const size_t> groups = {}) {
+  std::vector<RankedRow> ranked;
+  ranked.reserve(scores.size());
+  for (const size_t row : FallingOrder(scores))
+    ranked.push_back({scores[row], groups.empty() ? row : groups[row], labels[row] == 1});
+  return ranked;
+}
+
 template <typename Weight>
-std::vector<Tie> CountTies(std::span<const size_t> order, std::span<const double> scores,
-                           std::span<const int8_t> labels, const Weight& weight_of_row) {
+std::vector<Tie> CountTies(const std::vector<RankedRow>& ranked, const Weight& weight_of_group) {
   std::vector<Tie> ties;
-  for (const size_t row : order) {
-    const double weight = weight_of_row(row);
+  ties.reserve(ranked.size());
+  for (const RankedRow& row : ranked) {
+    const double weight = weight_of_group(row.group);
     if (weight == 0) continue;
-    if (ties.empty() || ties.back().score != scores[row]) ties.push_back({scores[row]});
-    (labels[row] == 1 ? ties.back().positives : ties.back().negatives) += weight;
+    if (ties.empty() || ties.back().score != row.score) ties.push_back({row.score});
+    (row.positive ? ties.back().positives : ties.back().negatives) += weight;
   }
   return ties;
 }
@@ -114,7 +129,7 @@ std::vector<size_t> FallingOrder(std::span<const double> scores) {
 }
 
 std::vector<Tie> RankedTies(std::span<const double> scores, std::span<const int8_t> labels) {
-  return CountTies(FallingOrder(scores), scores, labels, [](size_t) { return 1.0; });
+  return CountTies(Rank(scores, labels), [](size_t) { return 1.0; });
 }
 
 double Auc(std::span<const double> scores, std::span<const int8_t> labels) {
@@ -149,8 +164,8 @@ int ClearChange(const Estimate& then, const Estimate& now) {
 
 Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> labels,
                 std::span<const size_t> groups, const Context& context) {
-  const std::vector<size_t> order = FallingOrder(probabilities);
-  const std::vector<Tie> ties = CountTies(order, probabilities, labels, [](size_t) { return 1.0; });
+  const std::vector<RankedRow> ranked = Rank(probabilities, labels, groups);
+  const std::vector<Tie> ties = CountTies(ranked, [](size_t) { return 1.0; });
   const Tie total = Total(ties);
   const Values values = Compute(ties).value();
   const Values baselines =
@@ -158,8 +173,8 @@ Metrics Measure(std::span<const double> probabilities, std::span<const int8_t> l
 
   std::vector<std::optional<Values>> resamples(ResamplesFor(labels.size()));
   ParallelFor(context, resamples.size(), [&](size_t i) {
-    const auto drawn = [&](size_t row) { return TimesDrawn(context.seed(), i, groups[row]); };
-    resamples[i] = Compute(CountTies(order, probabilities, labels, drawn));
+    const auto drawn = [&](size_t group) { return TimesDrawn(context.seed(), i, group); };
+    resamples[i] = Compute(CountTies(ranked, drawn));
   });
 
   Metrics metrics;
