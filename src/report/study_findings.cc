@@ -132,8 +132,10 @@ std::vector<Finding> Findings(const StudySummary& study) {
       {"Evidence", fmt::format("{} Clear gains: {}. Clear losses: {}.", DescribeStudy(study),
                                std::ranges::count_if(study.results, &StudyResult::clear_gain),
                                std::ranges::count_if(study.results, &StudyResult::clear_loss))});
+  std::string learnt;
   for (const ModelComparison& comparison : study.shap)
-    findings.push_back({"What is learnt", DescribeComparison(comparison)});
+    learnt += (learnt.empty() ? "" : " ") + DescribeComparison(comparison);
+  if (!learnt.empty()) findings.push_back({"What is learnt", learnt});
   return findings;
 }
 

@@ -145,12 +145,13 @@ std::string StrategiesTable(const StudySummary& study) {
 
 std::vector<Page::Card> Cards(const StudySummary& study) {
   const StudyResult& best = study.results.at(study.recommended);
+  const auto gains = std::ranges::count_if(study.results, &StudyResult::clear_gain);
+  const auto losses = std::ranges::count_if(study.results, &StudyResult::clear_loss);
   return {
       {best.trial.strategy, "is the training set to use, with " + best.trial.classifier},
       {fmt::format("{:.3f}", best.auc.value), "is its AUC on real, held-out customers"},
-      {Grouped(std::ranges::count_if(study.results, &StudyResult::clear_gain)),
-       "clear gains over the real rows"},
-      {Grouped(std::ranges::count_if(study.results, &StudyResult::clear_loss)), "clear losses"}};
+      {Grouped(gains), fmt::format("clear {} over the real rows", gains == 1 ? "gain" : "gains")},
+      {Grouped(losses), losses == 1 ? "clear loss" : "clear losses"}};
 }
 
 }  // namespace

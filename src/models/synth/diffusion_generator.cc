@@ -72,8 +72,7 @@ class DiffusionGenerator final : public Generator {
         std::erase_if(blocks[i],
                       [](const DiffusionModel::Drawn& drawn) { return !drawn.row.sound; });
     };
-    ParallelFor(context, blocks.size(), fill,
-                model_->DeviceFor(options) == Device::kCuda ? 1 : blocks.size());
+    ParallelFor(context, blocks.size(), fill);
     Table table;
     for (const ColumnSpec& spec : codec.specs()) {
       const size_t c = table.columns.size();

@@ -48,9 +48,10 @@ CellGrid TakeCells(const CellGrid& cells, const RowList& rows) {
 DiffusionModel::Sampler::Sampler(const DiffusionModel& model, const SampleOptions& options,
                                  int threads, const Context& context)
     : model_(model),
-      engine_(model.has_network() ? model.engines_.Lend({model.DeviceFor(options), threads},
-                                                        model.network_, model.weights_)
-                                  : nullptr),
+      engine_(model.has_network()
+                  ? model.engines_.Lend({ChooseDevice(options.device, model.device_), threads},
+                                        model.network_, model.weights_)
+                  : nullptr),
       steps_(options.sampling_steps == 0 ? model.usual_steps_ : options.sampling_steps),
       context_(context) {}
 

@@ -42,9 +42,6 @@ class DiffusionModel {
   [[nodiscard]] const diffusion::Network& network() const { return network_; }
   [[nodiscard]] const std::vector<float>& weights() const { return weights_; }
   [[nodiscard]] bool paper() const { return network_.spec.recipe == diffusion::Recipe::kTabDdpm; }
-  [[nodiscard]] Device DeviceFor(const SampleOptions& options) const {
-    return ChooseDevice(options.device, device_);
-  }
   // Less the name of the generator.
   [[nodiscard]] GeneratorSummary summary() const {
     return {.steps = steps_, .parameters = weights_.size(), .relations = codec_.described()};
