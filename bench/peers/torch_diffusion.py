@@ -59,7 +59,6 @@ def train_step(model: Denoiser, numbers: Tensor, hot: Tensor, labels: Tensor) ->
     model.optimiser.step()
 
 
-@torch.no_grad()
 def sample(model: Denoiser) -> None:
     positions = torch.linspace(1, 0, SAMPLED_STEPS + 1)
     times, label = model.embed(positions), model.label(torch.arange(SAMPLED_ROWS) % 2)
@@ -79,7 +78,7 @@ def as_graph(work: Callable[[], None]) -> Callable[[], None]:
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         work()
-    return graph.replay
+    return lambda: graph.replay()
 
 
 def seconds(work: Callable[[], None]) -> float:
@@ -101,7 +100,7 @@ def main() -> None:
     codes = torch.randint(LEVELS, (TABLE_ROWS, CATEGORIES))
     numbers, labels = torch.randn(TABLE_ROWS, NUMBERS), torch.arange(TABLE_ROWS) % 2
     hot, model = nn.functional.one_hot(codes).float(), Denoiser()
-    jobs = (lambda: train_step(model, numbers, hot, labels), lambda: sample(model))
+    jobs = (lambda: train_step(model, numbers, hot, labels), torch.no_grad()(lambda: sample(model)))
     for name, prepare in (("eager", lambda job: job), ("as a graph", as_graph)):
         training, sampling = (seconds(prepare(job)) for job in jobs)
         print(
