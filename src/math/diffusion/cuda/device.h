@@ -28,10 +28,7 @@
 
 namespace churnlab::diffusion::cuda {
 
-#ifndef TEAM
-#define TEAM 384
-#endif
-inline constexpr unsigned kTeamThreads = TEAM;
+inline constexpr unsigned kTeamThreads = 384;
 // A team takes so many rows through the whole network. Every team reads all the weights, so more
 // rows would mean less reading, but would leave most of a large GPU idle at the default batch.
 inline constexpr unsigned kTeamRows = 8;

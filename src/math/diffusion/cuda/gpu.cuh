@@ -24,11 +24,8 @@ struct ThreadBlock {
   }
 };
 
-#ifndef BLOCKS
-#define BLOCKS 1
-#endif
 template <typename Kernel>
-__global__ void __launch_bounds__(kTeamThreads, BLOCKS)
+__global__ void __launch_bounds__(kTeamThreads, 1)
     RunKernel(const __grid_constant__ Kernel kernel) {
   ThreadBlock team;
   kernel(team, blockIdx.x);

@@ -61,11 +61,8 @@ class PatchSums {
 
   CHURNLAB_HOST_DEVICE static void AddTerms(const PatchFactors& factors, unsigned begin,
                                             unsigned end, Patch& sums) {
-#ifndef GROUP
-#define GROUP 6
-#endif
     // So many terms are fetched before any is used, so that the waits for memory overlap.
-    constexpr unsigned kFetched = GROUP;
+    constexpr unsigned kFetched = 6;
     struct Term {
       std::array<Quad, kTeamRows / 4> left;
       Quad right;
