@@ -195,7 +195,7 @@ TEST_F(Campaigns, ReasonsAreTheLargestPositiveShapValuesThatAreNotHidden) {
 TEST_F(Campaigns, ACustomerIsListedOnceAcrossBatchesAndNeverAfterLeaving) {
   const Result once = Run({.money = kMoney, .reasons = 1});
   RowList rows;
-  for (size_t i = 0; i < 70 * 400; ++i) rows.push_back(i % 400);
+  for (size_t i = 0; i < 250 * 400; ++i) rows.push_back(i % 400);
   today_ = Take(today_, rows);
   const Result repeated = Run({.money = kMoney, .reasons = 1});
   EXPECT_EQ(Lines(repeated.calls), Lines(once.calls));

@@ -298,7 +298,7 @@ CampaignSummary Campaign::Finish() {
     std::future<Table> next =
         std::async(context_.threads() > 1 ? std::launch::async : std::launch::deferred, prepare);
     if (outputs_.scores != nullptr) outputs_.scores->Write(scores);
-    scores = next.get();
+    drafts_.Recycle(std::exchange(scores, next.get()));
   }
   if (outputs_.calls != nullptr) WriteCalls();
   if (outputs_.preview != nullptr) outputs_.preview->Finish(control_, options_.top);

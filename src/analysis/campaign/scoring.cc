@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "base/stage.h"
 #include "base/text.h"
 #include "data/table/cell_format.h"
@@ -35,6 +37,13 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
   ScoringSummary summary{.name = customers.name()};
   size_t known_gone = 0;
   bool warned = false;
+  const auto record = [&](const Table& batch, const std::vector<double>& risks, Reasons reasons,
+                          const Labels& labels, const Uplifts& uplifts) {
+    campaign.Add(batch, risks, std::move(reasons), labels, uplifts);
+    watch.Add(batch);
+  };
+  // Batches must be recorded in order, so one is recorded while the next is scored.
+  std::future<void> recording;
   const auto score_batch = [&](const Table& batch) {
     stage.Advance(customers.FractionRead());
     const RowList rows = AllRows(batch.rows());
@@ -48,15 +57,22 @@ ScoringSummary ScoreCustomers(const ChurnModel::Parts& model, TableSource& custo
     known_gone += MarkGone(FindColumn(batch, model.id), gone, outcomes.labels);
     Reasons reasons = campaign.reason_writer().Blank(rows.size());
     campaign.reason_writer().Fill(*model.risk.classifier, batch, rows, context, reasons);
-    const std::vector<double> risks = model.risk.Risks(batch, rows, context);
-    campaign.Add(batch, risks, std::move(reasons), outcomes.labels,
-                 model.uplift ? model.uplift->Predict(batch, risks, context) : Uplifts());
-    watch.Add(batch);
+    std::vector<double> risks = model.risk.Risks(batch, rows, context);
+    Uplifts uplifts = model.uplift ? model.uplift->Predict(batch, risks, context) : Uplifts();
+    if (recording.valid()) recording.get();
+    // The first is not put off, so that what is wrong with the columns is always said first.
+    if (summary.rows == 0 || context.threads() == 1) {
+      record(batch, risks, std::move(reasons), outcomes.labels, uplifts);
+    } else {
+      recording = std::async(std::launch::async, record, batch, std::move(risks),
+                             std::move(reasons), std::move(outcomes.labels), std::move(uplifts));
+    }
     summary.rows += batch.rows();
   };
   if (const auto as_of = ForEachDatedBatch(model, customers, campaign.BatchSchema(), options.as_of,
                                            context, score_batch))
     summary.as_of = FormatIsoDate(*as_of);
+  if (recording.valid()) recording.get();
   summary.drift = watch.Finish(customers, context);
   if (known_gone > 0) {
     context.Warn(fmt::format(

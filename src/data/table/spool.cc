@@ -85,6 +85,13 @@ std::optional<Table> Spool::TakeNext() {
   return std::exchange(later_, Take(later_, {}));
 }
 
+void Spool::Recycle(Table used) {
+  spare_texts_.clear();
+  for (Column& column : used.columns) {
+    if (column.spec.type == ColumnType::kText) spare_texts_.push_back(std::move(column.texts));
+  }
+}
+
 const Table* Spool::Next() {
   if (first_.columns.empty() || handed_back_ > row_counts_.size()) return nullptr;
   if (handed_back_++ == 0) return &first_;
@@ -99,6 +106,10 @@ const Table* Spool::Next() {
       column.codes.resize(rows);
       Get(column.codes.data(), rows * sizeof(int32_t));
     } else {
+      if (!spare_texts_.empty()) {
+        column.texts = std::move(spare_texts_.front());
+        spare_texts_.pop_front();
+      }
       GetTexts(column.texts);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <deque>
 #include <functional>
 
 #include "base/owned.h"
@@ -20,6 +21,8 @@ class Spool {
   const Table* Next();
   // The same, for a caller who takes the batch apart.
   std::optional<Table> TakeNext();
+  // Takes back such a batch, so that the memory of its texts can hold a later one's.
+  void Recycle(Table used);
 
  private:
   void Put(const void* bytes, size_t count);
@@ -29,6 +32,7 @@ class Spool {
 
   Table first_;
   Table later_;
+  std::deque<std::vector<std::string>> spare_texts_;
   size_t handed_back_ = 0;
   // Of the later batches.
   std::vector<size_t> row_counts_;
